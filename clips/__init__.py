@@ -1,0 +1,1 @@
+"""Record, encode, inspect and pair video."""

@@ -1,0 +1,1 @@
+"""Play a scenario on a rig and record it."""

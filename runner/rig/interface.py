@@ -1,0 +1,112 @@
+"""The wire between the runner and a rig.
+
+A rig runs programs, reads memory, opens mappings and reads logs. Everything typed sits above
+this, so both rigs exercise the same command building and parsing.
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+Tool = Literal["kh2ctl", "avatarctl"]
+Service = Literal["relay", "runtime"]
+
+
+class RigError(Exception):
+    """The rig could not do what it was asked. This says nothing about the mod."""
+
+
+class RigUnavailable(RigError):
+    """The rig cannot be used, and nothing was started. The message says how to mend it."""
+
+
+class Memory(Protocol):
+    """A game's address space, read-only."""
+
+    def read(self, address: int, length: int) -> bytes:
+        """Read at an absolute address. Raises RigError unless the whole range is readable."""
+
+
+class SharedMemory(Protocol):
+    def read(self, offset: int, length: int) -> bytes: ...
+
+    def write(self, offset: int, data: bytes) -> None: ...
+
+
+class Stream(Protocol):
+    def read(self) -> bytes:
+        """What was written since the last call. Never blocks."""
+
+
+class Console(Stream, Protocol):
+    """A running relay or runtime, with its stdout and stderr merged."""
+
+    @property
+    def pid(self) -> int: ...
+
+    def exit_code(self) -> int | None:
+        """None while it runs."""
+
+    async def stop(self) -> None:
+        """End it. Its last output can still be read afterwards."""
+
+
+class Rig(ABC):
+    """The rig for one run. Whatever it opens stays open until `close`."""
+
+    kind: Literal["live", "simulated"]
+    saves: Path
+    overlaps_boots = False
+
+    def new_event_loop(self) -> asyncio.AbstractEventLoop:
+        """The loop to play on. Its `time()` is the rig's clock."""
+        return asyncio.new_event_loop()
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]:
+        """What is being tested, as JSON data for the run's record."""
+
+    @abstractmethod
+    async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
+        """Run a tool to its end, with `env` added to its environment, and return its stdout.
+
+        Cancelling the call kills the tool, which is how callers enforce a time limit.
+        """
+
+    @abstractmethod
+    async def start(self, service: Service, args: Sequence[str], env: Mapping[str, str]) -> Console:
+        """Start a console program, with `env` added to its environment."""
+
+    @abstractmethod
+    def open_memory(self, pid: int) -> Memory | None:
+        """Direct reads of that game, or None if reads must go through `kh2ctl peek`."""
+
+    @abstractmethod
+    def open_mapping(self, name: str) -> SharedMemory | None:
+        """An existing named mapping, or None. Never creates one."""
+
+    @abstractmethod
+    def open_log(self, path: str) -> Stream:
+        """The log that a `launch` reply names, from its start. It need not exist yet."""
+
+    @abstractmethod
+    async def wait_for_output(self) -> None:
+        """Return once a log or console may have grown. Returning early is allowed."""
+
+    @abstractmethod
+    def is_running(self, pid: int) -> bool:
+        """Whether a game that this run launched is still there."""
+
+    @abstractmethod
+    def suspend(self, pid: int) -> None:
+        """Stop every thread of a game that this run launched."""
+
+    def foreign_games(self) -> list[int]:
+        """Games that somebody else started. Cheap enough to ask every few seconds."""
+        return []
+
+    @abstractmethod
+    def close(self) -> None:
+        """Release everything, and end any process that the run left behind."""

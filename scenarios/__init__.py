@@ -1,0 +1,1 @@
+"""What to run: the format, the expression language, the game's facts and the generators."""

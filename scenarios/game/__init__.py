@@ -1,0 +1,1 @@
+"""Facts about the game and the mod. Each address and id is written here once."""

@@ -1,0 +1,1 @@
+"""Benchmarks and stand-in executables. Not part of the wheel."""
