@@ -1,0 +1,130 @@
+"""Read a JSON or YAML file into plain data, refusing what would be silently misread."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+MAX_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 50
+MAX_VALUES = 1_000_000
+YAML_SUFFIXES = (".yaml", ".yml")
+
+KeyPath = tuple[str | int, ...]
+
+
+class DocumentError(Exception):
+    """The file cannot be used. The message does not repeat the file's name."""
+
+    def __init__(self, reason: str, at: KeyPath = ()) -> None:
+        super().__init__(f"{spell_path(at)}: {reason}" if at else reason)
+        self.reason, self.at = reason, at
+
+
+class _Object(dict[str, Any]):
+    """Remembers a repeated key until its place in the document is known."""
+
+    def __init__(self, pairs: Iterable[tuple[str, Any]]) -> None:
+        pairs = list(pairs)
+        super().__init__(pairs)
+        counts = Counter(key for key, _ in pairs) if len(self) < len(pairs) else Counter()
+        self.repeated = [key for key, count in counts.items() if count > 1]
+
+
+def spell_path(path: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in path).lstrip(".")
+
+
+def read_document(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DocumentError(f"cannot be read: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise DocumentError(f"is larger than the limit of {MAX_BYTES // 2**20} MB")
+    if not data.strip():
+        raise DocumentError("is empty")
+    try:
+        parsed = _parse_yaml(data) if path.suffix.lower() in YAML_SUFFIXES else _parse_json(data)
+    except RecursionError:
+        raise DocumentError(f"is nested deeper than the limit of {MAX_DEPTH}") from None
+    return _plain(parsed, (), iter(range(MAX_VALUES)))
+
+
+def _not_unicode(position: int) -> DocumentError:
+    return DocumentError(f"is not UTF-8 or UTF-16 text (byte {position}); save it as UTF-8")
+
+
+def _parse_json(data: bytes) -> Any:
+    try:
+        return json.loads(data, object_pairs_hook=_Object)
+    except UnicodeDecodeError as error:
+        raise _not_unicode(error.start) from None
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise DocumentError(f"is not JSON at {where}: {_json_hint(error)}") from None
+    except ValueError as error:
+        raise DocumentError(f"is not JSON: {error}") from None
+
+
+def _json_hint(error: json.JSONDecodeError) -> str:
+    found, before = error.doc[error.pos : error.pos + 1], error.doc[: error.pos].rstrip()
+    if found in ("]", "}") and before.endswith(","):
+        return f"remove the comma before this {found}"
+    if found in ("/", "#"):
+        return 'JSON has no comments; use a "note" field'
+    if "escape" in error.msg:
+        return "a backslash must be doubled, or written as / in a path"
+    return f"{error.msg}, found {found!r}" if found else f"{error.msg}, but the file ends"
+
+
+def _parse_yaml(data: bytes) -> Any:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        pass
+
+    def construct_object(loader: Loader, node: yaml.MappingNode) -> _Object:
+        written = _Object((str(key.value), None) for key, _ in node.value)
+        loader.flatten_mapping(node)
+        # Keys stay as typed: YAML would read `on` as true.
+        pairs = [(str(key.value), loader.construct_object(item, True)) for key, item in node.value]
+        merged = _Object(pairs)
+        merged.repeated = written.repeated
+        return merged
+
+    Loader.add_constructor("tag:yaml.org,2002:map", construct_object)
+    Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
+    try:
+        return yaml.load(data, Loader)
+    except yaml.reader.ReaderError as error:
+        raise _not_unicode(error.position) from None
+    except yaml.MarkedYAMLError as error:
+        where = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        quoted = "double-quoted" in (error.context or "")
+        hint = "; put text with backslashes in single quotes" if quoted else ""
+        raise DocumentError(f"is not YAML{where}: {error.problem}{hint}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise DocumentError(f"is not YAML: {error}") from None
+
+
+def _plain(value: Any, at: KeyPath, allowance: Iterable[int]) -> Any:
+    # YAML aliases can stand for far more values than the file has bytes.
+    if next(iter(allowance), None) is None:
+        raise DocumentError(f"holds more than the limit of {MAX_VALUES} values")
+    if len(at) > MAX_DEPTH:
+        raise DocumentError(f"is nested deeper than the limit of {MAX_DEPTH}")
+    if isinstance(value, _Object):
+        if value.repeated:
+            raise DocumentError("this key is given twice; keep one", (*at, value.repeated[0]))
+        return {key: _plain(item, (*at, key), allowance) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain(item, (*at, index), allowance) for index, item in enumerate(value)]
+    if isinstance(value, float) and not math.isfinite(value):
+        raise DocumentError(f"{value} is not a usable number", at)
+    if not isinstance(value, str | int | float | None):
+        raise DocumentError(f"a {type(value).__name__} value is not supported", at)
+    return value

@@ -1,0 +1,1 @@
+"""The expression language: Python syntax over plain data and the declared functions."""

@@ -1,0 +1,32 @@
+"""Why an expression has no value."""
+
+from typing import NamedTuple
+
+
+class ExpressionError(Exception):
+    """The expression is wrong, or does too much. This says nothing about the mod."""
+
+
+class Read(NamedTuple):
+    """One thing that an expression asks of the rig."""
+
+    what: str
+    seat: int = 0
+    detail: str = ""
+
+    def __str__(self) -> str:
+        if self.what == "exists":
+            return f"exists({self.detail!r})"
+        return f"{self.what}({self.detail}{', ' if self.detail else ''}seat {self.seat})"
+
+
+class Interruption(Exception):
+    """Raised by a function's binding, and passed to the caller unchanged."""
+
+
+class MissingReads(Interruption):
+    """The value depends on reads that have not been made."""
+
+    def __init__(self, *reads: Read) -> None:
+        super().__init__(", ".join(map(str, reads[:5])))
+        self.reads = reads

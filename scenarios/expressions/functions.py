@@ -1,0 +1,141 @@
+"""The functions that expressions can call."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from scenarios.declaration import Declaration, Seat, WindowName
+from scenarios.game.objects import SORA
+
+FUNCTIONS: dict[str, type["Function"]] = {}
+UNSUPPORTED_FUNCTIONS = ("mission", "chests")
+
+Index = Annotated[Seat, "The seat."]
+Kind = Annotated[str, "`u8`, `u16`, `i16`, `u32`, `i32`, `f32` or `u64`."]
+InWindow = Annotated[WindowName | None, "Look only at lines logged in this window so far."]
+
+
+class Function(Declaration):
+    """One call. The fields are its parameters."""
+
+    def __init_subclass__(cls, called: str) -> None:
+        super().__init_subclass__(called)
+        FUNCTIONS[called] = cls
+
+
+class Peek(Function, called="peek"):
+    """A value in the game's memory: a number, or for `u64` text such as `'0x1A2B'`."""
+
+    rva: Annotated[int | str, "The offset from the module base."]
+    kind: Kind = "u32"
+    index: Index = 0
+
+
+class PeekAt(Function, called="peek_at"):
+    """The same as `peek`, at an absolute address."""
+
+    address: Annotated[int | str, "A number, or hex text."]
+    kind: Kind = "u32"
+    index: Index = 0
+
+
+class Room(Function, called="room"):
+    """The tuple `(world, room)`."""
+
+    index: Index = 0
+
+
+class LocationOf(Function, called="location"):
+    """The list `[world, room, door, map, btl, evt]`. It changes when a load is requested."""
+
+    index: Index = 0
+
+
+class Actors(Function, called="actors"):
+    """The actors, as `kh2ctl entities` lists them."""
+
+    index: Index = 0
+
+
+class ActorNamed(Function, called="actor"):
+    """The first actor with this name. If there is none, the step fails."""
+
+    name: str
+    index: Index = 0
+
+
+class Pos(Function, called="pos"):
+    """The tuple `(x, y, z)` of the first actor with this name."""
+
+    name: str = SORA.name
+    index: Index = 0
+
+
+class Me(Function, called="me"):
+    """The seat's own player, as an actor. If there is none, the step fails."""
+
+    index: Index = 0
+
+
+class Clone(Function, called="clone"):
+    """The other seat's body in this seat's game, as an actor. If there is none, the step fails."""
+
+    index: Index = 0
+
+
+class Hp(Function, called="hp"):
+    """The HP of the seat's own player."""
+
+    index: Index = 0
+
+
+class Enemies(Function, called="enemies"):
+    """The bosses and mobs, dead ones and field objects included."""
+
+    index: Index = 0
+
+
+class EnemyHps(Function, called="enemy_hps"):
+    """A sorted list of `(name, hp)`, one for each live enemy."""
+
+    index: Index = 0
+
+
+class EnemyClear(Function, called="enemy_clear"):
+    """Whether both seats share a room, with the host's live enemies this far from both."""
+
+    distance: float
+
+
+class Dist(Function, called="dist"):
+    """The distance between two points."""
+
+    a: Sequence[float]
+    b: Sequence[float]
+
+
+class LogCount(Function, called="log_count"):
+    """The number of lines in a game's log that hold this text."""
+
+    pattern: str
+    index: Index = 0
+    window: InWindow = None
+
+
+class LogMatches(Function, called="log_matches"):
+    """A dict of the named groups for each match of a regular expression in a game's log."""
+
+    pattern: str
+    index: Index = 0
+    window: InWindow = None
+
+
+class RuntimeLog(Function, called="runtime_log"):
+    """The output of a seat's runtime so far."""
+
+    index: Index = 0
+
+
+class Exists(Function, called="exists"):
+    """Whether a path exists, from the mod checkout."""
+
+    path: Any

@@ -1,0 +1,261 @@
+"""Evaluate an expression.
+
+This walks the syntax tree instead of calling `eval`, so an expression holds only plain data and
+can reach nothing else, and each piece of its work is paid for from a budget.
+"""
+
+import ast
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from types import GeneratorType
+from typing import Any
+
+from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
+from scenarios.expressions.callables import Lambda, Method, Named, Scope, bind, require_data
+from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads
+from scenarios.expressions.functions import FUNCTIONS, Function
+from scenarios.expressions.library import (
+    BUILTINS,
+    OPERATORS,
+    afford_operation,
+    call_method,
+    format_value,
+)
+from scenarios.expressions.syntax import parse
+
+Answer = Callable[[Function], Any]
+CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
+READS_AT_ONCE = 256
+
+
+def evaluate(source: str, saved: Mapping[str, Any], answer: Answer) -> Any:
+    """The expression's value. `answer` gives the value of each call to a declared function."""
+    return Interpreter(saved, answer).run(source)
+
+
+class Interpreter:
+    def __init__(self, saved: Mapping[str, Any], answer: Answer) -> None:
+        self._saved, self._answer = saved, answer
+        self._budget = Budget()
+
+    def run(self, source: str) -> Any:
+        try:
+            value = self.value(parse(source), ChainMap())
+            return dict(value) if value is self._saved else require_data(value)
+        except (ExpressionError, Interruption):
+            raise
+        except RecursionError:
+            raise ExpressionError("the expression was stopped because it nests too deep") from None
+        except KeyError as error:
+            raise ExpressionError(f"there is no entry {str(error)[:200]}") from None
+        except Exception as error:
+            raise ExpressionError(f"{type(error).__name__}: {str(error)[:200]}") from None
+
+    def value(self, node: ast.expr, scope: Scope) -> Any:
+        self._budget.spend(STEP_WORK)
+        return _HANDLERS[type(node)](self, node, scope)
+
+    def _each(self, work: Iterable[tuple[ast.expr, Scope]]) -> list[Any]:
+        """Values that are all needed. Their missing reads are asked for together."""
+        values: list[Any] = []
+        missing: dict[Any, None] = {}
+        try:
+            for node, scope in work:
+                try:
+                    if isinstance(node, ast.Starred):
+                        values += self._items(self.value(node.value, scope))
+                    else:
+                        values.append(self.value(node, scope))
+                except MissingReads as error:
+                    missing |= dict.fromkeys(error.reads)
+                    if len(missing) >= READS_AT_ONCE:
+                        break
+        except Exception:
+            if not missing:  # otherwise it is met again, in its turn, once the reads are made
+                raise
+        if missing:
+            raise MissingReads(*missing)
+        return values
+
+    def _all(self, nodes: Iterable[ast.expr], scope: Scope) -> list[Any]:
+        return self._each((node, scope) for node in nodes)
+
+    def _items(self, values: Any) -> Iterator[Any]:
+        # The order of a set differs between processes, and the judge must agree with the runner.
+        for item in sorted(values, key=repr) if isinstance(values, set | frozenset) else values:
+            self._budget.spend(STEP_WORK)
+            yield item
+
+    def _collect(self, kind: Callable[[list[Any]], Any], items: list[Any]) -> Any:
+        for index, item in enumerate(items):
+            items[index] = dict(item) if item is self._saved else require_data(item)
+        return kind(self._budget.keep(items))
+
+    def _name(self, node: ast.Name, scope: Scope) -> Any:
+        for names in scope.maps:
+            if node.id in names:
+                return names[node.id]
+        if node.id == "saved":
+            return self._saved
+        if node.id in FUNCTIONS or node.id in BUILTINS:
+            return Named(node.id)
+        raise ExpressionError(f"{node.id!r} is used before it has a value")
+
+    def _assign(self, node: ast.NamedExpr, scope: Scope) -> Any:
+        scope.maps[-1][node.target.id] = value = self.value(node.value, scope)
+        return value
+
+    def _bool_op(self, node: ast.BoolOp, scope: Scope) -> Any:
+        for operand in node.values:
+            value = require_data(self.value(operand, scope))
+            if bool(value) == isinstance(node.op, ast.Or):
+                break
+        return value
+
+    def _bin_op(self, node: ast.BinOp, scope: Scope) -> Any:
+        left, right = self._all((node.left, node.right), scope)
+        afford_operation(self._budget, node.op, left, right)
+        self._budget.spend((self._budget.size(left) + self._budget.size(right)) // 8)
+        return self._budget.keep(OPERATORS[type(node.op)](left, right))
+
+    def _compare(self, node: ast.Compare, scope: Scope) -> bool:
+        left, right = self._all((node.left, node.comparators[0]), scope)
+        for position, comparison in enumerate(node.ops):
+            if position:
+                left, right = right, self.value(node.comparators[position], scope)
+            hashed = isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, set | dict)
+            self._budget.spend(self._budget.size(left if hashed else right) // 16)
+            if not OPERATORS[type(comparison)](left, right):
+                return False
+        return True
+
+    def _subscript(self, node: ast.Subscript, scope: Scope) -> Any:
+        values, key = self._all((node.value, node.slice), scope)
+        if isinstance(key, slice):
+            return self._budget.keep(values[key])
+        self._budget.spend(self._budget.size(key))
+        return values[key]
+
+    def _slice(self, node: ast.Slice, scope: Scope) -> slice:
+        bounds = (node.lower, node.upper, node.step)
+        return slice(*(bound and self.value(bound, scope) for bound in bounds))
+
+    def _dict(self, node: ast.Dict, scope: Scope) -> Any:
+        keys = iter(self._collect(list, self._all(filter(None, node.keys), scope)))
+        built: dict[Any, Any] = {}
+        values = self._collect(list, self._all(node.values, scope))
+        for key, value in zip(node.keys, values, strict=True):
+            built.update({next(keys): value} if key else {**value})
+        return built
+
+    def _loops(self, loops: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+        loop, *inner = loops
+        for item in self._items(self.value(loop.iter, scope)):
+            names = scope.new_child(bind(loop.target, item, self._items))
+            if all(require_data(self.value(condition, names)) for condition in loop.ifs):
+                yield from self._loops(inner, names) if inner else (names,)
+
+    def _comprehension(self, node: ast.ListComp | ast.SetComp, scope: Scope) -> Any:
+        items = self._each((node.elt, names) for names in self._loops(node.generators, scope))
+        return self._collect(list if isinstance(node, ast.ListComp) else set, items)
+
+    def _dict_comprehension(self, node: ast.DictComp, scope: Scope) -> Any:
+        pair = ast.Tuple([node.key, node.value], ast.Load())
+        pairs = self._each((pair, names) for names in self._loops(node.generators, scope))
+        return self._collect(dict, pairs)
+
+    def _generator(self, node: ast.GeneratorExp, scope: Scope) -> Iterator[Any]:
+        for names in self._loops(node.generators, scope):
+            value = require_data(self.value(node.elt, names))
+            self._budget.spend(self._budget.size(value) - ITEM_SIZE)
+            yield value
+
+    def _formatted(self, node: ast.FormattedValue, scope: Scope) -> Any:
+        value = self.value(node.value, scope)
+        self._budget.afford(self._budget.size(value))
+        if node.conversion in CONVERSIONS:
+            value = CONVERSIONS[node.conversion](value)
+        spec = self.value(node.format_spec, scope) if node.format_spec else ""
+        return self._budget.keep(format_value(value, spec))
+
+    def _call(self, node: ast.Call, scope: Scope) -> Any:
+        callee, *args = self._all((node.func, *node.args), scope)
+        kwargs: dict[str, Any] = {}
+        for keyword in node.keywords:
+            value = self.value(keyword.value, scope)
+            kwargs |= {keyword.arg: value} if keyword.arg else value
+        return self._apply(callee, *args, **kwargs)
+
+    def _apply(self, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        self._budget.spend(STEP_WORK)
+        if isinstance(callee, Lambda):
+            return self.value(callee.node.body, callee.scope_for(args, kwargs))
+        if callee == Named("len"):
+            return len(*args, **kwargs)
+        if callee == Named("isinstance"):
+            return isinstance(args[0], _types_named(*args[1:]))
+        self._budget.afford(sum(map(self._budget.size, (*args, *kwargs.values()))) // 4)
+        if isinstance(callee, Method):
+            return call_method(self._budget, callee.owner, callee.name, list(args), kwargs)
+        if not isinstance(callee, Named):
+            raise ExpressionError(f"a {type(callee).__name__} cannot be called")
+        if callee.name in FUNCTIONS:
+            self._budget.spend(20 * STEP_WORK)
+            return self._answer(FUNCTIONS[callee.name](*args, **kwargs))
+        if callee.name in ("map", "filter") and args and args[0] is not None:
+            args = (partial(self._apply, args[0]), *args[1:])
+        if kwargs.get("key") is not None and callee.name != "dict":
+            kwargs["key"] = partial(self._apply, kwargs["key"])
+        self._budget.afford(sum(self._budget.size(a) for a in args if isinstance(a, range)))
+        result = BUILTINS[callee.name](*map(self._in_order, args), **kwargs)
+        return result if isinstance(result, range) else self._budget.keep(result)
+
+    def _in_order(self, argument: Any) -> Any:
+        if argument is self._saved:
+            return dict(argument)
+        if isinstance(argument, str):  # a builtin may make an item of each character
+            self._budget.afford(len(argument) * ITEM_SIZE // 4)
+        return argument
+
+    def _lambda(self, node: ast.Lambda, scope: Scope) -> Lambda:
+        return Lambda(node, scope, self._all(node.args.defaults, scope))
+
+
+def _types_named(names: Any) -> Any:
+    if isinstance(names, tuple):
+        return tuple(map(_types_named, names))
+    if isinstance(names, GeneratorType) or not isinstance(names, Named):
+        raise ExpressionError("isinstance needs a type, such as int or str")
+    return BUILTINS.get(names.name)
+
+
+_HANDLERS: dict[type[ast.expr], Callable[[Interpreter, Any, Scope], Any]] = {
+    ast.Constant: lambda self, node, scope: node.value,
+    ast.Name: Interpreter._name,
+    ast.NamedExpr: Interpreter._assign,
+    ast.Attribute: lambda self, node, scope: Method(self.value(node.value, scope), node.attr),
+    ast.BoolOp: Interpreter._bool_op,
+    ast.BinOp: Interpreter._bin_op,
+    ast.UnaryOp: lambda self, node, scope: OPERATORS[type(node.op)](
+        require_data(self.value(node.operand, scope))
+    ),
+    ast.IfExp: lambda self, node, scope: self.value(
+        node.body if require_data(self.value(node.test, scope)) else node.orelse, scope
+    ),
+    ast.Compare: Interpreter._compare,
+    ast.Subscript: Interpreter._subscript,
+    ast.Slice: Interpreter._slice,
+    ast.List: lambda self, node, scope: self._collect(list, self._all(node.elts, scope)),
+    ast.Tuple: lambda self, node, scope: self._collect(tuple, self._all(node.elts, scope)),
+    ast.Set: lambda self, node, scope: self._collect(set, self._all(node.elts, scope)),
+    ast.Dict: Interpreter._dict,
+    ast.ListComp: Interpreter._comprehension,
+    ast.SetComp: Interpreter._comprehension,
+    ast.DictComp: Interpreter._dict_comprehension,
+    ast.GeneratorExp: Interpreter._generator,
+    ast.JoinedStr: lambda self, node, scope: self._collect("".join, self._all(node.values, scope)),
+    ast.FormattedValue: Interpreter._formatted,
+    ast.Call: Interpreter._call,
+    ast.Lambda: Interpreter._lambda,
+}

@@ -1,0 +1,74 @@
+"""Check that each step refers only to what earlier steps have provided."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from scenarios.declaration import Role, parts
+from scenarios.documents import KeyPath
+from scenarios.expressions.errors import ExpressionError
+from scenarios.expressions.syntax import references_of
+from scenarios.format.problems import Problem
+from scenarios.format.step import Check, Step
+from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
+from scenarios.format.steps.games import Launch
+from scenarios.suggestion import suggest
+
+
+class References:
+    """What exists so far, as the steps are read in order."""
+
+    def __init__(self, opt_ins: Sequence[str]) -> None:
+        self._opt_ins = opt_ins
+        self.seats = 0
+        self._open_windows: set[str] = set()
+        self._names: dict[Role, set[str]] = {
+            Role.SAVED: set(),
+            Role.WINDOW: set(),
+            Role.MOMENT: set(),
+        }
+
+    def follow(self, step: Step, written: dict[str, Any], at: KeyPath) -> Iterator[Problem]:
+        for path, reason in self._mistakes(step, written):
+            yield Problem((*at, *path), reason)
+        self._names[Role.SAVED].update(step.stored_names())
+        self.seats += isinstance(step, Launch)
+        if isinstance(step, Observe):
+            self._names[Role.MOMENT].add(step.name)
+        if isinstance(step, OpenWindow):
+            self._names[Role.WINDOW].add(step.name)
+            self._open_windows.add(step.name)
+        if isinstance(step, CloseWindow):
+            self._open_windows.discard(step.name)
+
+    def _mistakes(self, step: Step, written: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
+        if step.opt_in and step.opt_in not in self._opt_ins:
+            yield ("do",), f'needs "testOnly": ["{step.opt_in}"] at the top of the file'
+        if isinstance(step, Launch) and written.get("instance", self.seats) != self.seats:
+            yield ("instance",), f"games count in launch order, so this one is {self.seats}"
+        if isinstance(step, Observe) and step.name in self._names[Role.MOMENT]:
+            yield ("name",), f"{step.name!r} is already the name of a moment or window"
+        closed = self._names[Role.WINDOW] - self._open_windows
+        if isinstance(step, CloseWindow) and step.name in closed:
+            yield ("name",), f"window {step.name!r} is already closed"
+        for path, value, notes in parts(step):
+            if path == ("instance",) and not step.uses_instance:
+                continue
+            if Role.WINDOW in notes and isinstance(step, Check) and value in self._open_windows:
+                yield path, f"window {value!r} is still open; put its close_window first"
+            for role in (note for note in notes if isinstance(note, Role)):
+                yield from ((path, reason) for reason in self._unknown(role, value))
+
+    def _unknown(self, role: Role, value: Any) -> Iterator[str]:
+        if role is Role.EXPRESSION:
+            try:
+                for inner_role, name in references_of(value):
+                    yield from self._unknown(inner_role, name)
+            except ExpressionError as error:
+                yield str(error)
+        elif role is Role.SEAT:
+            if not 0 <= value < self.seats:
+                launched = f"only {self.seats} boot or launch step(s) come before this"
+                yield f"seat {value} is not launched yet; seats count from 0, and {launched}"
+        elif value not in self._names[role]:
+            what = f"saved[{value!r}]" if role is Role.SAVED else f"{role.name.lower()} {value!r}"
+            yield f"no earlier step provides {what}; {suggest(value, self._names[role])}"

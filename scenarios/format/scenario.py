@@ -1,0 +1,34 @@
+"""A scenario's top level."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from scenarios.declaration import Declaration, Limits, Seconds
+from scenarios.format.step import Step
+
+MAX_STEPS = 10_000
+
+
+class Scenario(Declaration):
+    """What to play on the rig, and what must hold."""
+
+    steps: Annotated[Sequence[Step], Limits(1, MAX_STEPS), "The steps, in order."]
+    name: Annotated[str, "Names the run folder; the file's name if left out."] = ""
+    description: Annotated[Any, "A remark for readers."] = ""
+    cleanup: Annotated[
+        Sequence[Step], Limits(0, MAX_STEPS), "Steps that run last, even after a failure."
+    ] = ()
+    protect: Annotated[Sequence[int], "Seats to `protect` from the start."] = ()
+    player_defaults: Annotated[bool, "Give games and runtimes the players' switches."] = False
+    revive_policy: Annotated[str, "With `playerDefaults`: `beginner`, or else unset."] = "beginner"
+    test_only: Annotated[Sequence[str], "Opt-ins that some steps need."] = ()
+    expect: Annotated[
+        Literal["pass", "fail", "crash", "hang", "inconclusive"],
+        "The status that the run should end with.",
+    ] = "pass"
+    deadline_sec: Annotated[Seconds, Limits(1), "The limit on the whole run."] = 2400
+
+    @property
+    def all_steps(self) -> tuple[Step, ...]:
+        """Cleanup steps are numbered after the others."""
+        return (*self.steps, *self.cleanup)

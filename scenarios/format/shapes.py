@@ -1,0 +1,131 @@
+"""Turn JSON objects into declarations, checking their keys and types."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from jsonschema import Draft7Validator, ValidationError
+
+from scenarios.declaration import Declaration, declared_fields, is_declaration, item_hints, unwrap
+from scenarios.documents import KeyPath
+from scenarios.format.problems import Problem
+from scenarios.format.schema import declaration_schema
+from scenarios.format.step import Step
+from scenarios.suggestion import closest, suggest
+
+D = TypeVar("D", bound=Declaration)
+RESEMBLANCE = 0.75
+REMARK_KEYS = ("$schema", "description", "comment")
+TYPE_WORDS = {
+    "string": "text in quotes",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "an object",
+}
+
+
+@cache
+def _validator(kind: type[Declaration]) -> Draft7Validator:
+    return Draft7Validator(declaration_schema(kind))
+
+
+def check_shape(
+    kind: type[Declaration], data: Any, at: KeyPath, selectors: tuple[str, ...] = ()
+) -> list[Problem]:
+    problems = list(_unknown_keys(kind, data, at, selectors))
+    for error in _validator(kind).iter_errors(data):
+        problems += [p for p in _explain(error, (*at, *error.absolute_path)) if p not in problems]
+    return problems
+
+
+def build(
+    kind: type[D], data: Any, at: KeyPath, problems: list[Problem], *selectors: str
+) -> D | None:
+    """The declaration, or None if its shape is wrong. Either way `problems` is added to."""
+    found = check_shape(kind, data, at, selectors)
+    problems += found
+    if not all(problem.is_warning for problem in found):
+        return None
+    built = kind.from_json(data)
+    problems += [Problem((*at, key), reason) for key, reason in built.mistakes()]
+    return built
+
+
+def choose(
+    kinds: Mapping[str, type[D]], key: str, noun: str, data: Any, at: KeyPath, found: list[Problem]
+) -> type[D] | None:
+    """The kind of declaration that an object names under `key`."""
+    if not isinstance(data, dict):
+        found.append(Problem(at, f"must be an object, not {_quote(data)}"))
+    elif key not in data:
+        misspelt = closest(key, data, RESEMBLANCE)
+        hint = f"did you mean it by {misspelt!r}?" if misspelt else f"it names the {noun}"
+        found.append(Problem((*at, key), f"is missing; {hint}"))
+    elif not isinstance(name := data[key], str) or name not in kinds:
+        found.append(Problem((*at, key), f"unknown {noun} {name!r}; {suggest(str(name), kinds)}"))
+    else:
+        return kinds[name]
+    return None
+
+
+def _unknown_keys(
+    hint: Any, data: Any, at: KeyPath, selectors: tuple[str, ...] = ()
+) -> Iterator[Problem]:
+    kind = unwrap(hint)[0]
+    if isinstance(data, list):
+        for index, (item, inner) in enumerate(zip(data, item_hints(hint, len(data)), strict=False)):
+            yield from _unknown_keys(inner, item, (*at, index))
+    if not (isinstance(data, dict) and is_declaration(kind)) or kind is Step:
+        return
+    hints = {field.key: field.hint for field in declared_fields(kind)}
+    for key, value in data.items():
+        if key in hints:
+            yield from _unknown_keys(hints[key], value, (*at, key))
+        elif key in kind.unsupported:
+            yield Problem((*at, key), f"is not supported; {kind.unsupported[key]}")
+        elif key in selectors or key in REMARK_KEYS:
+            continue
+        elif meant := closest(key, hints, RESEMBLANCE):
+            yield Problem((*at, key), f"unknown field; did you mean {meant!r}?")
+        else:
+            yield Problem((*at, key), "unknown field, which is ignored", is_warning=True)
+
+
+def _explain(error: ValidationError, at: KeyPath) -> Iterator[Problem]:
+    rule: Any = error.validator_value
+    given: Any = error.instance
+    match str(error.validator):
+        case "required":
+            yield from (Problem((*at, key), "is missing") for key in rule if key not in given)
+        case "type":
+            names = [rule] if isinstance(rule, str) else rule
+            wanted = " or ".join(TYPE_WORDS[name] for name in names if name != "null")
+            yield Problem(at, f"must be {wanted}, not {_quote(given)}{_retype(given, names)}")
+        case "enum":
+            choices = [choice for choice in rule if choice is not None]
+            yield Problem(at, f"cannot be {_quote(given)}; {suggest(str(given), choices)}")
+        case "minimum" | "maximum" as bound:
+            side = "least" if bound == "minimum" else "most"
+            yield Problem(at, f"must be at {side} {rule}, not {_quote(given)}")
+        case bound:
+            side = "least" if bound.startswith("min") else "most"
+            unit = "item(s)" if isinstance(given, list) else "character(s)"
+            yield Problem(at, f"must have at {side} {rule} {unit}, not {len(given)}")
+
+
+def _retype(given: Any, wanted: list[str]) -> str:
+    if "array" in wanted:
+        return "; put it in [ ]"
+    if "string" in wanted and isinstance(given, int | float):
+        return "; put it in quotes"
+    if isinstance(given, str) and given.strip(" -.0123456789").lower() in ("", "true", "false"):
+        return "; remove the quotes"
+    return ""
+
+
+def _quote(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 60 else text[:57] + "..."

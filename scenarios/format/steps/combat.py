@@ -1,0 +1,123 @@
+"""Input and combat."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from scenarios.declaration import (
+    Count,
+    Declaration,
+    Distance,
+    Expression,
+    Limits,
+    Millis,
+    Name,
+    Seat,
+    Seats,
+    Seconds,
+)
+from scenarios.format.step import Step
+from scenarios.format.steps.evidence import ClipSeconds, FramesPerSecond
+from scenarios.game.objects import ENEMY_TYPES
+from scenarios.game.pad import BUTTONS
+from scenarios.suggestion import suggest
+
+Axis = Annotated[float, Limits(-1, 1)]
+
+
+def _button_mistakes(button: str) -> Iterator[tuple[str, str]]:
+    if button.lower() not in BUTTONS:
+        yield "button", f"unknown button {button!r}; {suggest(button, BUTTONS)}"
+
+
+class Input(Step, called="input"):
+    """Hold the sticks. They are relative to the camera."""
+
+    ms: Annotated[Millis, "How long."] = 500
+    lx: Annotated[Axis | None, "Left stick, to the right."] = None
+    ly: Annotated[Axis | None, "Left stick, forward."] = None
+    rx: Annotated[Axis | None, "Right stick, to the right."] = None
+    ry: Annotated[Axis | None, "Right stick, forward."] = None
+
+
+class Press(Step, called="press"):
+    """Press a button."""
+
+    button: Annotated[str, "`cross`, `circle`, `triangle`, `square`, `start`, `down` and so on."]
+    ms: Annotated[Millis, "How long each press lasts."] = 80
+    times: Annotated[Count, "How many presses."] = 1
+    gap_ms: Annotated[Millis, "The pause between presses."] = 300
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        return _button_mistakes(self.button)
+
+
+class Place(Step, called="place"):
+    """Put a seat's own player at a point."""
+
+    x: Annotated[float, "East."]
+    y: Annotated[float, "Down."]
+    z: Annotated[float, "South."]
+
+
+class HitClone(Step, called="hit_clone"):
+    """Deal native damage to the other seat's body in this seat's game."""
+
+    amount: Annotated[int, Limits(1, 9999), "HP to take."] = 1
+    as_: Annotated[Name | None, "Stores the reply of `kh2ctl hit`."] = None
+
+
+class FightSample(Declaration):
+    """A value to note at intervals during a fight."""
+
+    expr: Annotated[Expression, "The value."]
+    every_ms: Annotated[Millis, Limits(1), "The interval."] = 1000
+
+
+class FightClip(Declaration):
+    """A clip that starts with a fight."""
+
+    instance: Annotated[Seat, "The game to film."] = 0
+    seconds: ClipSeconds = 5
+    fps: FramesPerSecond = 10
+    name: Annotated[Name, "The file is `<name>_<instance>.mp4`."] = "fight"
+    background: Annotated[bool, "Let the step end before the clip does."] = False
+
+
+class Fight(Step, called="fight"):
+    """Have seats chase and attack the nearest enemy. Running out of time is only a warning."""
+
+    uses_instance = False
+
+    instances: Annotated[Seats, "The seats that fight; none only films and samples."] = (0,)
+    seconds: Annotated[Seconds, "The longest it lasts."] = 10
+    reach: Annotated[Distance, "Attack from this close."] = 250
+    button: Annotated[str, "The attack button."] = "cross"
+    types: Annotated[Sequence[int], "The object types to attack."] = ENEMY_TYPES
+    until: Annotated[Expression | None, "Fight, through empty spells, until this is true."] = None
+    sample: Annotated[FightSample | None, "Stored as `<as>_samples`."] = None
+    clip: Annotated[FightClip | None, "One clip."] = None
+    clips: Annotated[Sequence[FightClip], "Several clips."] = ()
+    as_: Annotated[Name, "Stores each seat's presses, pulses and enemy counts."] = "fight"
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        return _button_mistakes(self.button)
+
+    def stored_names(self) -> Iterator[str]:
+        yield self.as_
+        if self.sample:
+            yield f"{self.as_}_samples"
+
+
+class HpAssist(Step, called="hp_assist"):
+    """Keep refilling the HP of standing players. The run is marked as assisted."""
+
+    opt_in = "player_hp_refill"
+
+    on: Annotated[bool, "Start or stop."] = True
+    seats: Annotated[Seats, "Whom to assist."] = (0, 1)
+    floor: Annotated[Count, "Refill at or under this HP."] = 12
+    as_: Annotated[Name, "Stores the refills, when stopping."] = "hp_assist"
+
+    def stored_names(self) -> Iterator[str]:
+        if not self.on:
+            yield self.as_

@@ -1,0 +1,72 @@
+"""Control and judging."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from scenarios.declaration import Expression, Limits, Millis, Name, Scalar
+from scenarios.format.step import Step
+
+PollMillis = Annotated[Millis, "The longest pause between looks; a log that grows ends it."]
+
+
+class Wait(Step, called="wait"):
+    """Let time pass."""
+
+    uses_instance = False
+
+    ms: Annotated[Millis, "How long."] = 1000
+
+
+class WaitUntil(Step, called="wait_until"):
+    """Wait until an expression is true. Running out of time fails."""
+
+    uses_instance = False
+
+    expr: Annotated[Expression, "What to wait for."]
+    timeout_ms: Annotated[Millis, "How long to wait."] = 10000
+    poll_ms: PollMillis = 500
+    message: Annotated[str | None, "What to say if it never comes."] = None
+
+
+class Assert(Step, called="assert"):
+    """Fail unless an expression is true."""
+
+    derives = True
+    uses_instance = False
+
+    expr: Annotated[Expression, "What must hold."]
+    message: Annotated[str | None, "What to say if it does not."] = None
+
+
+class Save(Step, called="save"):
+    """Store an expression's value in `saved`."""
+
+    derives = True
+    uses_instance = False
+
+    as_: Annotated[Name, "Its name in `saved`."]
+    expr: Annotated[Expression, "The value."]
+
+
+class Checkpoint(Step, called="checkpoint"):
+    """Open a segment. A failure inside it skips to the next checkpoint; the run still fails."""
+
+    uses_instance = False
+
+    name: Annotated[Name, "The segment's name in the report."]
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if self.skip_if is not None:
+            yield "skipIf", "a checkpoint cannot be skipped; put skipIf on its steps"
+
+
+class Kh2ctl(Step, called="kh2ctl"):
+    """Run any kh2ctl command on a game."""
+
+    args: Annotated[Sequence[Scalar] | None, Limits(1), "The command and its flags."] = None
+    args_expr: Annotated[Expression | None, "An expression that gives `args`."] = None
+    as_: Annotated[Name | None, "Stores the reply."] = None
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if (self.args is None) == (self.args_expr is None):
+            yield "args", "give exactly one of args and argsExpr"
