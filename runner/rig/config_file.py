@@ -1,0 +1,107 @@
+"""Read a rig.yaml into the values that RigConfig holds."""
+
+import os
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from runner.rig.interface import RigUnavailable
+from scenarios.documents import DocumentError, read_document
+
+Reader = Callable[[object, Path], object]
+
+
+def read_settings(file: Path) -> dict[str, Any]:
+    """The keys that the file sets. A key without a value keeps its default."""
+    try:
+        document = read_document(file)
+    except DocumentError as error:
+        if error.reason == "is empty":
+            return {}
+        raise RigUnavailable(f"{file}: {error}") from error
+    if document is None:
+        return {}
+    if not isinstance(document, dict):
+        raise RigUnavailable(
+            f"{file}: expected lines of 'key: value', with a space after the colon"
+        )
+
+    settings = {}
+    for key, value in document.items():
+        if key not in READERS:
+            close = get_close_matches(str(key).lower(), READERS, n=1)
+            advice = f"Did you mean '{close[0]}'?" if close else f"Keys: {', '.join(READERS)}"
+            raise RigUnavailable(f"{file}: unknown key '{key}'. {advice}")
+        if value is not None:
+            try:
+                settings[key] = READERS[key](value, file.parent)
+            except ValueError as error:
+                raise RigUnavailable(f"{file}: {key}: {error}") from error
+    return settings
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(f"expected a path or a name, not {value!r}")
+    if not value.isprintable():
+        raise ValueError(f"{value!r} holds a control character; put backslashes in single quotes")
+    return value
+
+
+def _path(value: object, folder: Path) -> Path:
+    spelt = Path(os.path.expandvars(_text(value)).replace("\\", "/"))
+    if spelt.parts[:1] == ("~",):
+        spelt = spelt.expanduser()
+    # Not resolve(): a virtual environment's python is a link that must stay one.
+    return Path(os.path.normpath(folder / spelt))
+
+
+def _paths(value: object, folder: Path) -> tuple[Path, ...]:
+    return tuple(_path(item, folder) for item in (value if isinstance(value, list) else [value]))
+
+
+def _command(value: object, folder: Path) -> tuple[str, ...]:
+    program, *arguments = value if isinstance(value, list) and value else [value]
+    path = _path(program, folder)
+    on_path = path.name == program and not path.is_file()
+    return (path.name if on_path else str(path), *(_argument(word, folder) for word in arguments))
+
+
+def _argument(word: object, folder: Path) -> str:
+    """An argument that names a file beside rig.yaml is made absolute; others stay as typed."""
+    if isinstance(word, bool) or not isinstance(word, str | int | float):
+        raise ValueError(f"the argument {word!r} must be text: put it in single quotes")
+    text = str(word)
+    if text.isprintable() and any(mark in text for mark in "./\\"):
+        path = _path(text, folder)
+        if os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong argument
+            return str(path)
+    return text
+
+
+def _one_of(*choices: str) -> Reader:
+    def read(value: object, _folder: Path) -> str:
+        if str(value).lower() not in choices:
+            raise ValueError(f"expected {' or '.join(choices)}, not {value!r}")
+        return str(value).lower()
+
+    return read
+
+
+READERS: dict[str, Reader] = {
+    "checkout": _path,
+    "kh2ctl": _command,
+    "relay": _command,
+    "runtime": _command,
+    "avatarctl": _command,
+    "saves": _path,
+    "protected": _paths,
+    "dll": _path,
+    "game_dir": _path,
+    "boots": _one_of("sequential", "overlapped"),
+    "reads": _one_of("direct", "kh2ctl"),
+    "clips": _one_of("game", "screen"),
+    "steps": _path,
+    "game_process": lambda value, _folder: _text(value),
+}

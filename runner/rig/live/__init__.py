@@ -1,0 +1,1 @@
+"""The rig that drives real programs."""
