@@ -1,5 +1,8 @@
 """Small videos whose every frame says which one it is."""
 
+import json
+from pathlib import Path
+
 import av
 import numpy as np
 
@@ -53,3 +56,13 @@ def film_like_ffmpeg(path, pictures, **container_options):
 def played(path, format="gray"):
     with av.open(str(path)) as container:
         return [(f.time, f.to_ndarray(format=format)) for f in container.decode(video=0)]
+
+
+def write_capture_times(clip, seconds):
+    ticks = [round(at * 10**7) for at in seconds]
+    rows = [
+        {"schema": 1, "frame": n, "qpcBegin": at, "qpcEnd": at + 900, "qpcFrequency": 10**7}
+        for n, at in enumerate(ticks)
+    ]
+    text = "".join(json.dumps(row) + "\r\n" for row in rows)
+    Path(f"{clip}.capture-time.jsonl").write_bytes(text.encode())

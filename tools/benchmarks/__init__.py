@@ -1,0 +1,1 @@
+"""Measure each command beside its baseline."""
