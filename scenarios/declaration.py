@@ -7,7 +7,6 @@ with its type and a sentence. The schema, validation, reference pages and builde
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields
 from enum import Enum, auto
-from functools import cache
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -96,17 +95,21 @@ class Declaration:
         return cls(**{field.name: _convert(field.hint, data[field.key]) for field in given})
 
 
-@cache
-def declared_fields(kind: type[Any]) -> tuple[DeclaredField, ...]:
+_FIELDS: dict[type[Declaration], list[DeclaredField]] = {}
+
+
+def declared_fields(kind: type[Declaration]) -> Sequence[DeclaredField]:
     """The class's own fields first, then those that every declaration of its family has."""
-    declared = []
+    if kind in _FIELDS:
+        return _FIELDS[kind]
+    declared = _FIELDS[kind] = []
     for field in sorted(fields(kind), key=lambda field: field.kw_only is True):
         first, *rest = field.name.rstrip("_").split("_")
         default = field.default if field.default_factory is MISSING else field.default_factory()
         meaning = next((note for note in unwrap(field.type)[1] if isinstance(note, str)), "")
         key = first + "".join(word.capitalize() for word in rest)
         declared.append(DeclaredField(field.name, key, field.type, default, meaning))
-    return tuple(declared)
+    return declared
 
 
 def unwrap(hint: Any) -> tuple[Any, tuple[Any, ...]]:

@@ -67,8 +67,8 @@ class _Witness(Interpreter):
                     yield f"{_source(items)} is empty"
             case ast.Compare(left, operators, rights):
                 operands = [o for o in (left, *rights) if o in self.seen]
-                values = [ast.Name(show(self.seen[operand].value)) for operand in operands]
-                yield f"{ast.unparse(ast.Compare(values[0], operators, values[1:]))} is {seen.value}"
+                first, *rest = (ast.Name(show(self.seen[operand].value)) for operand in operands)
+                yield f"{ast.unparse(ast.Compare(first, operators, [*rest]))} is {seen.value}"
                 for operand in operands:
                     yield from self._where(operand, "  where")
             case _:

@@ -8,7 +8,6 @@ import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from types import GeneratorType
 from typing import Any
 
 from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
@@ -27,6 +26,7 @@ from scenarios.expressions.syntax import parse
 Answer = Callable[[Function], Any]
 CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 READS_AT_ONCE = 256
+SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
 
 
 def evaluate(source: str, saved: Mapping[str, Any], answer: Answer) -> Any:
@@ -41,8 +41,7 @@ class Interpreter:
 
     def run(self, source: str) -> Any:
         try:
-            value = self.value(parse(source), ChainMap())
-            return dict(value) if value is self._saved else require_data(value)
+            return require_data(self.value(parse(source), ChainMap()))
         except (ExpressionError, Interruption):
             raise
         except RecursionError:
@@ -82,15 +81,12 @@ class Interpreter:
         return self._each((node, scope) for node in nodes)
 
     def _items(self, values: Any) -> Iterator[Any]:
-        # The order of a set differs between processes, and the judge must agree with the runner.
-        for item in sorted(values, key=repr) if isinstance(values, set | frozenset) else values:
+        for item in _in_order(values):
             self._budget.spend(STEP_WORK)
             yield item
 
     def _collect(self, kind: Callable[[list[Any]], Any], items: list[Any]) -> Any:
-        for index, item in enumerate(items):
-            items[index] = dict(item) if item is self._saved else require_data(item)
-        return kind(self._budget.keep(items))
+        return kind(self._budget.keep(list(map(require_data, items))))
 
     def _name(self, node: ast.Name, scope: Scope) -> Any:
         for names in scope.maps:
@@ -207,25 +203,26 @@ class Interpreter:
             args = (partial(self._apply, args[0]), *args[1:])
         if kwargs.get("key") is not None and callee.name != "dict":
             kwargs["key"] = partial(self._apply, kwargs["key"])
-        self._budget.afford(sum(self._budget.size(a) for a in args if isinstance(a, range)))
-        result = BUILTINS[callee.name](*map(self._in_order, args), **kwargs)
+        if callee.name not in SCALAR_BUILTINS:
+            spread = (argument for argument in args if isinstance(argument, str | range))
+            self._budget.afford(ITEM_SIZE * sum(map(len, spread)))
+            args = tuple(map(_in_order, args))
+        result = BUILTINS[callee.name](*args, **kwargs)
         return result if isinstance(result, range) else self._budget.keep(result)
-
-    def _in_order(self, argument: Any) -> Any:
-        if argument is self._saved:
-            return dict(argument)
-        if isinstance(argument, str):  # a builtin may make an item of each character
-            self._budget.afford(len(argument) * ITEM_SIZE // 4)
-        return argument
 
     def _lambda(self, node: ast.Lambda, scope: Scope) -> Lambda:
         return Lambda(node, scope, self._all(node.args.defaults, scope))
 
 
+def _in_order(values: Any) -> Any:
+    """The order of a set differs between processes, and the judge must agree with the runner."""
+    return sorted(values, key=repr) if isinstance(values, set | frozenset) else values
+
+
 def _types_named(names: Any) -> Any:
     if isinstance(names, tuple):
         return tuple(map(_types_named, names))
-    if isinstance(names, GeneratorType) or not isinstance(names, Named):
+    if not isinstance(names, Named):
         raise ExpressionError("isinstance needs a type, such as int or str")
     return BUILTINS.get(names.name)
 

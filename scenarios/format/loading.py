@@ -98,7 +98,8 @@ def _parse_step(
         reason = f"{name!r} is not supported; add it as your own step (`steps` in rig.yaml)"
         problems.append(Problem((*at, "do"), reason))
         return None
-    kind = choose({**STEPS, "check": Check}, "do", "step", data, at, problems)
+    kinds: dict[str, type[Step]] = {**STEPS, "check": Check}
+    kind = choose(kinds, "do", "step", data, at, problems)
     if kind is Check:
         check = choose(CHECKS, "name", "check", data, at, problems)
         return build(check, data, at, problems, "do", "name") if check else None

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any, TypeVar
 
 from jsonschema import Draft7Validator, ValidationError
@@ -27,18 +26,18 @@ TYPE_WORDS = {
 }
 
 
-@cache
-def _validator(kind: type[Declaration]) -> Draft7Validator:
-    return Draft7Validator(declaration_schema(kind))
+_VALIDATORS: dict[type[Declaration], Draft7Validator] = {}
 
 
 def check_shape(
     kind: type[Declaration], data: Any, at: KeyPath, selectors: tuple[str, ...] = ()
 ) -> list[Problem]:
     problems = list(_unknown_keys(kind, data, at, selectors))
-    for error in _validator(kind).iter_errors(data):
-        problems += [p for p in _explain(error, (*at, *error.absolute_path)) if p not in problems]
-    return problems
+    if kind not in _VALIDATORS:
+        _VALIDATORS[kind] = Draft7Validator(declaration_schema(kind))
+    for error in _VALIDATORS[kind].iter_errors(data):
+        problems += _explain(error, (*at, *error.absolute_path))
+    return list(dict.fromkeys(problems))
 
 
 def build(

@@ -1,6 +1,6 @@
 """The kinds of actor that scenarios meet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -76,3 +76,12 @@ def address_of(actor: Actor) -> int:
 
 def ground_position(actor: Actor) -> tuple[float, float]:
     return actor["position"]["x"], actor["position"]["z"]
+
+
+def clones_among(actors: Iterable[Actor], own: int) -> list[Actor]:
+    """The other seats' bodies. Nothing but the address tells them from the own player."""
+    return [
+        actor
+        for actor in actors
+        if address_of(actor) != own and any(actor["name"] == body.name for body in BODIES)
+    ]

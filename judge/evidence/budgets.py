@@ -1,0 +1,130 @@
+"""The kinds of line that the mod stops logging after a while.
+
+Once a budget is spent, a missing line proves nothing, unless a counter in a `stats` line shows
+that none was left out.
+"""
+
+import re
+from typing import NamedTuple
+
+from judge.evidence.log import Log
+
+
+class Budget(NamedTuple):
+    heads: tuple[str, ...]  # the start of each kind of line that draws on it
+    limit: int
+    excluding: str = ""  # lines with a head that draw on another budget
+    counters: tuple[str, ...] = ()  # the fields of the tag's `stats` line that count the events
+
+    @property
+    def tag(self) -> str:
+        return self.heads[0].partition("]")[0] + "]"
+
+
+BOSS_ATTACKER = " attacker=B_"
+SYNC_LINES = (
+    "host death epoch",
+    "client: host death epoch",
+    "host native kill",
+    "spawn ",
+    "host manifest",
+    "client: local spawn",
+    "role",
+    "room instance",
+)
+MIRROR_RUN_EVENTS = (
+    "take-over",
+    "release ",
+    "gap-release",
+    "retire",
+    "record-withdraw",
+    "field-withdraw",
+)
+
+BOSS_HITS = Budget(("[hit] ",), 60)
+OTHER_HITS = Budget(("[hit] ",), 60, excluding=BOSS_ATTACKER)
+HP_LOSSES = Budget(("[hp] ",), 40)
+DOWNS = Budget(("[downed] gate intercept",), 16)
+MIRROR_HITS = Budget(("[enemy-mirror] hit ",), 512, counters=("hits",))
+ASSIGNS = Budget(("[enemy-target] assign ",), 64, counters=("rewrites",))
+VETOES = Budget(("[enemy-target] veto ",), 64, counters=("vetoes",))
+FORWARDS = Budget(("[enemy-target] forward ",), 256, counters=("forwards", "forwardFailed"))
+REMOTE_HITS = Budget(
+    ("[enemy-target] remote-hit seq=",), 256, counters=("ownerApplied", "ownerRefused")
+)
+BUDGETS = (
+    BOSS_HITS,
+    OTHER_HITS,
+    HP_LOSSES,
+    DOWNS,
+    MIRROR_HITS,
+    ASSIGNS,
+    VETOES,
+    FORWARDS,
+    REMOTE_HITS,
+    Budget(("[drop] ",), 60),
+    Budget(("[downed] gate pass ",), 16),
+    Budget(("[hitwitness] ",), 64),
+    Budget(("[hitclaim] ",), 512),
+    Budget(("[mission-mirror] client end deferred",), 64),
+    Budget(tuple(f"[enemysync] {head}" for head in SYNC_LINES), 400),
+    Budget(tuple(f"[enemy-mirror] {head}" for head in MIRROR_RUN_EVENTS), 512),
+    Budget(("[enemy-mirror] brain-", "[enemy-mirror] cull-"), 48),
+    Budget(("[enemy-mirror] refused-far ",), 16),
+    Budget(("[enemy-target] authority frame=",), 64),
+    Budget(("[enemy-target] authority-rx ",), 64),
+    Budget(("[enemy-target] boss-target ",), 256),
+    Budget(("[enemy-target] remote-hit admission refused",), 32),
+    Budget(("[enemy-target] authority admission refused",), 32),
+    Budget(("[axel-boundary] site=",), 16384),
+)
+
+
+def _drawn(log: Log, budget: Budget) -> int:
+    whole = Log(log.file, log.end)
+    drawn = sum(whole.count(head) for head in budget.heads)
+    if drawn < budget.limit or "[hit] " not in budget.heads:
+        return drawn
+    by_bosses = sum(BOSS_ATTACKER in line.text for line in whole.find(budget.heads[0]))
+    return drawn - by_bosses if budget.excluding else by_bosses
+
+
+def is_spent(log: Log, budget: Budget) -> bool:
+    """Whether the game had stopped logging these lines by the end of `log`."""
+    return _drawn(log, budget) >= budget.limit
+
+
+def left_out(log: Log, budget: Budget) -> int | None:
+    """How many events went unlogged: 0 within the budget, and None if there is no telling."""
+    if not is_spent(log, budget):
+        return 0
+    last = max(log.last_number(head) for head in budget.heads)
+    stats = list(Log(log.file, log.end).after(last).find(f"{budget.tag} stats "))
+    if not stats or not budget.counters:
+        return None
+    counts = [re.search(rf" {name}=(\d{{1,18}})\b", stats[-1].text) for name in budget.counters]
+    if not all(counts):
+        return None
+    return max(sum(int(count[1]) for count in counts if count) - _drawn(log, budget), 0)
+
+
+def _asks_for(pattern: str, budget: Budget) -> bool:
+    """Whether a scenario's literal text or regular expression is after these lines."""
+    text = pattern.replace("\\", "")
+    if "[hit] " in budget.heads and (attacker := re.search(r"attacker=([A-Z])", text)):
+        return (attacker[1] == "B") != bool(budget.excluding) and "[enemy-" not in text
+    if (tag := re.search(r"\[[a-z][a-z-]+\]", text)) and tag[0] != budget.tag and tag[0] != "[a-z]":
+        return False
+    for head in budget.heads:
+        subject = head.removeprefix(budget.tag).strip()
+        if head.strip() in text or (len(text.strip()) > 3 and text in head):
+            return True
+        if len(subject) > 3 and re.match(rf"\W*{re.escape(subject)}(?![a-z])", text):
+            return True
+    return False
+
+
+def spent_budget_for(log: Log, pattern: str) -> Budget | None:
+    """The budget that may have hidden lines which `pattern` would match."""
+    asked = (budget for budget in BUDGETS if _asks_for(pattern, budget))
+    return next((budget for budget in asked if left_out(log, budget) != 0), None)

@@ -1,0 +1,109 @@
+"""Load the Evidence of a run folder, a zip of one, or bare logs."""
+
+import json
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
+from judge.evidence.journal import JournalReader, UnreadableRun
+from judge.evidence.log import LogFile
+from judge.evidence.model import Evidence, Files
+from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
+from scenarios.format.loading import parse_scenario
+from scenarios.format.problems import InvalidScenario
+
+
+def game_log_name(pid: int) -> str:
+    return f"kh2coop_inject_{pid}.log"
+
+
+def open_run(path: Path) -> Files:
+    if path.is_dir():
+        return FolderFiles(path)
+    if not path.exists():
+        raise UnreadableRun("there is no such folder or file")
+    if path.name in (JOURNAL, REPORT):
+        return FolderFiles(path.parent)
+    try:
+        return ZipFiles(path)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise UnreadableRun("it is neither a run folder nor a whole zip of one") from None
+
+
+def load_run(path: Path) -> Evidence:
+    try:
+        files = open_run(path)
+        with suppress(FileNotFoundError):
+            return _from_journal(files)
+        with suppress(FileNotFoundError):
+            return _from_report(files)
+    except OSError as error:
+        raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
+    raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
+
+
+def _logs(files: Files, names: Iterable[str]) -> dict[str, LogFile]:
+    logs = {}
+    for name in names:
+        with suppress(OSError, ValueError):  # whatever needs a missing log says so
+            logs[name] = open_log(files, name)
+    return logs
+
+
+def _from_journal(files: Files) -> Evidence:
+    reader = JournalReader()
+    with files.open(JOURNAL) as journal:
+        reader.read(journal)
+    evidence = replace(reader.evidence(), files=files, logs=_logs(files, reader.log_names))
+    if reader.header is None:
+        return evidence
+    try:
+        scenario, _ = parse_scenario(reader.header.plan, JOURNAL, reader.header.foreign_steps)
+    except InvalidScenario as error:
+        raise UnreadableRun(f"its journal holds a scenario that cannot be read:\n{error}") from None
+    return replace(evidence, scenario=scenario)
+
+
+def _from_report(files: Files) -> Evidence:
+    """A folder with no journal. Only its logs are evidence; the report says whose they are."""
+    try:
+        with files.open(REPORT) as file:
+            report = json.loads(file.read())
+        seats = [SeatRecord(int(pid), game_log_name(int(pid)), {}) for pid in report["instances"]]
+        header = Header(
+            scenario=str(report.get("scenario", "")),
+            file=str(report.get("file", "")),
+            attempt=int(report.get("attempt", 1)),
+            started=str(report.get("started", "")),
+            rig="live" if report.get("rig", "live") == "live" else "simulated",
+        )
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+        raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
+    logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
+    return replace(from_logs(seats, logs), header=header, files=files)
+
+
+def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:
+    now = Instant(0.0, {name: log.end() for name, log in logs.items()})
+    return Evidence(Header(rig="unknown"), seats=seats, logs=logs, now=now)
+
+
+def load_logs(game_logs: Sequence[Path], relay_log: Path | None = None) -> Evidence:
+    """The host's log comes first."""
+    distinct = len({path.name for path in game_logs}) == len(game_logs)
+    if len({path.resolve() for path in game_logs}) < len(game_logs):
+        raise UnreadableRun("the same log is given for two seats")
+    paths = {path.name if distinct else str(path): path for path in game_logs}
+    seats = [SeatRecord(0, name, {}) for name in paths]
+    logs = {}
+    for name, path in (paths | ({RELAY_LOG: relay_log} if relay_log else {})).items():
+        try:
+            whole = path.resolve()
+            logs[name] = open_log(FolderFiles(whole.parent), whole.name)
+        except OSError:
+            continue  # the checks that need it are inconclusive, and name it
+        logs[name].name = name
+    return from_logs(seats, logs)

@@ -1,0 +1,136 @@
+"""Everything that a verdict may depend on."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO, Protocol, Self
+
+from judge.evidence.log import Line, Log, LogFile, Position
+from judge.evidence.records import (
+    Aid,
+    Call,
+    ClipRecord,
+    Digests,
+    Header,
+    Instant,
+    Remark,
+    Sample,
+    SeatRecord,
+    StepRecord,
+    Trouble,
+)
+from judge.evidence.scene import Moment, Scene, Window
+from judge.finding import Concluded, inconclusive
+from scenarios.format.scenario import Scenario
+from scenarios.format.step import Step
+from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
+
+
+class Files(Protocol):
+    """The files of a run, by their names relative to its folder."""
+
+    def names(self) -> list[str]: ...
+
+    def open(self, name: str) -> BinaryIO:
+        """Raises OSError if there is no such file."""
+
+
+def seat_name(seat: int) -> str:
+    return ("host", "friend")[seat] if seat in (0, 1) else f"friend {seat}"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Bare logs have only `seats`, `logs` and `now`. What is missing is never guessed."""
+
+    header: Header = field(default_factory=Header)
+    scenario: Scenario | None = None
+    seats: Sequence[SeatRecord] = ()
+    logs: Mapping[str, LogFile] = field(default_factory=dict)
+    # When each log reached each length, in order.
+    marks: Mapping[str, Sequence[tuple[int, float]]] = field(default_factory=dict)
+    steps: Mapping[int, StepRecord] = field(default_factory=dict)
+    calls: Sequence[Call] = ()
+    samples: Sequence[Sample] = ()
+    aids: Sequence[Aid] = ()
+    remarks: Sequence[Remark] = ()
+    troubles: Sequence[Trouble] = ()
+    clips: Mapping[str, ClipRecord] = field(default_factory=dict)
+    digests: Mapping[str, Digests] = field(default_factory=dict)
+    files: Files | None = None
+    now: Instant = field(default_factory=lambda: Instant(0.0, {}))
+    # Why the record stops before the run's end, if it does.
+    cut_short: str | None = None
+
+    def as_of(self, now: Instant, step: int) -> Self:
+        """What was known when that step ended."""
+        return replace(
+            self,
+            now=now,
+            steps={index: record for index, record in self.steps.items() if index <= step},
+            calls=[call for call in self.calls if call.t <= now.t],
+            samples=[sample for sample in self.samples if sample.t <= now.t],
+            aids=[aid for aid in self.aids if aid.t <= now.t],
+            clips={name: clip for name, clip in self.clips.items() if (clip.step or 0) <= step},
+        )
+
+    def log(self, name: str, end: Position | None = None) -> Log:
+        """A log so far. Concludes inconclusive if it is missing, empty or has lost lines."""
+        if name not in self.logs:
+            raise Concluded(inconclusive(f"{name} is missing"))
+        log = Log(self.logs[name], self.now.logs.get(name, Position()) if end is None else end)
+        if log.end == Position():
+            raise Concluded(inconclusive(f"{name} is missing or empty"))
+        if not log.is_whole:
+            lines = f"{log.file.end().lines} of the {log.end.lines} lines that the run saw"
+            raise Concluded(inconclusive(f"{name} is cut short: it has {lines}"))
+        return log
+
+    def game_log(self, seat: int, end: Position | None = None) -> Log:
+        if not 0 <= seat < len(self.seats):
+            raise Concluded(inconclusive(f"there is no log of the {seat_name(seat)}"))
+        return self.log(self.seats[seat].log, end)
+
+    def seat_of(self, line: Line) -> int | None:
+        return next((index for index, seat in enumerate(self.seats) if seat.log == line.log), None)
+
+    def time_of(self, line: Line) -> float | None:
+        """When the runner first saw a line."""
+        marks = self.marks.get(line.log, ())
+        index = bisect_left(marks, (line.number,))
+        return marks[index][1] if index < len(marks) else None
+
+    def finished_steps(self) -> Iterator[tuple[int, Step, StepRecord]]:
+        """The steps that ran to their end without a problem, in order."""
+        plan = self.scenario.all_steps if self.scenario else ()
+        for index, record in self.steps.items():
+            if index < len(plan) and record.end and not record.skipped and not record.problem:
+                yield index, plan[index], record
+
+    def _moments(self, *kinds: type[Observe | CloseWindow]) -> Iterator[Moment]:
+        for index, step, record in self.finished_steps():
+            if isinstance(step, kinds) and record.end:
+                scenes = [Scene.from_json(scene) for scene in record.observed]
+                yield Moment(step.name, index, record.start, record.end, scenes)
+
+    def moments(self) -> list[Moment]:
+        """All of them, both edges of each window included."""
+        return list(self._moments(Observe, CloseWindow))
+
+    def moment(self, name: str) -> Moment:
+        """A window's name gives its opening."""
+        for moment in self._moments(Observe):
+            if moment.name == name:
+                return moment
+        raise Concluded(inconclusive(f"the run never observed {name!r}"))
+
+    def windows(self) -> list[Window]:
+        opened = {moment.name: moment for moment in self._moments(OpenWindow)}
+        closings = self._moments(CloseWindow)
+        return [Window(end.name, opened[end.name], end) for end in closings if end.name in opened]
+
+    def window(self, name: str) -> Window:
+        for window in self.windows():
+            if window.name == name:
+                return window
+        raise Concluded(inconclusive(f"the run did not record both ends of window {name!r}"))

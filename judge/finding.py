@@ -1,0 +1,92 @@
+"""What the judge concludes about one step, one check or one run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from judge.evidence.log import Line
+from scenarios.expressions.errors import Interruption
+
+
+class Status(StrEnum):
+    """In order of precedence."""
+
+    CRASH = "crash"
+    HANG = "hang"
+    FAIL = "fail"
+    INCONCLUSIVE = "inconclusive"
+    PASS = "pass"
+    SKIPPED = "skipped"
+
+
+class Cause(StrEnum):
+    SETUP = "setup"
+    HARNESS = "harness"
+    EVIDENCE = "evidence"
+
+
+Spot = Line | float  # a log line, or a time on the run's clock
+Spots = Spot | None | Iterable[Spot | None]
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    message: str = ""
+    cause: Cause | None = None
+    at: tuple[Spot, ...] = ()
+    details: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.status in (Status.PASS, Status.SKIPPED)
+
+    def with_details(self, *details: str) -> Self:
+        return replace(self, details=(*self.details, *details))
+
+    def with_warnings(self, *warnings: str) -> Self:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def excused(self, cause: Cause, why: str = "") -> Self:
+        """The same observation, no longer held against the mod."""
+        message = f"{self.message} ({why})" if why else self.message
+        return replace(self, status=Status.INCONCLUSIVE, cause=cause, message=message)
+
+
+class Concluded(Interruption):
+    """Ends a step or a check early, with this finding."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding.message)
+        self.finding = finding
+
+
+def _spots(at: Spots) -> tuple[Spot, ...]:
+    spots = [at] if isinstance(at, Line | float | int | None) else at
+    return tuple(spot for spot in spots if spot is not None)
+
+
+def passed(message: str = "", at: Spots = None) -> Finding:
+    return Finding(Status.PASS, message, at=_spots(at))
+
+
+def failed(message: str, at: Spots = None) -> Finding:
+    return Finding(Status.FAIL, message, at=_spots(at))
+
+
+def inconclusive(message: str, cause: Cause = Cause.EVIDENCE, at: Spots = None) -> Finding:
+    return Finding(Status.INCONCLUSIVE, message, cause, _spots(at))
+
+
+def skipped(message: str = "") -> Finding:
+    return Finding(Status.SKIPPED, message)
+
+
+_PRECEDENCE = {status: rank for rank, status in enumerate(Status)}
+
+
+def worst(findings: Iterable[Finding]) -> Finding:
+    """The first of the findings that rank highest. There must be at least one."""
+    return min(findings, key=lambda finding: _PRECEDENCE[finding.status])

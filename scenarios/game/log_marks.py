@@ -1,0 +1,29 @@
+"""Text that marks an event in a game's log, for steps and scenarios that wait for one."""
+
+from scenarios.game.places import Site
+
+LOAD_COMPLETE = "[warp] load complete "
+FOLLOW_QUEUED = "[warp] client queued "
+FOLLOW_ISSUED = "[warp] client issued "
+HOST_ARRIVED = "[enemysync] host arrived epoch="
+FRIEND_ARRIVED = "[enemysync] client arrived epoch="
+ENEMY_DIED = "[enemysync] host death epoch"
+STATE_HASH = "[statehash] role="
+UNPINNED_START = "[prologue] unpinned start"
+HOLD_STARTED = "[combat-admission] deferred group=1 "
+HOLD_RELEASED = "[combat-admission] released "
+CONTINUE_TAKEN = "[combat-admission] continue-retry "
+DOWN = "[downed] gate intercept"
+REVIVED = "[downed] revive returned"
+PARTY_WIPE = "[downed] full party down"
+PUPPETS_SUSPENDED = "Puppets suspended"
+PUPPETS_RESUMED = "Puppets resumed"
+
+
+def bodies_born(site: Site) -> str:
+    return f"[missing-party] born site={site.name} bound=1 "
+
+
+def control_released(site: Site) -> str:
+    at = site.location
+    return f"[prologue] control released at={at.logged_room} evt={at.evt} site={site.name} "
