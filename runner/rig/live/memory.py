@@ -19,12 +19,13 @@ class GameMemory:
     def read(self, address: int, length: int) -> bytes:
         try:
             data = self._memory.read(address, length)
-        except (OSError, OverflowError, TypeError, ValueError):
-            data = b""
-        if len(data) != length:
+            if len(data) != length:
+                raise OSError("only a part is mapped")
+        except (OSError, OverflowError, TypeError, ValueError) as error:
             raise RigError(
-                f"cannot read {length} bytes at {spell_address(address)} in game {self._pid}"
-            )
+                f"cannot read {length} bytes at {spell_address(address)} in game {self._pid}: "
+                f"{error}"
+            ) from error
         return data
 
     def close(self) -> None:

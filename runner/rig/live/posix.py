@@ -67,6 +67,10 @@ def mapped(name: str) -> Iterator[memoryview]:
             yield view
 
 
+def process_names() -> dict[int, str]:
+    return {process.pid: process.info["name"] or "" for process in psutil.process_iter(["name"])}
+
+
 def has_ended(process: psutil.Process) -> bool:
     return process.status() in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
 

@@ -28,12 +28,8 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 def named(name: str) -> list[psutil.Process]:
-    wanted = name.casefold()
-    return [
-        process
-        for process in psutil.process_iter(["name"])
-        if (process.info["name"] or "").casefold() == wanted and is_alive(process)
-    ]
+    pids = [pid for pid, its in system.process_names().items() if its.lower() == name.lower()]
+    return [process for process in map(find, pids) if process]
 
 
 def with_descendants(process: psutil.Process | None) -> list[psutil.Process]:

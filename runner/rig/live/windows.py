@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from ctypes import wintypes
 from multiprocessing.shared_memory import SharedMemory
 from typing import Any
 
@@ -18,6 +19,7 @@ import win32process
 
 assert sys.platform == "win32"
 
+TH32CS_SNAPPROCESS = 2
 ES_CONTINUOUS = 0x80000000
 ES_SYSTEM_REQUIRED = 1
 ES_DISPLAY_REQUIRED = 2  # a game may stop drawing when the display sleeps
@@ -102,6 +104,35 @@ def mapped(name: str) -> Iterator[memoryview]:
     with closing(SharedMemory(f"Local\\{name}")) as mapping:
         assert mapping.buf is not None
         yield mapping.buf
+
+
+class _ProcessEntry(ctypes.Structure):
+    _fields_ = (
+        ("dwSize", wintypes.DWORD),
+        ("cntUsage", wintypes.DWORD),
+        ("th32ProcessID", wintypes.DWORD),
+        ("th32DefaultHeapID", ctypes.c_size_t),
+        ("th32ModuleID", wintypes.DWORD),
+        ("cntThreads", wintypes.DWORD),
+        ("th32ParentProcessID", wintypes.DWORD),
+        ("pcPriClassBase", wintypes.LONG),
+        ("dwFlags", wintypes.DWORD),
+        ("szExeFile", wintypes.WCHAR * wintypes.MAX_PATH),
+    )
+
+
+def process_names() -> dict[int, str]:
+    """From one snapshot. psutil asks once a process, in a way that Wine lacks."""
+    kernel32 = ctypes.windll.kernel32
+    entry = _ProcessEntry(dwSize=ctypes.sizeof(_ProcessEntry))
+    snapshot = wintypes.HANDLE(kernel32.CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0))
+    names = {}
+    more = kernel32.Process32FirstW(snapshot, ctypes.byref(entry))
+    while more:
+        names[entry.th32ProcessID] = entry.szExeFile
+        more = kernel32.Process32NextW(snapshot, ctypes.byref(entry))
+    kernel32.CloseHandle(snapshot)
+    return names
 
 
 def has_ended(process: psutil.Process) -> bool:

@@ -15,6 +15,9 @@ import pytest
 from runner.rig.interface import RigError
 from runner.rig.live import output, processes
 from runner.rig.live.bench import LiveBench
+from runner.rig.live.children import Children
+from runner.rig.live.rig import LiveRig
+from runner.rig.live.system import system
 from tests.needs import ROOT
 from tests.runner.rig.live.conftest import PUPPET, eventually, game_pids
 
@@ -192,3 +195,14 @@ def test_the_description_hashes_what_is_tested(rig, config):
     files = rig.describe()["files"]
     assert files["dll"]["sha256"] == hashlib.sha256(b"dll").hexdigest()
     assert files["kh2ctl"]["sha256"] == hashlib.sha256(Path(PUPPET[-1]).read_bytes()).hexdigest()
+
+
+def test_a_game_is_foreign_by_its_name_unless_we_launched_it(config, bystander):
+    python = system.process_names()[bystander.pid]
+    with closing(Children(config.checkout)) as children:
+        rig = LiveRig(replace(config, game_process=python.upper()), children)
+        kh2ctl(rig, "launch", "--claim", "999999999")  # so only descent shows that it is ours
+        [ours] = game_pids(config.checkout)
+        assert set(rig.foreign_games()) & {ours, bystander.pid} == {bystander.pid}
+        rig.close()
+    assert bystander.poll() is None

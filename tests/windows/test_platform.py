@@ -1,0 +1,41 @@
+"""What only Windows does. `.ci/windows` also runs the live rig's portable tests there."""
+
+import ctypes
+import sys
+
+import pytest
+
+from runner.rig.live import processes
+from runner.rig.live.bench import LiveBench
+from tests.runner.rig.live.conftest import eventually, puppet_config
+from tests.runner.rig.live.test_bench import kill_a_runner_in_mid_launch
+
+pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows: see .ci/windows")
+
+CONTINUOUS = 0x80000000
+
+
+def test_the_job_ends_a_killed_runners_children_without_a_next_run(tmp_path):
+    (tmp_path / "saves").mkdir()
+    (tmp_path / "saves/save").touch()
+    children = kill_a_runner_in_mid_launch(puppet_config(tmp_path))
+    eventually(lambda: not any(map(processes.is_alive, children)))
+
+
+def test_a_held_lock_can_be_read_but_not_deleted(tmp_path):
+    lock = tmp_path / "build/rig/rig.lock"
+    with LiveBench(puppet_config(tmp_path)):
+        assert b'"pid"' in lock.read_bytes()
+        with pytest.raises(PermissionError):
+            lock.unlink()
+
+
+def swap_execution_state(state):
+    return ctypes.windll.kernel32.SetThreadExecutionState(ctypes.c_uint32(state)) & 0xFFFFFFFF
+
+
+def test_the_machine_is_kept_awake_only_during_the_suite(tmp_path):
+    with LiveBench(puppet_config(tmp_path)):
+        during = swap_execution_state(CONTINUOUS)
+        swap_execution_state(during)
+    assert (during, swap_execution_state(CONTINUOUS)) == (CONTINUOUS | 3, CONTINUOUS)
