@@ -79,6 +79,8 @@ def _scan(file: BinaryIO, thorough: bool) -> Inspection:
         if not container.streams.video:
             return Inspection(whole=False, problem="the file holds no video")
         stream = container.streams.video[0]
+        if not stream.codec_context:  # Some versions of PyAV crash on decoding without one.
+            return Inspection(whole=False, problem="the video is in no known format")
         content = _Content()
         problem = None
         frames = end = 0

@@ -1,11 +1,11 @@
 """Write two clips side by side as one video."""
 
 import math
+import os
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import av
 import cv2
@@ -18,6 +18,7 @@ from clips.errors import ClipError
 from clips.inspection import inspect_clip
 
 LONGEST_GAP_SECONDS = 60
+LONGEST_CLIP_SECONDS = 3600
 # Two 16:9 pictures of this height are as wide as hardware decoders go.
 _TALLEST, _SHORTEST, _WIDEST = 1080, 180, 1920
 _MOST_FPS = 60
@@ -52,14 +53,16 @@ def write_pair(alignment: Alignment, out: Path) -> Paired:
         warnings.append("the clips do not overlap in time")
     fps = min(max(left.fps, right.fps), _MOST_FPS)
     frames = max(round(max(left.end, right.end) * fps), 1)
+    draft = Path(f"{out}.{os.getpid()}.part")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=out.parent) as folder:
-            draft = Path(folder, "pair.mp4")
-            size = _compose(sides, draft, fps, frames, aligned=alignment.basis is not None)
-            draft.replace(out)
+        size = _compose(sides, draft, fps, frames, aligned=alignment.basis is not None)
+        draft.replace(out)
     except (OSError, av.FFmpegError) as error:
         raise ClipError(f"cannot write {out}: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
     return Paired(frames / fps, size, fps, warnings)
 
 
@@ -75,6 +78,8 @@ class _Side:
         # The game encodes at a steady rate, so a stall shows only in its capture times.
         self._times = track.frame_times if len(track.frame_times) >= found.frames else ()
         length = self._times[found.frames - 1] + 1 / self.fps if self._times else found.seconds
+        if length > LONGEST_CLIP_SECONDS:
+            raise ClipError(f"cannot pair {track.path}: it lasts {length:.0f} s, over an hour")
         self.end = track.start + length
 
     def width_at(self, height: int) -> int:

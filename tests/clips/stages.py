@@ -55,7 +55,8 @@ class Win32Stage:
         kind = win32gui.WNDCLASS()
         kind.lpszClassName = f"stage{time.perf_counter_ns()}"
         kind.lpfnWndProc = {}
-        kind.hbrBackground = win32gui.CreateSolidBrush(int.from_bytes(bytes(rgb), "little"))
+        brush = win32gui.CreateSolidBrush(int.from_bytes(bytes(rgb), "little"))
+        kind.hbrBackground = brush.Detach()  # Or it is deleted when this returns.
         style = win32con.WS_POPUP | win32con.WS_VISIBLE
         window = win32gui.CreateWindowEx(
             win32con.WS_EX_TOPMOST, win32gui.RegisterClass(kind), "", style, *place, 0, 0, 0, None

@@ -115,9 +115,12 @@ def test_what_plays_of_a_cut_clip_is_paired_with_a_warning(host, out, tmp_path, 
 
 
 def test_refusals_name_the_cause_and_lose_nothing(host, friend, tmp_path, capsys):
+    endless = counting(tmp_path / "endless.mp4", 2)
+    write_capture_times(endless, [0, 9000])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for cause, arguments in {
         "missing": (host, tmp_path / "gone.mp4", friend),
+        "over an hour": (host, endless, friend),
         "one of the clips": (host, friend, host),
         "after the other ends": (host, host, friend, "--offsets", "0", "1e9"),
         "cannot write": (host, friend, host / "pair.mp4"),
