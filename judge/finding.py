@@ -38,6 +38,7 @@ class Finding:
     at: tuple[Spot, ...] = ()
     details: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    rule: str = ""  # the rule of a named check that kept it from passing
 
     @property
     def holds(self) -> bool:

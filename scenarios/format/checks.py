@@ -1,17 +1,80 @@
-"""The named checks."""
+"""The named checks. Every field has a default, which judges all that the run recorded."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
-from scenarios.declaration import MomentName, Seats, WindowName
+from scenarios.declaration import Count, Limits, MomentName, Seat, Seats, WindowName
 from scenarios.format.step import Check
 from scenarios.format.steps.evidence import PERSONAL_ROWS, Rows, range_mistakes
+
+AnyWindow = Annotated[WindowName | None, "The window; every window if left out."]
+Stretch = Annotated[WindowName | None, "Judge only this window; the whole run if left out."]
+AnySeats = Annotated[Seats | None, "Whose game; every seat's if left out."]
+Victim = Annotated[Seat, Limits(1), "The friend that enemies should attack."]
+Outcome = Literal[
+    "all-arrived",
+    "deadline",
+    "seat-left",
+    "seat-replaced",
+    "session-retired",
+    "host-downed",
+    "peer-downed",
+    "native-transition",
+    "native-cleared",
+    "shutdown",
+    "load-changed",
+]
+
+
+class Admission(Check, called="admission"):
+    """Every hold at Axel II ends in admission, and only after each friend's own arrival."""
+
+    logs_only = True
+
+
+class AdmissionTimeout(Check, called="admission-timeout"):
+    """With the friend's ack withheld, the hold is released between 15,000 and 15,250 ms."""
+
+    logs_only = True
+
+
+class AdmissionRetry(Check, called="admission-retry"):
+    """Continue does not arm the barrier, and the way back to Axel II gets a fresh lease."""
+
+    logs_only = True
+
+
+class AdmissionExit(Check, called="admission-exit"):
+    """A lease ends in a stated outcome, with the release or retirement that belongs to it."""
+
+    outcome: Annotated[Outcome | None, "That of the last lease; any if left out."] = None
+
+
+class HoldNoDamage(Check, called="hold-no-damage"):
+    """The host's player loses no HP during a hold."""
+
+    logs_only = True
+
+
+class FightStarts(Check, called="fight-starts"):
+    """After the release nothing stays frozen, and Axel lands a hit in each game."""
+
+    seats: AnySeats = None
 
 
 class HoldWindow(Check, called="hold-window"):
     """A window lies inside one admission hold. If not, the run is inconclusive (setup)."""
 
-    window: Annotated[WindowName | None, "The window; every window if left out."] = None
+    window: AnyWindow = None
+
+
+class Hp(Check, called="hp"):
+    """An actor's HP is unchanged over a window, or changed by a stated amount, with no dip."""
+
+    window: AnyWindow = None
+    actor: Annotated[str, Limits(1), "`own`, `clone`, or an actor's name."] = "own"
+    change: Annotated[int, "HP at the end less HP at the start; negative for damage."] = 0
+    seats: AnySeats = None
 
 
 class SaveIdentity(Check, called="save-identity"):
@@ -20,7 +83,75 @@ class SaveIdentity(Check, called="save-identity"):
     window: Annotated[WindowName | None, "Compare its start with its end."] = None
     rows: Rows = PERSONAL_ROWS
     between: Annotated[Sequence[MomentName], "Compare these moments instead."] = ()
-    seats: Annotated[Seats | None, "Whose SAVE; every seat's if left out."] = None
+    seats: AnySeats = None
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
-        return range_mistakes("rows", self.rows)
+        yield from range_mistakes("rows", self.rows)
+        if not self.rows:
+            yield "rows", "name at least one range"
+        if len(set(self.between)) == 1:
+            yield "between", "name at least two moments"
+        if self.between and self.window:
+            yield "between", "give either window or between"
+
+
+class Bodies(Check, called="bodies"):
+    """At Axel II each game holds one body for each seat, with its keyblades and drive form."""
+
+    moment: Annotated[MomentName | None, "The moment; all at Axel II if left out."] = None
+    seats: AnySeats = None
+
+
+class OwnersRevived(Check, called="owner-downs"):
+    """Each owner went down, by force or by Axel, and another seat revived it."""
+
+    seats: Annotated[Seats | None, "The owners; every seat if left out."] = None
+
+
+class CloneMotions(Check, called="clone-motions"):
+    """At Axel II each clone plays its owner's motions."""
+
+    window: Stretch = None
+    seats: Annotated[Seats | None, "The games that show the clone; all if left out."] = None
+    at_least: Annotated[Count, Limits(1), "How many different motions."] = 3
+
+
+class EncounterExit(Check, called="encounter-exit"):
+    """After Continue each seat has only its selected body, and the old clone is not driven."""
+
+    moment: Annotated[MomentName | None, "The moment; all after Continue if left out."] = None
+    seats: AnySeats = None
+
+
+class TargetMirror(Check, called="target-mirror"):
+    """An enemy is sent at the friend and hurts it natively, and no damage is forwarded."""
+
+    logs_only = True
+
+    friend: Victim = 1
+    object_id: Annotated[Count | None, "The kind of enemy assigned; any if left out."] = None
+
+
+class TargetForward(Check, called="target-forward"):
+    """The host's hits on the clone reach the friend once each, in place of its local hits."""
+
+    logs_only = True
+
+    friend: Victim = 1
+
+
+class Coop(Check, called="coop"):
+    """The friends followed the host through every room, and their progress stayed in step."""
+
+    logs_only = True
+
+    host: Annotated[Seat, "The hosting seat."] = 0
+    friends: Annotated[Seats | None, "The following seats; all others if left out."] = None
+
+
+class Clips(Check, called="clips"):
+    """Every clip that was ordered is whole, has its length and is not blank."""
+
+
+class ProtectedFiles(Check, called="protected-files"):
+    """The save files and the rig's other protected files are unchanged."""

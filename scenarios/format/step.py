@@ -52,6 +52,8 @@ class Check(Step):
 
     derives = True
     uses_instance = False
+    # Whether the game logs are all the evidence that it needs to pass.
+    logs_only: ClassVar[bool] = False
 
     @classmethod
     def _enlist(cls) -> None:

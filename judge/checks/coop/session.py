@@ -1,0 +1,96 @@
+"""What each seat's log says of the rooms and the progress that it shared."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from judge.evidence.lines.grammar import read, stream
+from judge.evidence.lines.sync import (
+    FriendArrived,
+    FullProgress,
+    HostArrived,
+    ProgressApplied,
+    ProgressDelta,
+    StateHash,
+)
+from judge.evidence.log import Line, Log
+from judge.evidence.model import Evidence, seat_name
+
+Arrival = HostArrived | FriendArrived
+
+
+class Member:
+    def __init__(self, evidence: Evidence, seat: int, *, hosts: bool) -> None:
+        self.evidence, self.seat, self.name = evidence, seat, seat_name(seat)
+        self._hosts = hosts
+
+    @cached_property
+    def log(self) -> Log:
+        return self.evidence.game_log(self.seat)
+
+    @cached_property
+    def arrivals(self) -> dict[int, Arrival]:
+        """By epoch, in the order logged."""
+        if self._hosts:
+            return {arrival.epoch: arrival for arrival in read(self.log, HostArrived)}
+        return {arrival.epoch: arrival for arrival in read(self.log, FriendArrived)}
+
+    @property
+    def last_arrival(self) -> Arrival | None:
+        return max(self.arrivals.values(), key=lambda arrival: arrival.line.number, default=None)
+
+    @cached_property
+    def published(self) -> list[FullProgress | ProgressDelta]:
+        versions: list[FullProgress | ProgressDelta]
+        versions = [*read(self.log, FullProgress), *read(self.log, ProgressDelta)]
+        return sorted(versions, key=lambda version: version.line.number)
+
+    @cached_property
+    def applied(self) -> list[ProgressApplied]:
+        return read(self.log, ProgressApplied)
+
+    @cached_property
+    def exceptions(self) -> list[Line]:
+        return list(self.log.find("EXCEPTION"))
+
+    @cached_property
+    def crashes(self) -> list[Line]:
+        return list(self.log.find("[crash]"))
+
+    def samples(self, epoch: int) -> Iterator[StateHash]:
+        """The state hashes that follow its arrival in that epoch."""
+        if arrival := self.arrivals.get(epoch):
+            later = stream(self.log.after(arrival.line.number), StateHash)
+            samples = takewhile(lambda sample: sample.epoch <= epoch, later)
+            yield from (sample for sample in samples if sample.epoch == epoch)
+
+    def first_tick(self, epoch: int) -> int | None:
+        return next((s.tick_ms for s in self.samples(epoch) if s.tick_ms is not None), None)
+
+    def has_left(self, epoch: int) -> bool:
+        return any(later > epoch for later in self.arrivals)
+
+
+class Pair(NamedTuple):
+    host: Member
+    friend: Member
+
+    def lag_ms(self, epoch: int) -> int | None:
+        led, followed = self.host.first_tick(epoch), self.friend.first_tick(epoch)
+        return None if led is None or followed is None else followed - led
+
+    def result(self, epoch: int) -> str:
+        led, followed = self.host.arrivals[epoch], self.friend.arrivals.get(epoch)
+        if followed:
+            return "followed" if followed.location == led.location else "mismatch"
+        return "missing" if led is self.host.last_arrival else "superseded"
+
+
+class Session:
+    def __init__(self, evidence: Evidence, host: int, friends: Sequence[int]) -> None:
+        self.evidence = evidence
+        self.host = Member(evidence, host, hosts=True)
+        self.friends = [Member(evidence, seat, hosts=False) for seat in friends]
+        self.members = [self.host, *self.friends]
+        self.pairs = [Pair(self.host, friend) for friend in self.friends]

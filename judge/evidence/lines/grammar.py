@@ -1,0 +1,187 @@
+"""How a kind of log line is declared, and read.
+
+A kind is a NamedTuple under `@headed`. Its first field is the line. Each other field is the value
+of the `key=value` word of that name, wherever it stands, so appended fields do no harm.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from judge.evidence.log import Line, Log, LogFile, decode
+from judge.finding import Concluded, inconclusive
+from scenarios.declaration import unwrap
+from scenarios.game.places import Location
+
+T = TypeVar("T")
+Words = Mapping[str, str]
+
+LONGEST_LINE = 4096
+_STRAY = re.compile(r"[^ -~]+")
+# Two threads can write their lines before either writes its newline.
+_NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
+
+
+def _flag(text: str) -> bool:
+    return {"0": False, "1": True}[text]
+
+
+def _word(text: str) -> str:
+    if not text:
+        raise ValueError(text)
+    return text
+
+
+def _hex_digits(count: int) -> Callable[[str], str]:
+    def convert(text: str) -> str:
+        if len(bytes.fromhex(text[:count])) * 2 != count:
+            raise ValueError(text)
+        return text[:count].upper()
+
+    return convert
+
+
+def _room(text: str) -> tuple[int, int]:
+    world, room = bytes.fromhex(text[:5].replace("/", " "))
+    return world, room
+
+
+def _location(words: Words) -> Location:
+    return Location(*_room(words["room"]), *(int(words[key]) for key in Location._fields[2:]))
+
+
+Hex = Annotated[int, lambda text: int(text, 16)]
+Room = Annotated[tuple[int, int], _room]
+Hash = Annotated[str, _hex_digits(8)]
+Challenge = Annotated[str, _hex_digits(16)]
+_PLAIN: dict[type, Callable[[str], Any]] = {int: int, bool: _flag, str: _word}
+
+
+class _Grammar(NamedTuple):
+    head: str
+    needle: str
+    pattern: str
+
+
+_GRAMMARS: dict[type, _Grammar] = {}
+
+
+def headed(head: str, pattern: str = "", found_by: str = "") -> Callable[[type[T]], type[T]]:
+    """Declare the lines that hold `head`.
+
+    `pattern` must match what follows the head; its named groups give the fields that have no key.
+    Rare kinds that are `found_by` the same text share one pass over the log.
+    """
+
+    def declare(kind: type[T]) -> type[T]:
+        _GRAMMARS[kind] = _Grammar(head, found_by or head, pattern)
+        return kind
+
+    return declare
+
+
+def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable[[Words], Any]:
+    bare, notes = unwrap(hint)
+    if bare is Location:
+        return _location
+    convert = notes[0] if notes else _PLAIN[bare]
+    key = re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+    if name in defaults:
+        return lambda words: convert(words[key]) if key in words else defaults[name]
+    return lambda words: convert(words[key])
+
+
+@cache
+def _field_readers(kind: Any) -> list[Callable[[Words], Any]]:
+    hints = kind.__annotations__
+    return [_field_reader(name, hints[name], kind._field_defaults) for name in kind._fields[1:]]
+
+
+def _record(kind: Any, line: Line, rest: str) -> Any:
+    """None if the text after the head does not parse."""
+    # Of a key that occurs twice, the first counts.
+    words = dict(word.partition("=")[::2] for word in reversed(rest.split()) if "=" in word)
+    if pattern := _GRAMMARS[kind].pattern:
+        if not (match := re.match(pattern, rest)):
+            return None
+        words |= match.groupdict("")
+    try:
+        return kind(line, *[read_field(words) for read_field in _field_readers(kind)])
+    except (KeyError, ValueError):
+        return None
+
+
+def _texts_after(head: str, line: Line) -> Iterator[str]:
+    for rest in line.text.split(head)[1:]:
+        yield _NEXT_TAG.split(_STRAY.sub("", rest[:LONGEST_LINE]), maxsplit=1)[0]
+
+
+def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
+    grammar = _GRAMMARS[kind]
+    for line in log.find(grammar.needle):
+        for rest in _texts_after(grammar.head, line):
+            yield line, _record(kind, line, rest)
+
+
+def _unfinished(log: Log, kind: type[T]) -> Iterator[T]:
+    """A last line with no newline counts only if more digits could not change its meaning."""
+    if not log.end.tail or log.start > log.end.lines:
+        return
+    line = Line(log.name, log.end.lines + 1, decode(log.file.tail(log.end)).rstrip("\r"))
+    for rest in _texts_after(_GRAMMARS[kind].head, line):
+        record = _record(kind, line, rest)
+        if record is not None and record == _record(kind, line, rest + "1"):
+            yield record
+
+
+def _unreadable(line: Line, kind: type) -> Concluded:
+    head = _GRAMMARS[kind].head.strip()
+    return Concluded(inconclusive(f"a `{head}` line is damaged or has an unknown form", at=line))
+
+
+@dataclass
+class _Parsed:
+    upto: int = 0
+    numbers: list[int] = field(default_factory=list)
+    records: list[Any] = field(default_factory=list)
+    unreadable: list[Line] = field(default_factory=list)
+
+
+_PARSED: WeakKeyDictionary[LogFile, dict[type, _Parsed]] = WeakKeyDictionary()
+
+
+def read(log: Log, kind: type[T]) -> list[T]:
+    """Every line of a kind, in order. Concludes inconclusive if one does not parse."""
+    parsed = _PARSED.setdefault(log.file, {}).setdefault(kind, _Parsed())
+    if parsed.upto < log.end.lines:
+        for line, record in _records(Log(log.file, log.end, parsed.upto), kind):
+            if record is None:
+                parsed.unreadable.append(line)
+            else:
+                parsed.numbers.append(line.number)
+                parsed.records.append(record)
+        parsed.upto = log.end.lines
+    for line in parsed.unreadable:
+        if log.start < line.number <= log.end.lines:
+            raise _unreadable(line, kind)
+    first, last = (bisect_right(parsed.numbers, edge) for edge in (log.start, log.end.lines))
+    return [*parsed.records[first:last], *_unfinished(log, kind)]
+
+
+def stream(log: Log, kind: type[T]) -> Iterator[T]:
+    """As `read`, for a kind so frequent that only the lines asked for should be parsed."""
+    for line, record in _records(log, kind):
+        if record is None:
+            raise _unreadable(line, kind)
+        yield record
+    yield from _unfinished(log, kind)
+
+
+def latest(log: Log, kind: type[T]) -> T | None:
+    """The last line of a kind, with none of the others parsed."""
+    records = list(stream(log.after(log.last_number(_GRAMMARS[kind].head) - 1), kind))
+    return records[-1] if records else None

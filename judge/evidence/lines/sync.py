@@ -1,0 +1,80 @@
+"""Loads, arrivals, progress and state hashes, and the relay's word on them."""
+
+from typing import NamedTuple
+
+from judge.evidence.lines.grammar import Hash, headed
+from judge.evidence.log import Line
+from scenarios.game import log_marks
+from scenarios.game.places import Location
+
+PROGRESS = "[progresssync] "
+PROGRESS_FIELD = 4  # in a Desync's `fields`; 1 is the room and 2 the enemies
+
+
+@headed(log_marks.LOAD_COMPLETE)
+class LoadComplete(NamedTuple):
+    line: Line
+    serial: int
+    location: Location
+
+
+@headed(log_marks.HOST_ARRIVED.removesuffix("epoch="))
+class HostArrived(NamedTuple):
+    line: Line
+    epoch: int
+    location: Location
+
+
+@headed(log_marks.FRIEND_ARRIVED.removesuffix("epoch="))
+class FriendArrived(NamedTuple):
+    line: Line
+    epoch: int
+    location: Location
+
+
+@headed(log_marks.STATE_HASH)
+class StateHash(NamedTuple):
+    line: Line
+    epoch: int
+    frame: int
+    progress: Hash
+    tick_ms: int | None = None
+
+
+@headed(f"{PROGRESS}host full ", found_by=PROGRESS)
+class FullProgress(NamedTuple):
+    line: Line
+    version: int
+    hash: Hash
+
+
+@headed(f"{PROGRESS}host delta ", found_by=PROGRESS)
+class ProgressDelta(NamedTuple):
+    line: Line
+    version: int
+    hash: Hash
+
+
+@headed(
+    f"{PROGRESS}apply version=", r"(?P<version>\d+) .* personal_unchanged=(?P<kept>\d)", PROGRESS
+)
+class ProgressApplied(NamedTuple):
+    line: Line
+    version: int
+    hash: Hash
+    kept: bool  # the friend's personal SAVE ranges
+
+
+@headed(f"{PROGRESS}apply failed ", found_by=PROGRESS)
+class ProgressRefused(NamedTuple):
+    line: Line
+    version: int
+    reason: str
+
+
+@headed("Desync: ", r"(?P<peer>\S+) ")
+class Desync(NamedTuple):
+    line: Line
+    peer: str
+    fields: int
+    epoch: int
