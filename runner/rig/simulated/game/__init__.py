@@ -1,0 +1,1 @@
+"""The game as it is without the mod: title menu, rooms, actors and fights."""

@@ -1,0 +1,1 @@
+"""The mod inside one game. Each part writes its own log lines."""

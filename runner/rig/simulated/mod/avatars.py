@@ -1,0 +1,106 @@
+"""Each seat publishes its pose, and drives a local body with every other seat's."""
+
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import SLOTS, Pose, Seat
+from scenarios.game.objects import ObjectType
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+PUBLISH_EVERY = 2  # frames
+FRESH_TICKS = 30
+
+
+class Avatars(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        self.puppets: dict[int, Actor] = {}  # by driver index
+        self._shown: dict[int, int] = {}
+        self.start_over()
+
+    def start_over(self) -> None:
+        self.driven_slots = [slot for slot in SLOTS if slot != (self.session.slot or 0)]
+        self.poses: dict[int, Pose] = {}
+        self._received_at: dict[int, int] = {}
+        self._to_show: list[int] = []
+
+    def leave_room(self) -> None:
+        self._shown = {}
+        if self.fault is not Fault.STALE_CLONE_DRIVEN:
+            self.puppets = {}
+
+    def own_pose(self) -> Pose:
+        game, body = self.game, self.game.player.actor
+        return Pose(
+            game.frame,
+            (game.state.world, game.state.room),
+            body.x,
+            body.y,
+            body.z,
+            body.facing,
+            body.motion,
+            body.motion_time,
+            body.status.hp,
+            self.mod.downed.episode,
+            self.mod.travel.epoch,
+            game.in_event,
+        )
+
+    def fresh_pose(self, slot: int) -> Pose | None:
+        """That seat's pose, if it is recent and from this room."""
+        pose, state = self.poses.get(slot), self.game.state
+        if pose is None or self.game.clock.ticks - self._received_at[slot] > FRESH_TICKS:
+            return None
+        return pose if pose.room == (state.world, state.room) else None
+
+    def body_of(self, slot: int | None) -> Actor | None:
+        if slot == self.session.slot:
+            return self.game.player.actor
+        if slot is None:
+            return None
+        return self.puppets.get(self.driven_slots.index(slot))
+
+    def slot_of(self, body: Actor | None) -> int | None:
+        for index, puppet in self.puppets.items():
+            if puppet is body:
+                return self.driven_slots[index]
+        return self.session.slot if body is self.game.player.actor else None
+
+    def owner_hp(self, body: Actor) -> int:
+        slot = self.slot_of(body)
+        return self.poses[slot].hp if slot in self.poses else body.status.hp
+
+    def receive(self, sender: Seat, pose: Pose) -> None:
+        slot = sender.slot
+        latest = self.poses.get(slot)
+        was_overtaken = latest is not None and 0 <= latest.frame - pose.frame < FRESH_TICKS
+        if not was_overtaken:
+            self.poses[slot], self._received_at[slot] = pose, self.game.clock.ticks
+            if slot not in self._to_show:
+                self._to_show.append(slot)
+
+    def frame(self) -> None:
+        if self.game.frame % PUBLISH_EVERY == 0:
+            self.session.send(self.own_pose())
+        while self._to_show:
+            slot = self._to_show.pop(0)
+            index = self.driven_slots.index(slot)
+            if index in self.puppets and (pose := self.fresh_pose(slot)):
+                self._drive(index, self.puppets[index], pose)
+
+    def _drive(self, index: int, body: Actor, pose: Pose) -> None:
+        if self.fault is Fault.FROZEN_CLONE and body.model.type == ObjectType.PLAYER:
+            return
+        body.x, body.y, body.z, body.facing = pose.x, pose.y, pose.z, pose.facing
+        body.motion, body.motion_time = pose.motion, pose.motion_time
+        shown = self._shown.get(index, -1)
+        if shown != pose.motion:
+            self._shown[index] = pose.motion
+            self.log(
+                f"[puppet {index}] frame {self.game.frame} motion {shown} -> {pose.motion}"
+                f" (stream {pose.motion}, time {pose.motion_time:.1f}) actor={body.address:016X}"
+            )

@@ -1,0 +1,194 @@
+"""A seat that loses its last HP lies down until it is revived. All down is the host's game over."""
+
+import ctypes
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.game.memory import layout, stamp
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import ReviveRequest, Seat
+from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult, DownedState
+from scenarios.game.memory import DEAD_FLAG
+from scenarios.game.objects import ROXAS
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+GRACE_FRAMES, FULL_PARTY_FRAMES, EPISODE_FRAMES = 120, 60, 1800
+
+
+class _Channel(ctypes.Structure):
+    _fields_ = layout(
+        request=DownedAt.REQUEST,
+        done=DownedAt.DONE,
+        command=DownedAt.COMMAND,
+        result=DownedAt.RESULT,
+        live_frame=DownedAt.LIVE_FRAME,
+        state=DownedAt.STATE,
+        actor=DownedAt.ACTOR,
+        hp=DownedAt.HP,
+        max_hp=DownedAt.MAX_HP,
+        episode=DownedAt.EPISODE,
+        arg=DownedAt.ARG,
+    )
+
+
+class Downed(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        game, switches = self.game, self.switches
+        self.episode = 0  # nonzero while down
+        self._last_episode = game.random.randrange(1 << 28, 1 << 32) << 32
+        self._minted_at = self._all_down_for = 0
+        self._is_logical = False
+        self._intercepts = switches.downed and not switches.downed_control
+        self._channel: _Channel | None = None
+        if switches.downed_fixture or switches.downed_control:
+            mapping = game.world.machine.create_mapping(DOWNED.name(game.pid), DOWNED.size)
+            self._channel = _Channel.from_buffer(stamp(mapping, DOWNED))
+
+    @property
+    def state(self) -> DownedState:
+        return DownedState.DOWNED if self.episode else DownedState.READY
+
+    def intercepts_damage(self, amount: int) -> bool:
+        """The game must never see Roxas at 0 HP, so lethal damage leaves him down at 1."""
+        body = self.game.player.actor
+        hp = body.status.hp
+        if not (self._intercepts and amount >= hp and body.model.name.startswith(ROXAS.name)):
+            return False
+        body.status.hp = 1
+        self._go_down(True, f"hp={hp} delta={-amount} -> engine hp 1, dead bit clear")
+        return True
+
+    def intercepts_death(self) -> bool:
+        if self._intercepts:
+            self._go_down(False, f"hp=0 flags9B8=0x{self.game.player.actor.flags:X}")
+        return self._intercepts
+
+    def leave_room(self) -> None:
+        if self.episode:
+            status = self.game.player.actor.status
+            status.hp = max(status.hp, _quarter(status.max_hp))
+            if self._is_logical:
+                self._say(
+                    f"logical hold ended reason=2 episode={self.episode:X} retired;"
+                    " resolving at 25% on the next field frame"
+                )
+            self.episode = self._all_down_for = 0
+
+    def receive_request(self, sender: Seat, request: ReviveRequest) -> None:
+        if request.episode == self.episode != 0 and self.game.is_calm:
+            self._revive()
+
+    def frame(self) -> None:
+        game, channel = self.game, self._channel
+        if channel is not None and channel.request != channel.done:
+            channel.result = self._obey(channel.command, channel.arg)
+            self._say(
+                f"command seq={channel.request} cmd={channel.command} result={channel.result}"
+            )
+            self._show(channel)
+            channel.done = channel.request
+        if self.episode:
+            if game.frame - self._minted_at >= EPISODE_FRAMES:
+                self._mint()
+                self._say(f"episode re-minted reason=timeout episode={self.episode:X}")
+            if self.session.is_host:
+                self._watch_party()
+        if channel is not None:
+            self._show(channel)
+
+    def _show(self, channel: _Channel) -> None:
+        body = self.game.player.actor
+        channel.live_frame, channel.state, channel.episode = (
+            self.game.frame,
+            self.state,
+            self.episode,
+        )
+        channel.actor, channel.hp, channel.max_hp = body.address, body.status.hp, body.status.max_hp
+
+    def _mint(self) -> None:
+        self.episode = self._last_episode = self._last_episode + 1
+        self._minted_at = self.game.frame
+
+    def _go_down(self, logical: bool, details: str) -> None:
+        game = self.game
+        self._mint()
+        self._is_logical, self._all_down_for = logical, 0
+        game.player.fall_down()
+        line = (
+            f"[downed] gate intercept {'mode=4 logical=1' if logical else 'mode=0'}"
+            f" episode={self.episode:X} actor={game.player.actor.address:X} {details}"
+            f" room={'/'.join(map(str, game.location))} frame={game.frame}"
+            f" tickMs={game.clock.tick_ms}"
+        )
+        self.log.within(16, "gate intercept", line)
+
+    def _revive(self) -> None:
+        game, body = self.game, self.game.player.actor
+        status, logical = body.status, f"logical={self._is_logical:d}"
+        target = _quarter(status.max_hp)
+        self._say(
+            f"revive episode={self.episode:X} actor={body.address:X}"
+            f" hp={status.hp}/{status.max_hp} target={target} {logical} frame={game.frame}"
+        )
+        self.episode, game.player.is_down = 0, False
+        status.hp, body.ignore_hits = target, GRACE_FRAMES
+        body.flags &= ~DEAD_FLAG
+        game.save.keep_hp(target)
+        self._say(
+            f"revive returned hp={status.hp}/{status.max_hp} flags9B8=0x{body.flags:X} {logical}"
+            f" fault=0 state={self.state:d} tickMs={game.clock.tick_ms}"
+        )
+
+    def _watch_party(self) -> None:
+        poses = map(self.mod.avatars.fresh_pose, self.session.others)
+        all_down = all(pose and pose.episode for pose in poses)
+        self._all_down_for = self._all_down_for + 1 if all_down else 0
+        if self._all_down_for == FULL_PARTY_FRAMES:
+            self._say(
+                f"full party down episode={self.episode:X}: the host takes the native game over"
+                " (Continue retries the room) path=game-over-request mode=0"
+            )
+            self._say(f"gate pass mode=0 full party down: native game over frame={self.game.frame}")
+            self.game.start_game_over()
+
+    def _obey(self, command: int, arg: int) -> DownedResult:
+        match command:
+            case DownedCommand.KILL:
+                return self._kill()
+            case DownedCommand.REVIVE if self.episode:
+                self._revive()
+                return DownedResult.Ok
+            case DownedCommand.REVIVE:
+                return DownedResult.WrongState
+            case DownedCommand.REQUEST_REVIVE:
+                return self.mod.prompt.request(arg)
+        return DownedResult.BadCommand
+
+    def _kill(self) -> DownedResult:
+        game, body = self.game, self.game.player.actor
+        if self.episode:
+            return DownedResult.WrongState
+        if game.in_event:
+            return DownedResult.InEvent
+        if body.status.hp <= 0:
+            return DownedResult.Unsafe
+        self._say(
+            f"kill actor={body.address:X} hp={body.status.hp}/{body.status.max_hp}"
+            f" frame={game.frame} control={self.switches.downed_control:d}"
+        )
+        self.mod.damage.hurt(body, body.status.hp)
+        game.notice_death()
+        self._say(
+            f"kill returned=1 hp={body.status.hp} flags9B8=0x{body.flags:X} deadAction=0"
+            f" controllerOff=0 task={game.state.game_over_task:X} state={self.state:d}"
+        )
+        return DownedResult.Ok
+
+    def _say(self, text: str) -> None:
+        self.log(f"[downed] {text}")
+
+
+def _quarter(max_hp: int) -> int:
+    return max(1, max_hp // 4)

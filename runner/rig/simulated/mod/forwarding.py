@@ -1,0 +1,153 @@
+"""Forward mode: the host sends hits on a clone to its owner, who cancels his local ones."""
+
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.clock import ticks
+from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.enemy import Enemy
+from runner.rig.simulated.game.species import Attack
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import Authority, RemoteHit, Seat
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+FORWARD = 0
+ADVERTISE_EVERY, COVERAGE = ticks(0.5), ticks(1.5)
+INVULNERABLE, STALE = 5, 7
+
+
+class Forwarding(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        self._targeting, self._clock = mod.targeting, self.game.clock
+        self._authority: Authority | None = None  # the last one sent or admitted
+        self._authority_at = 0
+        self._covered_since: int | None = None
+
+    def leave_room(self) -> None:
+        self._authority = self._covered_since = None
+
+    def advertise(self, slot_mask: int) -> None:
+        last, counts, travel = self._authority, self._targeting.counts, self.mod.travel
+        changed = last is None or last.slot_mask != slot_mask
+        is_due = changed or self._clock.ticks - self._authority_at >= ADVERTISE_EVERY
+        if not (is_due and travel.is_settled) or self.game.in_event:
+            return
+        counts["authoritySent"] += 1
+        authority = Authority(
+            counts["authoritySent"], travel.epoch, slot_mask, self.switches.mirror
+        )
+        self._authority, self._authority_at = authority, self._clock.ticks
+        self.session.send(authority)
+        if changed:
+            self._targeting.say(f"authority {self._spell(authority)} sent=1", budget=64)
+
+    def forward(self, enemy: Enemy, clone: Actor, attack: Attack) -> None:
+        targeting, slot = self._targeting, self.mod.avatars.slot_of(clone)
+        forwards = not self.switches.mirror or self.fault is Fault.FORWARD_IN_MIRROR
+        if not (forwards and slot and targeting.is_swapped and targeting.covers(enemy)):
+            return
+        targeting.counts["forwards"] += 1
+        seq, object_id = targeting.counts["forwards"], enemy.actor.model.object_id
+        epoch = self.mod.travel.epoch
+        self.session.send(RemoteHit(slot, seq, epoch, object_id, attack.attack_id, attack.damage))
+        targeting.say(
+            f"forward frame={self.game.frame} owner={slot} netId={enemy.net_id}"
+            f" objectId={object_id} attackId={attack.attack_id} damage={attack.damage}"
+            f" seq={seq} sent=1",
+            budget=256,
+        )
+
+    def held_authority(self) -> Authority | None:
+        is_fresh = self._clock.ticks - self._authority_at <= COVERAGE
+        return self._authority if is_fresh and self.session.is_client else None
+
+    def receive_authority(self, sender: Seat, authority: Authority) -> None:
+        arrived = f"arrived={self.mod.travel.is_settled:d}"
+        if not self.switches.target_remote or self._drops("authority", authority, arrived):
+            return
+        held = self.held_authority()
+        if not (authority.mode == FORWARD and authority.slot_mask >> (self.session.slot or 0) & 1):
+            self._covered_since = None
+        elif held is None or self._covered_since is None:
+            self._covered_since = self._clock.ticks
+        self._authority, self._authority_at = authority, self._clock.ticks
+        if held is None or (held.slot_mask, held.mode) != (authority.slot_mask, authority.mode):
+            self._targeting.say(f"authority-rx {self._spell(authority)} held=1", budget=64)
+
+    def cancels(self, enemy: Enemy, attack: Attack) -> bool:
+        """Whether a local enemy's hit on this seat's own body is left to the host."""
+        targeting, actor = self._targeting, enemy.actor
+        if not self.session.is_client or self.fault is Fault.DOUBLE_DAMAGE:
+            return False
+        if self.fault is not Fault.OWNER_IMMUNE:
+            if not (self.switches.target_remote and targeting.covers(enemy)):
+                return False
+            if not self._is_covered():
+                targeting.counts["vetoNoAuthority"] += 1
+                return False
+        targeting.counts["vetoes"] += 1
+        targeting.say(
+            f"veto frame={self.game.frame} attacker={actor.address:X}"
+            f" objectId={actor.model.object_id} amount={attack.damage}",
+            budget=64,
+        )
+        return True
+
+    def receive_hit(self, sender: Seat, hit: RemoteHit) -> None:
+        if self._drops("remote-hit", hit, f"apply={self.switches.target_remote:d}"):
+            return
+        body, counts = self.game.player.actor, self._targeting.counts
+        before, refusal = body.status.hp, self._refusal(hit)
+        if not refusal:
+            self.mod.damage.hurt(body, hit.damage)
+        counts["ownerRefused" if refusal else "ownerApplied"] += 1
+        counts["refusedInvulnerable"] += refusal == INVULNERABLE
+        counts["refusedStale"] += refusal == STALE
+        self._targeting.say(
+            f"remote-hit seq={hit.seq} objectId={hit.object_id} attackId={hit.attack_id}"
+            f" damage={hit.damage} hpBefore={before} refusal={refusal}"
+            f" native={0 if refusal else body.status.hp} invulnOverride=0",
+            budget=256,
+        )
+
+    def _is_covered(self) -> bool:
+        since = self._covered_since if self.held_authority() else None
+        return since is not None and self._clock.ticks - since >= COVERAGE
+
+    def _refusal(self, hit: RemoteHit) -> int:
+        player = self.game.player
+        refusals = {
+            1: not 1 <= hit.damage <= 9999,
+            STALE: not self._is_covered(),
+            3: self.mod.travel.queued is not None,
+            6: self.game.in_event,
+            4: player.is_down,
+            INVULNERABLE: player.actor.ignore_hits > 0 or self.fault is Fault.OWNER_IMMUNE,
+        }
+        return next((number for number, applies in refusals.items() if applies), 0)
+
+    def _drops(self, kind: str, packet: Authority | RemoteHit, last_field: str) -> bool:
+        travel = self.mod.travel
+        if not travel.is_settled:
+            reason = "not-arrived"
+        elif packet.epoch != travel.epoch:
+            reason = "epoch"
+        elif not self.switches.target_remote:
+            reason = "apply-unset"
+        else:
+            return False
+        self._targeting.say(
+            f"{kind} admission refused reason={reason} local={self.session.slot} seq={packet.seq}"
+            f" epoch={packet.epoch}/{travel.epoch} {last_field}",
+            budget=32,
+        )
+        return True
+
+    def _spell(self, authority: Authority) -> str:
+        return (
+            f"frame={self.game.frame} seq={authority.seq} slotMask={authority.slot_mask}"
+            f" mode={authority.mode:d}"
+        )

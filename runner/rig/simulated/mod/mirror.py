@@ -1,0 +1,206 @@
+"""The host streams its enemies' poses, and a friend's copies play them in place of thinking."""
+
+from collections import Counter, deque
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.enemy import ATTACK_LANDS, Enemy
+from runner.rig.simulated.game.species import Attack
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import EnemyPose, EnemyStream, Seat
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+INTERVAL, DELAY, STALE = 3, 6, 30  # frames
+TRACE_EVERY, STATS_EVERY, HOST_STATS_EVERY = 30, 300, 600
+BUDGET = 512
+
+
+@dataclass
+class _Track:
+    """One enemy's history under the stream. A run is an unbroken stretch of being driven."""
+
+    enemy: Enemy
+    run_start: int = 0
+    runs: int = 0
+    updates: int = 0
+    sets: int = 0
+    set_motion: int = -1
+    set_frame: int = 0
+
+
+def _spell_position(pose: EnemyPose | Actor) -> str:
+    return f"pos={pose.x:.1f},{pose.y:.1f},{pose.z:.1f} motion={pose.motion}"
+
+
+class Mirror(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        self._counts: Counter[str] = Counter()
+        self._tracks: dict[int, _Track] = {}
+        self._waiting: deque[tuple[int, EnemyStream]] = deque()
+        self._cursor = self._played_at = 0
+        if self.switches.mirror:
+            self._say(
+                f"configured=1 families=all deny=317 interval={INTERVAL} delay={DELAY} maxLag=18"
+                f" stale={STALE} retake=2 gap=4 settle=60"
+                f" trace={self.switches.mirror_trace:d} control=0"
+            )
+
+    def start_over(self) -> None:
+        self._end_runs("release")
+        self._tracks, self._cursor = {}, 0
+        self._waiting.clear()
+
+    def leave_room(self) -> None:
+        self._end_runs("retire")
+        self.start_over()
+
+    def receive(self, sender: Seat, stream: EnemyStream) -> None:
+        if not self.switches.mirror:
+            line = "stream-ignored flag=0 (the host has KH2COOP_ENEMY_MIRROR=1)"
+            self._say(line, 1, "stream-ignored")
+        elif self.mod.travel.is_in(stream.epoch) and self.game.is_calm:
+            self._waiting.append((self.game.frame + DELAY, stream))
+
+    def frame(self) -> None:
+        frame = self.game.frame
+        if self.session.is_host:
+            if frame % INTERVAL == 0 and self.switches.mirror:
+                self._publish()
+            return
+        while self._waiting and self._waiting[0][0] <= frame:
+            self._play(self._waiting.popleft()[1])
+        if frame - self._played_at == STALE:
+            self._end_runs("release")
+        if frame % STATS_EVERY == 0:
+            self._report_stats()
+
+    def note_hit(self, enemy: Enemy, victim: Actor, attack: Attack) -> None:
+        if track := self._tracks.get(enemy.spawn):
+            actor, frame = enemy.actor, self.game.frame
+            self._counts["hits"] += 1
+            line = (
+                f"hit frame={frame} netId={enemy.net_id} actor={actor.address:X}"
+                f" driven={enemy.driven:d} runStart={track.run_start}"
+                f" runFrames={(frame - track.run_start + 1) * enemy.driven} motion={actor.motion}"
+                f" time={actor.motion_time:.1f} setMotion={track.set_motion}"
+                f" setFrame={track.set_frame} cursor={self._cursor} atkp={attack.attack_id}"
+                f" victim={victim.label} damage={attack.damage} stat=0"
+                f" updates={track.updates} skips={track.updates}"
+            )
+            self._say(line, BUDGET, "hit")
+
+    def _publish(self) -> None:
+        game, travel = self.game, self.mod.travel
+        enemies = [enemy for enemy in game.encounter.living if enemy.net_id]
+        if not (enemies and travel.is_settled and game.is_safe):
+            return
+        poses = []
+        for enemy in enemies:
+            actor = enemy.actor
+            aim = self.mod.avatars.slot_of(enemy.target) if enemy.pending_attack else None
+            place = actor.x, actor.y, actor.z, actor.facing
+            poses.append(EnemyPose(enemy.spawn, *place, actor.motion, actor.motion_time, aim))
+            if self.switches.mirror_trace and game.frame % TRACE_EVERY == 0:
+                self._say(
+                    f"trace-host netId={enemy.net_id} hostFrame={game.frame}"
+                    f" {_spell_position(actor)} time={actor.motion_time:.1f}"
+                )
+        self.session.send(EnemyStream(travel.epoch, game.frame, poses))
+        self._counts["published"] += 1
+        if game.frame % HOST_STATS_EVERY == 0:
+            self._say(
+                f"host frame={game.frame} epoch={travel.epoch} entries={len(poses)}"
+                f" published={self._counts['published']}"
+                " sendFailures=0 muted=0 outOfBounds=0 truncated=0"
+            )
+
+    def _play(self, stream: EnemyStream) -> None:
+        if stream.frame <= self._cursor:
+            return
+        frame, spawned = self.game.frame, self.game.encounter.spawned
+        if not self._played_at:
+            self._say(
+                f"client first-stream frame={frame} epoch={stream.epoch}"
+                f" hostFrame={stream.frame} entries={len(stream.poses)}"
+            )
+        self._cursor, self._played_at = stream.frame, frame
+        for pose in stream.poses:
+            enemy = spawned.get(pose.spawn)
+            if enemy and enemy.net_id and enemy.died_at is None:
+                self._drive(enemy, pose)
+                if self.switches.mirror_trace and stream.frame % TRACE_EVERY == 0:
+                    self._say(
+                        f"trace-client netId={enemy.net_id} hostFrame={stream.frame} frame={frame}"
+                        f" driven=1 blend=0 {_spell_position(enemy.actor)}"
+                    )
+
+    def _drive(self, enemy: Enemy, pose: EnemyPose) -> None:
+        actor, frame = enemy.actor, self.game.frame
+        if not enemy.driven:
+            track = self._tracks.setdefault(enemy.spawn, _Track(enemy))
+            enemy.driven, enemy.pending_attack = True, None
+            track.run_start, track.set_motion = frame, -1
+            track.runs += 1
+            self._counts["takeovers"] += 1
+            self._report_run("take-over", track)
+        track = self._tracks[enemy.spawn]
+        track.updates += INTERVAL
+        self._counts["driven"] += INTERVAL
+        actor.x, actor.y, actor.z, actor.facing = pose.x, pose.y, pose.z, pose.facing
+        if pose.motion != track.set_motion:
+            actor.motion, actor.motion_time = pose.motion, pose.motion_time
+            track.set_motion, track.set_frame = pose.motion, frame
+            track.sets += 1
+            self._counts["sets"] += 1
+            # An attack that was under way when the run began is only shown.
+            is_live = frame > track.run_start and pose.motion_time < ATTACK_LANDS
+            attacks = (a for a in enemy.species.attacks if a.motion == pose.motion and is_live)
+            enemy.pending_attack = next(attacks, None)
+            enemy.target = self.mod.avatars.body_of(pose.target_slot)
+
+    def _running(self) -> list[_Track]:
+        return [t for t in self._tracks.values() if t.enemy.driven and t.enemy.died_at is None]
+
+    def _end_runs(self, head: str) -> None:
+        for track in self._running():
+            track.enemy.think_afresh()
+            self._counts[head] += 1
+            self._report_run(head, track)
+
+    def _report_run(self, head: str, track: _Track) -> None:
+        enemy, actor = track.enemy, track.enemy.actor
+        line = (
+            f"{head} frame={self.game.frame} netId={enemy.net_id} actor={actor.address:X}"
+            f" running={enemy.driven:d} runStart={track.run_start} updates={track.updates}"
+            f" skips={track.updates} passBound=0 sets={track.sets} blocked=0 runs={track.runs}"
+            " gaps=0 restarts=0 settle=0 noBrain=0 maxNoBrainRun=0 missMotion=-1"
+            f" motion={actor.motion} cursor={self._cursor} objectId={actor.model.object_id}"
+        )
+        if head == "actor":
+            self._say(line)
+        else:
+            self._say(line, BUDGET, "run")
+
+    def _report_stats(self) -> None:
+        counts, driven = self._counts, self._counts["driven"]
+        if running := self._running():
+            self._say(
+                f"stats frame={self.game.frame} driven={driven} skips={driven} passBound=0"
+                f" blocked=0 sets={counts['sets']} setFaults=0 writes={driven} writeFaults=0"
+                f" takeovers={counts['takeovers']} gaps=0 restarts=0 settle=0 refusedClass=0"
+                f" brains=1 tableFull=0 retired={counts['retire']} hits={counts['hits']}"
+                f" runLogDropped={self.log.overflow(BUDGET, 'mirror run')}"
+                f" hitLogDropped={self.log.overflow(BUDGET, 'mirror hit')}"
+            )
+        for track in running:
+            self._report_run("actor", track)
+
+    def _say(self, text: str, budget: int = 0, account: str = "") -> None:
+        if budget:
+            self.log.within(budget, f"mirror {account}", f"[enemy-mirror] {text}")
+        else:
+            self.log(f"[enemy-mirror] {text}")

@@ -1,0 +1,54 @@
+"""The host's mission ends when its enemies are dead, and its friends repeat that end."""
+
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import MissionEnd, Seat
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+REPORT_EVERY = 120  # frames
+TRAP_ARGUMENT = 0xFFFFFFFF
+END = f"trap=mission_complete arg={TRAP_ARGUMENT}"
+
+
+class Mission(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        self._owed_epoch = 0
+
+    def won(self) -> None:
+        if self.game.room.site is None or self.session.is_client:
+            return
+        if self.session.is_host:
+            self.log(f"[mission-mirror] host end {END}")
+            self.session.send(MissionEnd(self.mod.travel.epoch))
+        self.game.celebrate()
+
+    def receive_end(self, sender: Seat, end: MissionEnd) -> None:
+        if (site := self.game.room.site) and end.epoch == self.mod.travel.epoch:
+            self._owed_epoch = end.epoch
+            line = (
+                f"[mission-mirror] client end deferred file={site.mission}"
+                " reason=scoped-roster-live-or-unavailable"
+            )
+            self.log.within(64, "mission-mirror", line)
+
+    def review(self) -> None:
+        game, site, travel = self.game, self.game.room.site, self.mod.travel
+        if site is None or not travel.is_settled:
+            return
+        if self.session.is_host and game.frame % REPORT_EVERY == 0:
+            flags, end = (15, f"3/{TRAP_ARGUMENT}") if game.encounter.is_won else (1, "0/0")
+            self.log(
+                f"[mission-mirror] host frame={game.frame} file={site.mission} flags={flags}"
+                f" result=0 gauges=0.00/0.00/0.00 counts=0/0/0 timer=0/0 end={end}"
+            )
+        elif self._owed_epoch == travel.epoch and not game.encounter.corpses:
+            self._owed_epoch = 0
+            self.log(
+                f"[mission-mirror] client end like the host file={site.mission} {END}"
+                " ok=1 path=clean-census"
+            )
+            game.celebrate()

@@ -1,0 +1,70 @@
+"""Reviving another seat: stand by it, hold Triangle, let go."""
+
+from math import hypot
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.net.packets import ReviveRequest
+from scenarios.game.channels import DownedResult
+from scenarios.game.pad import BUTTONS
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+RANGE = 150
+QUICK_HOLD_FRAMES, STANDARD_HOLD_FRAMES = 60, 300
+
+
+class RevivePrompt(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        self.held_frames = 0
+        self._interrupted = False
+        self._requests = 0
+        self._last_seen: dict[int, tuple[int, bool]] = {}
+
+    def interrupt(self) -> None:
+        """A hit spoils the hold until the button is let go."""
+        self._interrupted = self.held_frames > 0
+
+    def frame(self) -> None:
+        slot = None
+        for other, pose in self.mod.avatars.poses.items():
+            if pose.episode and self._is_offered(other):
+                slot = other
+        needed = QUICK_HOLD_FRAMES if self.switches.quick_revive else STANDARD_HOLD_FRAMES
+        if slot is not None and self.game.pad.held.buttons & BUTTONS["triangle"]:
+            self.held_frames += 1
+        elif self.held_frames:
+            if slot is not None and self.held_frames >= needed and not self._interrupted:
+                self.request(slot)
+            self.held_frames, self._interrupted = 0, False
+
+    def request(self, slot: int) -> DownedResult:
+        avatars = self.mod.avatars
+        if slot not in self.session.others or avatars.body_of(slot) is None:
+            return DownedResult.NotCanonical
+        pose = avatars.fresh_pose(slot)
+        if not (pose and pose.episode):
+            return DownedResult.WrongState
+        self._requests += 1
+        self.log(
+            f"[downed] revive-request sent=1 target={slot} episode={pose.episode:X}"
+            f" seq={self._requests}"
+        )
+        self.session.send(ReviveRequest(slot, pose.episode))
+        return DownedResult.Ok
+
+    def _is_offered(self, slot: int) -> bool:
+        player, pose = self.game.player, self.mod.avatars.fresh_pose(slot)
+        if not (self.switches.revive_prompt and pose and self.game.is_calm) or player.is_down:
+            return False
+        distance = hypot(pose.x - player.actor.x, pose.z - player.actor.z)
+        seen = pose.episode, distance <= RANGE
+        if self._last_seen.get(slot) != seen:
+            self._last_seen[slot] = seen
+            self.log(
+                f"[revive-prompt] {'prompt' if seen[1] else 'out-of-range'} slot={slot}"
+                f" episode={pose.episode:X} dist={distance:.1f} nativeRC=0"
+            )
+        return seen[1]

@@ -1,0 +1,35 @@
+"""What a game's environment asks of the mod."""
+
+from collections.abc import Mapping
+
+from scenarios.game import switches
+from scenarios.game.objects import ROXAS, SORA
+
+
+class Switches:
+    def __init__(self, env: Mapping[str, str]) -> None:
+        def on(name: str) -> bool:
+            return env.get(switches.PREFIX + name) == "1"
+
+        self.mirror = on("ENEMY_MIRROR")
+        self.mirror_trace = on("ENEMY_MIRROR_TRACE")
+        self.asks_target_all = on("ENEMY_TARGET_ALL")
+        self.asks_target_remote = on("ENEMY_TARGET_REMOTE")
+        self.party_native = on("PARTY_NATIVE")
+        self.target_all = self.asks_target_all and self.mirror
+        self.target_remote = (
+            self.asks_target_remote and not self.party_native and not self.target_all
+        )
+        self.prologue = self.target_all and env.get(switches.PREFIX + "PROLOGUE_PARTY") != "0"
+        self.private_status = on("NATIVE_SORA_PRIVATE_STATUS")
+        self.downed = on("DOWNED_SPIKE")
+        self.downed_control = self.downed and on("DOWNED_SPIKE_CONTROL")
+        self.downed_fixture = self.downed and env.get(switches.DOWNED_FIXTURE) == "1"
+        self.revive_prompt = self.downed and on("REVIVE_PROMPT")
+        self.quick_revive = env.get(switches.REVIVE_POLICY) == "beginner"
+        self.admission = env.get(switches.COMBAT_ADMISSION) != "0"
+        self.admission_ack = env.get(switches.COMBAT_ADMISSION_ACK) != "0"
+        self.boundary_trace = on("AXEL_BOUNDARY_TRACE")
+        self.trace_hits = on("TRACE_HITS")
+        chose_sora = env.get(switches.PROFILE, "").lower() in (hex(SORA.object_id), "84")
+        self.profile = SORA.object_id if chose_sora else ROXAS.object_id

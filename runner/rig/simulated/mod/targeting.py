@@ -1,0 +1,153 @@
+"""The host's replacement for the game's target search, which lets enemies go for clones."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.enemy import Enemy
+from runner.rig.simulated.mod import target_policy
+from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.mod.target_policy import LOCAL, TargetPolicy
+from scenarios.game.objects import SHADOW, ObjectType, Team
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.mod import Mod
+
+STATS_EVERY = 300  # frames
+SEARCH_COUNTERS = (
+    "searches rewrites keptLocal releases forgets forwards forwardFailed forwardUnmatched"
+)
+OTHER_COUNTERS = (
+    "keeps authoritySent authorityFailed vetoes vetoNoAuthority ownerApplied ownerRefused"
+    " refusedInvulnerable invulnOverride refusedStale"
+)
+
+
+class Targeting(Part):
+    def __init__(self, mod: "Mod") -> None:
+        super().__init__(mod)
+        switches = self.switches
+        self.counts: Counter[str] = Counter()
+        self.is_enabled = switches.target_all or switches.target_remote
+        self.is_swapped = False
+        self._policy = TargetPolicy()
+        self._boss_choice: tuple[int, int] | None = None
+        if self.is_enabled:
+            self.say(
+                "configure requested=1 schema=2"
+                f" allow={'mirror-families' if switches.target_all else SHADOW.object_id}"
+                f" hysteresis={target_policy.HYSTERESIS} hold={target_policy.HOLD_FRAMES}"
+                f" cap={target_policy.CAP} table={target_policy.TABLE_SIZE}"
+                f" mirror={switches.mirror:d}"
+            )
+        elif switches.asks_target_remote:
+            self.say("configure refused=party-native")
+        elif switches.asks_target_all:
+            self.say("configure refused=mirror-off")
+
+    def covers(self, enemy: Enemy) -> bool:
+        return self.switches.target_all or enemy.actor.model.object_id == SHADOW.object_id
+
+    def start_over(self) -> None:
+        if self.is_swapped:
+            self.is_swapped = False
+            self.counts["releases"] += len(self._clones_in_use())
+            self._policy = TargetPolicy()
+            self.say("search-restore ok=1")
+            why = "no-session" if self.session.slot is None else "session-changed"
+            self.say(f"stop why={why} {self._spell(SEARCH_COUNTERS)} notPlayerForm=0 tableFull=0")
+            self._report_stats()
+
+    def leave_room(self) -> None:
+        self.counts["forgets"] += len(self._policy.choices)
+        self._policy, self._boss_choice = TargetPolicy(), None
+
+    def review(self) -> None:
+        if not self.is_enabled:
+            return
+        if self.session.is_host and not self.is_swapped:
+            self.is_swapped = True
+            self.say("search-swap ok=1")
+        if self.is_swapped:
+            for enemy in self.game.encounter.corpses:
+                self.counts["forgets"] += bool(self._policy.choices.pop(enemy.spawn, None))
+            if self.switches.target_remote:
+                self._keep_targeted_clones_hittable()
+                self.mod.forwarding.advertise(sum(1 << slot for slot in self._valid_clones()))
+        if self.game.frame % STATS_EVERY == 0:
+            self._report_stats()
+
+    def search(self, enemy: Enemy) -> Actor | None:
+        player = self.game.player
+        native = None if player.is_down else player.actor
+        if not (self.is_swapped and self.covers(enemy)):
+            return native
+        candidates = {} if self.fault is Fault.NEVER_TARGETS_FRIEND else self._valid_clones()
+        if native is not None:
+            candidates[LOCAL] = native
+        before = self._policy.choices.get(enemy.spawn)
+        distances = {slot: enemy.actor.distance(body) for slot, body in candidates.items()}
+        slot = self._policy.choose(enemy.spawn, self.game.frame, distances)
+        self.counts.update(("searches", "rewrites" if slot else "keptLocal"))
+        self.counts["releases"] += bool(before and before.candidate and not slot)
+        subject = f"frame={self.game.frame} enemy={enemy.actor.address:X}"
+        object_id = enemy.actor.model.object_id
+        if enemy.actor.model.type == ObjectType.BOSS:
+            choice = -1 if slot is None else slot, sum(1 << key for key in candidates)
+            if choice != self._boss_choice:
+                changed = self._boss_choice is None or choice[0] != self._boss_choice[0]
+                self._boss_choice = choice
+                self.say(
+                    f"boss-target {subject} objectId={object_id} target={choice[0]}"
+                    f" owner={slot or 0} mode=2 valid={choice[1]} changed={changed:d}"
+                    f" at={enemy.actor.x:.0f},{enemy.actor.z:.0f} tickMs={self.game.clock.tick_ms}",
+                    budget=256,
+                )
+        elif slot:
+            suffix = f" objectId={object_id}" if self.switches.target_all else ""
+            self.say(f"assign {subject} target={slot} owner={slot} mode=2{suffix}", budget=64)
+        return native if slot is None else candidates[slot]
+
+    def say(self, text: str, budget: int = 0) -> None:
+        """Each kind of line has its own budget. Its words before the first field name the kind."""
+        if budget:
+            self.log.within(budget, text.partition("=")[0], f"[enemy-target] {text}")
+        else:
+            self.log(f"[enemy-target] {text}")
+
+    def _valid_clones(self) -> dict[int, Actor]:
+        avatars, own_status = self.mod.avatars, self.game.player.actor.status
+        return {
+            slot: body
+            for slot in self.session.others
+            if (body := avatars.body_of(slot)) is not None
+            and body.model.type == ObjectType.PLAYER
+            and body.status is not own_status
+            and body.status.hp > 0
+            and (pose := avatars.fresh_pose(slot))
+            and not (pose.episode or pose.in_event or pose.hp <= 0)
+        }
+
+    def _clones_in_use(self) -> list[int]:
+        return [choice.candidate for choice in self._policy.choices.values() if choice.candidate]
+
+    def _keep_targeted_clones_hittable(self) -> None:
+        in_use = self._clones_in_use()
+        for slot in self.session.others:
+            if (body := self.mod.avatars.body_of(slot)) is not None:
+                body.team = Team.PARTY if slot in in_use else Team.UNHITTABLE
+                self.counts["keeps"] += slot in in_use
+
+    def _spell(self, counters: str) -> str:
+        return " ".join(f"{name}={self.counts[name]}" for name in counters.split())
+
+    def _report_stats(self) -> None:
+        held = self.mod.forwarding.held_authority()
+        self.say(
+            f"stats frame={self.game.frame} role={self.session.role}"
+            f" active={self.is_swapped:d} swapped={self.is_swapped:d} mode={self.switches.mirror:d}"
+            f" {self._spell(SEARCH_COUNTERS)} {self._spell(OTHER_COUNTERS)}"
+            f" authorityHeld={held is not None:d} heldMask={held.slot_mask if held else 0}"
+            f" heldMode={held.mode if held else 0}"
+        )

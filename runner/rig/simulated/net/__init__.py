@@ -1,0 +1,1 @@
+"""The relay, the runtimes and the links between them."""

@@ -1,0 +1,130 @@
+"""What seats send each other. Poses and enemy streams may be lost; the rest is reliable."""
+
+from typing import NamedTuple
+
+from scenarios.game.places import Location
+
+HOST = 0
+SLOTS = (0, 1, 2)
+
+
+class Seat(NamedTuple):
+    """A verified member of the session. The relay stamps it on everything that member sends."""
+
+    slot: int
+    connection: int
+    profile: int
+
+
+class Roster(NamedTuple):
+    seats: tuple[Seat, ...]
+
+
+class Pose(NamedTuple):
+    frame: int
+    room: tuple[int, int]
+    x: float
+    y: float
+    z: float
+    facing: float
+    motion: int
+    motion_time: float
+    hp: int
+    episode: int  # nonzero while down
+    epoch: int
+    in_event: bool
+
+
+class Announcement(NamedTuple):
+    epoch: int
+    location: Location
+    challenge: int  # zero without a barrier
+
+
+class Arrival(NamedTuple):
+    epoch: int
+    location: Location
+
+
+class AdmissionAck(NamedTuple):
+    epoch: int
+    location: Location
+    challenge: int
+
+
+class Progress(NamedTuple):
+    version: int
+    data: bytes
+
+
+class CensusRow(NamedTuple):
+    net_id: int
+    spawn: int
+    hp: int
+    max_hp: int
+
+
+class Census(NamedTuple):
+    epoch: int
+    rows: tuple[CensusRow, ...]
+
+
+class EnemyPose(NamedTuple):
+    spawn: int
+    x: float
+    y: float
+    z: float
+    facing: float
+    motion: int
+    motion_time: float
+    target_slot: int | None
+
+
+class EnemyStream(NamedTuple):
+    epoch: int
+    frame: int
+    poses: list[EnemyPose]
+
+
+class HitClaim(NamedTuple):
+    seq: int
+    epoch: int
+    net_id: int
+    object_id: int
+    attack_id: int
+    damage: int
+
+
+class StateHash(NamedTuple):
+    epoch: int
+    location: Location
+    enemies: int
+    progress: int
+
+
+class MissionEnd(NamedTuple):
+    epoch: int
+
+
+class ReviveRequest(NamedTuple):
+    slot: int
+    episode: int
+
+
+class Authority(NamedTuple):
+    seq: int
+    epoch: int
+    slot_mask: int
+    mode: int
+
+
+class RemoteHit(NamedTuple):
+    slot: int
+    seq: int
+    epoch: int
+    object_id: int
+    attack_id: int
+    damage: int
+
+
+UNRELIABLE = (Pose, EnemyStream)

@@ -1,0 +1,27 @@
+"""A console program that runs until it is terminated."""
+
+from runner.rig.simulated.log import Log
+from runner.rig.simulated.machine import Sink
+
+
+class Program:
+    def __init__(self, console: Sink) -> None:
+        self.exit_code: int | None = None
+        self._console = Log(console)
+
+    def say(self, line: str) -> None:
+        if self.exit_code is None:
+            self._console(line)
+
+    def fail(self, line: str) -> None:
+        self.say(line)
+        self.exit_code = 1
+
+    def terminate(self) -> None:
+        """End it as Windows does, with no goodbye: its peers only notice the silence."""
+        if self.exit_code is None:
+            self.exit_code = 1
+            self._fall_silent()
+
+    def _fall_silent(self) -> None:
+        """Arrange what the others will make of this program's end."""

@@ -1,0 +1,131 @@
+"""The relay: it admits runtimes, stamps what they send and passes it on."""
+
+from collections.abc import Mapping, Sequence
+from math import hypot
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.machine import Sink
+from runner.rig.simulated.net import packets
+from runner.rig.simulated.net.desync import DesyncWatch
+from runner.rig.simulated.net.packets import HOST, Seat
+from runner.rig.simulated.net.program import Program
+from runner.rig.simulated.programs.arguments import Arguments, Refusal
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.net.runtime import Runtime
+    from runner.rig.simulated.world import World
+
+FLAGS = "--port --build --content --mod --bind --desync-dir --heartbeat-timeout-ms --max-peers"
+REVIVE_RANGE = 200
+
+
+class Relay(Program):
+    def __init__(
+        self, world: "World", args: Sequence[str], env: Mapping[str, str], console: Sink
+    ) -> None:
+        super().__init__(console)
+        self._world = world
+        self._members: dict[int, tuple[Seat, Runtime]] = {}
+        self._connections = 0
+        self._announcement: packets.Announcement | None = None
+        self._poses: dict[int, packets.Pose] = {}
+        self._desync = DesyncWatch()
+        try:
+            given = Arguments(args, FLAGS, ignore_unknown=True)
+            self._port = given.integer("--port", 7782, 1, 65535)
+            self._timeout = given.integer("--heartbeat-timeout-ms", 5000) / 1000
+            self._max_peers = given.integer("--max-peers", 3)
+        except Refusal as refusal:
+            self.fail(str(refusal))
+            return
+        self._versions = given.versions(build="dev", mod="none")
+        if world.relays.setdefault(self._port, self) is self:
+            self.say("[Server] Running. Press Ctrl+C to stop.")
+        else:
+            self.fail("Failed to start session host.")
+
+    def admit(self, runtime: "Runtime") -> None:
+        if self.exit_code is not None:
+            return
+        if reason := self._objection(runtime):
+            self.say(f"[Server] Peer rejected: {runtime.peer_id} ({reason})")
+            runtime.downlink.carry(lambda: runtime.stop_networking(f"rejected: {reason}"))
+            return
+        self._connections += 1
+        seat = Seat(runtime.slot, self._connections, runtime.profile)
+        self._members[seat.slot] = seat, runtime
+        self.say(f"[Server] Peer joined: {runtime.peer_id} as slot {seat.slot}")
+        runtime.downlink.carry(lambda: runtime.welcome(self, seat))
+        self._send_roster()
+
+    def notice_silence(self, runtime: "Runtime") -> None:
+        def drop() -> None:
+            if runtime.slot in self._members and self._members[runtime.slot][1] is runtime:
+                del self._members[runtime.slot]
+                self.say(f"[Server] Peer left: {runtime.peer_id} (heartbeat timeout)")
+                self._send_roster()
+
+        self._world.clock.after(self._timeout, drop)
+
+    def receive(self, sender: Seat, packet: object) -> None:
+        member = self._members.get(sender.slot)
+        if self.exit_code is None and member and member[0] is sender:
+            for slot in self._recipients(sender, packet):
+                if slot != sender.slot and slot in self._members:
+                    self._members[slot][1].pass_down(sender, packet)
+
+    def _objection(self, runtime: "Runtime") -> str | None:
+        for name, version in self._versions.items():
+            if runtime.versions[name] != version:
+                return f"{name} mismatch"
+        holder = self._members.get(runtime.slot)
+        if holder and (holder[1].peer_id != runtime.peer_id or holder[1].exit_code is None):
+            return "slot taken"
+        if not holder and len(self._members) >= self._max_peers:
+            return "session full"
+        return None
+
+    def _send_roster(self) -> None:
+        seats = tuple(self._members[slot][0] for slot in packets.SLOTS if slot in self._members)
+        if self.exit_code is None:
+            for seat, runtime in self._members.values():
+                runtime.pass_down(seat, packets.Roster(seats))
+
+    def _recipients(self, sender: Seat, packet: object) -> tuple[int, ...]:
+        if isinstance(packet, packets.Pose):
+            self._poses[sender.slot] = packet
+            return packets.SLOTS
+        match packet:
+            case packets.Announcement():
+                self._announcement = packet
+            case packets.Arrival(epoch, location):
+                self.say(
+                    f"[SessionHost] TransitionAck slot={sender.slot} epoch={epoch}"
+                    f" room={location.logged_room} arrived=1"
+                )
+            case packets.AdmissionAck() if packets.Announcement(*packet) != self._announcement:
+                return ()
+            case packets.StateHash():
+                self._compare(sender, packet)
+                return ()
+            case packets.ReviveRequest(slot):
+                return (slot,) if self._are_close(sender.slot, slot) else ()
+            case packets.RemoteHit(slot):
+                return (slot,)
+        return packets.SLOTS if sender.slot == HOST else (HOST,)
+
+    def _compare(self, sender: Seat, sample: packets.StateHash) -> None:
+        if sender.slot == HOST:
+            self._desync.host_sample(sample)
+        elif fields := self._desync.friend_sample(sender.slot, sample):
+            peer = self._members[sender.slot][1].peer_id
+            self.say(f"[SessionHost] Desync: {peer} fields={fields} epoch={sample.epoch}")
+
+    def _are_close(self, one: int, other: int) -> bool:
+        a, b = self._poses.get(one), self._poses.get(other)
+        return bool(a and b and a.room == b.room and hypot(a.x - b.x, a.z - b.z) <= REVIVE_RANGE)
+
+    def _fall_silent(self) -> None:
+        del self._world.relays[self._port]
+        for _, runtime in self._members.values():
+            runtime.notice_silence()

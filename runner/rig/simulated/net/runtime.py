@@ -1,0 +1,129 @@
+"""The runtime: it stands between one game's mod and the relay."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from runner.rig.simulated.machine import Sink
+from runner.rig.simulated.net.link import Impairment, Link
+from runner.rig.simulated.net.packets import SLOTS, UNRELIABLE, Seat
+from runner.rig.simulated.net.program import Program
+from runner.rig.simulated.net.relay import Relay
+from runner.rig.simulated.programs.arguments import Arguments, Refusal
+from scenarios.game.switches import GAME_BUILD, PREFIX
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.mod.session import Session
+    from runner.rig.simulated.world import World
+
+FLAGS = (
+    "--server --port --pid --role --peer-id --build --content --mod --config --tick-ms"
+    " --desync-dir --inject-log --link-latency-ms --link-jitter-ms --link-loss"
+)
+ROLES = ("player", "friend1", "friend2", "spectator")
+START_SECONDS, VERIFY_SECONDS, SILENCE_SECONDS = 0.2, 0.4, 5
+
+
+class Runtime(Program):
+    def __init__(
+        self, world: "World", args: Sequence[str], env: Mapping[str, str], console: Sink
+    ) -> None:
+        super().__init__(console)
+        self.scales_enemies = env.get(PREFIX + "COOP_DIFFICULTY") == "normal"
+        self.profile = 0
+        self._world = world
+        self._session: Session | None = None
+        self._membership: tuple[Relay, Seat] | None = None
+        self._networking = False
+        try:
+            given = Arguments(args, FLAGS, switches="--network --no-camera")
+            self.slot = ROLES.index(given.choice("--role", ROLES, "player"))
+            self._port = given.integer("--port", 7946, 1, 65535)
+            self._pid = given.integer("--pid", next(iter(world.games), 0))
+            impairment = Impairment(
+                given.integer("--link-latency-ms", 0),
+                given.integer("--link-jitter-ms", 0),
+                given.number("--link-loss", 0, 0, 100),
+            )
+        except Refusal as refusal:
+            self.fail(f"[Runtime] {refusal}")
+            return
+        self.peer_id = given.text("--peer-id", "peer")
+        self.versions = given.versions(build=GAME_BUILD, mod="")
+        server = given.text("--server", "127.0.0.1")
+        self._server_is_here = server == "localhost" or server.startswith("127.")
+        self._networking = given.has("--network")
+        random = world.new_random()
+        self._uplink = Link(world.clock, random, impairment)
+        self.downlink = Link(world.clock, random, impairment)
+        world.clock.after(START_SECONDS, self._start)
+
+    def pass_up(self, packet: object) -> None:
+        if self._membership:
+            relay, seat = self._membership
+            deliver = partial(relay.receive, seat, packet)
+            self._uplink.carry(deliver, not isinstance(packet, UNRELIABLE))
+
+    def pass_down(self, sender: Seat, packet: object) -> None:
+        deliver = partial(self._hand_to_game, sender, packet)
+        self.downlink.carry(deliver, not isinstance(packet, UNRELIABLE))
+
+    def welcome(self, relay: Relay, seat: Seat) -> None:
+        if not self._networking:
+            relay.notice_silence(self)
+            return
+        self._membership = relay, seat
+        if self._session:
+            self._session.join(seat)
+        ready = "[Runtime] Verified membership; native bootstrap remains separate"
+        self._world.clock.after(VERIFY_SECONDS, partial(self.say, ready))
+
+    def notice_silence(self) -> None:
+        self._world.clock.after(SILENCE_SECONDS, partial(self.stop_networking, "connection lost"))
+
+    def stop_networking(self, reason: str) -> None:
+        if self._networking:
+            self._networking, self._membership = False, None
+            self.say(f"[Runtime] Networking stopped: {reason}")
+            if self._session and self._session.runtime is self:
+                self._session.leave()
+
+    def _start(self) -> None:
+        if self.exit_code is not None:
+            return
+        game = self._world.games.get(self._pid)
+        if game is None:
+            self.say("[Runtime] Waiting for the KH2 process")
+            return
+        if game.mod.session.runtime and game.mod.session.runtime.exit_code is None:
+            self.fail(f"[Runtime] Another runtime is attached to PID={self._pid}")
+            return
+        self.say(f"[Runtime] Attached to KH2 process (PID={self._pid})")
+        self.profile = game.mod.switches.profile
+        if self.slot in SLOTS:
+            self._session = game.mod.session
+            self._session.leave()
+            self._session.runtime = self
+        if self._networking:
+            if self._server_is_here and (relay := self._world.relays.get(self._port)):
+                self._uplink.carry(partial(relay.admit, self))
+            self._world.clock.after(SILENCE_SECONDS, self._give_up_unless_welcome)
+
+    def _give_up_unless_welcome(self) -> None:
+        if not self._membership:
+            self.stop_networking("connection timed out")
+
+    def _hand_to_game(self, sender: Seat, packet: object) -> None:
+        if self._membership and self._session and self._pid in self._world.games:
+            self._session.inbox.append((sender, packet))
+
+    def _fall_silent(self) -> None:
+        if self._membership:
+            self._membership[0].notice_silence(self)
+        self._networking, self._membership = False, None
+        self._world.clock.after(SILENCE_SECONDS, self._be_missed)
+
+    def _be_missed(self) -> None:
+        if self._session and self._session.runtime is self:
+            self._session.runtime = None
+            self._session.leave()

@@ -1,0 +1,1 @@
+"""The command-line tools, as coroutines over a world."""

@@ -1,0 +1,42 @@
+"""avatarctl: the poses that a game publishes and receives."""
+
+import asyncio
+
+from runner.rig.simulated.net.packets import Pose
+from runner.rig.simulated.programs.call import Call, Command, Reply, six_digits
+
+HELD = 8
+
+
+def _describe(pose: Pose, owner: int, flags: int = 0) -> Reply:
+    return {
+        "pos": [six_digits(value) for value in (pose.x, pose.y, pose.z)],
+        "rot": six_digits(pose.facing),
+        "motion": pose.motion,
+        "motionTime": six_digits(pose.motion_time),
+        "room": pose.room,
+        "flags": flags,
+        "hp": pose.hp,
+        "owner": owner,
+    }
+
+
+async def peek(call: Call) -> Reply:
+    seconds, game = call.given.number("--seconds", 1, 0.001, 3600), call.game()
+    first_frame = game.frame
+    await asyncio.sleep(seconds)
+    avatars, session = game.mod.avatars, game.mod.session
+    reply: Reply = {
+        "command": "peek",
+        "localFramesPerSecond": six_digits((game.frame - first_frame) / seconds),
+        "local": _describe(avatars.own_pose(), session.slot or 0) if game.frame else None,
+    }
+    for index, slot in enumerate(avatars.driven_slots):
+        reply[f"puppet{index}"] = None
+        if pose := avatars.poses.get(slot):
+            described = _describe(pose, slot, 0 if avatars.fresh_pose(slot) else HELD)
+            reply[f"puppet{index}"] = {"active": slot in session.others, "pose": described}
+    return reply
+
+
+COMMANDS = {"peek": Command(peek, "--pid --seconds")}

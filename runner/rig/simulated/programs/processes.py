@@ -1,0 +1,111 @@
+"""kh2ctl's commands that start, list and end games."""
+
+import asyncio
+from pathlib import Path
+
+from runner.rig.simulated.game.game import Game
+from runner.rig.simulated.mod.mod import HOOKS
+from runner.rig.simulated.programs.arguments import Refusal
+from runner.rig.simulated.programs.call import Call, Command, Reply
+
+WINDOW_TITLE = "KINGDOM HEARTS II FINAL MIX (SIMULATED)"
+HOOKS_MS, WINDOW_MS = 310, 4000
+DYING_SECONDS = 0.3
+
+
+async def launch(call: Call) -> Reply:
+    given, world = call.given, call.world
+    init_ms = given.integer("--init-timeout-ms", 15000, 1, 60000)
+    window_ms = given.integer("--window-timeout-ms", 60000)
+    settle_ms = given.integer("--settle-ms", 1500)
+    game = world.start_game(await world.machine.start_game_process(), call.env)
+    for what, allowed_ms, needed_ms in (
+        ("hooks", init_ms, HOOKS_MS),
+        ("window", window_ms, WINDOW_MS),
+    ):
+        await asyncio.sleep(min(allowed_ms, needed_ms) / 1000)
+        if allowed_ms < needed_ms:
+            world.end_game(game)
+            raise Refusal(f"Timed out waiting for the game's {what}")
+    await asyncio.sleep(settle_ms / 1000)
+    log = world.machine.log_path(game.pid)
+    return {
+        "command": "launch",
+        "processId": game.pid,
+        "dll": given.text("--dll", "simulated"),
+        "windowTitle": WINDOW_TITLE,
+        "log": str(log),
+        "launcherLog": str(log.with_name("launch.log")),
+        "preinject": {
+            "ackWaitMs": HOOKS_MS,
+            "ackObserved": True,
+            "resumePrevCount": 1,
+            "resumedAtTick": world.clock.tick_ms,
+            "clock": "QPC",
+        },
+        "saveGuardBeforeResume": True,
+        "hooksInstalled": True,
+        "hooks": HOOKS,
+        "errors": [],
+    }
+
+
+async def instances(call: Call) -> Reply:
+    log_path = call.world.machine.log_path
+    return {
+        "instances": [
+            {
+                "processId": pid,
+                "owned": True,
+                "windowTitle": WINDOW_TITLE,
+                "log": str(log_path(pid)),
+            }
+            for pid in call.world.games
+        ]
+    }
+
+
+async def kill(call: Call) -> Reply:
+    games = call.world.games
+    pids = list(games) if call.given.has("--all") else [call.given.integer("--pid")]
+    killed = [pid for pid in pids if pid in games]
+    for pid in killed:
+        call.world.end_game(games[pid])
+    return {"killed": killed, "skippedUnowned": []}
+
+
+async def mute(call: Call) -> Reply:
+    pid, title = call.given.integer("--pid"), call.game().title
+    if title and title.page == "logos":
+        raise Refusal("The process has no audio session yet")
+    return {"processId": pid, "muted": not call.given.has("--off"), "sessions": 1}
+
+
+def _write_dump(game: Game, path: Path) -> int:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.write_bytes(game.memory.minidump())
+
+
+async def dump(call: Call) -> Reply:
+    path, game = Path(call.given.text("--out")).absolute(), call.game()
+    return {"processId": game.pid, "path": str(path), "bytes": _write_dump(game, path)}
+
+
+async def crash(call: Call) -> Reply:
+    game, world = call.game(), call.world
+    name = f"kh2coop_crash_{game.pid}.dmp"
+    game.suspended = True
+    game.log(f"[crash] unhandled EXCEPTION 0xC0000005 at 0000000000000000; writing {name}")
+    _write_dump(game, world.machine.log_path(game.pid).with_name(name))
+    world.clock.after(DYING_SECONDS, lambda: world.end_game(game))
+    return {"processId": game.pid}
+
+
+COMMANDS = {
+    "launch": Command(launch, "--game-dir --dll --window-timeout-ms --settle-ms --init-timeout-ms"),
+    "instances": Command(instances, ""),
+    "kill": Command(kill, switches="--all"),
+    "mute": Command(mute, switches="--off"),
+    "dump": Command(dump, "--pid --out"),
+    "crash": Command(crash),
+}

@@ -1,0 +1,163 @@
+"""A game's screen: the title's pages, or its room from above. Every one says SIMULATED."""
+
+from functools import cache, lru_cache
+from math import cos, sin
+
+from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.game import Game
+from runner.rig.simulated.game.player import COMBO, FLINCH
+from runner.rig.simulated.game.rooms import DOOR_HALF_WIDTH, Room
+from runner.rig.simulated.game.saves import SLOTS
+from runner.rig.simulated.game.title import MENU_ROWS, Page
+from runner.rig.simulated.screen.canvas import HEIGHT, WIDTH, Canvas, Color, Pixel
+from scenarios.game import title_menu
+from scenarios.game.memory import Menu
+from scenarios.game.objects import Motion, ObjectType
+
+BACKDROP, BAR, FLOOR = (12, 14, 22), (30, 34, 52), (44, 50, 66)
+HIGHLIGHT, ALARM, HOLD = (235, 120, 30), (150, 24, 24), (30, 70, 150)
+OWN, OTHER, FOE, FALLEN = (70, 200, 110), (80, 150, 240), (225, 70, 60), (120, 120, 120)
+BAR_HEIGHT = 24
+SCALE = 0.22  # pixels a unit
+PAN_STEP = 500  # a room too large for the screen is shown around the player, in these steps
+FIRST_ATTACK_MOTION = COMBO[0]
+
+
+def _blank() -> Canvas:
+    canvas = Canvas()
+    canvas.box(0, 0, WIDTH, HEIGHT, BACKDROP)
+    return canvas
+
+
+def _with_top_bar(canvas: Canvas, heading: str) -> Canvas:
+    canvas.box(0, 0, WIDTH, BAR_HEIGHT, BAR)
+    canvas.text(heading, 8, 5, 0.5)
+    canvas.box(WIDTH - 124, 0, WIDTH, BAR_HEIGHT, ALARM)
+    canvas.text("SIMULATED", WIDTH - 62, 3, 0.6, centered=True)
+    return canvas
+
+
+@cache
+def _title(page: Page, chosen: int) -> Canvas:
+    canvas = _with_top_bar(_blank(), "Title")
+    canvas.text("KINGDOM HEARTS II", WIDTH // 2, 60, 1.0, centered=True)
+    rows: list[tuple[str, int, int]] = []
+    if page == "menu":
+        lines = title_menu.NEW_GAME_ROW, title_menu.LOAD_ROW
+        middles = (line * HEIGHT // title_menu.SCREEN_SIZE[1] for line in lines)
+        rows = [(text, 430, y) for text, y in zip(MENU_ROWS, middles, strict=True)]
+    elif page == "saves":
+        rows = [
+            (f"{number + 1}  {slot.title if slot else 'no data'}", 220, 130 + 30 * number)
+            for number, slot in enumerate(SLOTS)
+        ]
+    for number, (text, left, middle) in enumerate(rows):
+        canvas.box(
+            left, middle - 12, left + 200, middle + 12, HIGHLIGHT if number == chosen else BAR
+        )
+        canvas.text(text, left + 8, middle - 8, 0.5)
+    return canvas
+
+
+@cache
+def _title_png(page: Page, chosen: int) -> bytes:
+    return _title(page, chosen).png()
+
+
+@cache
+def _loading() -> Canvas:
+    canvas = _with_top_bar(_blank(), "")
+    canvas.text("Loading", WIDTH // 2, HEIGHT // 2, 0.8, centered=True)
+    return canvas
+
+
+def _pixel(x: float, z: float, center: tuple[float, float]) -> Pixel:
+    return (
+        round(WIDTH / 2 + (x - center[0]) * SCALE),
+        round((HEIGHT + BAR_HEIGHT) / 2 + (z - center[1]) * SCALE),
+    )
+
+
+@lru_cache(maxsize=16)
+def _floor(room: Room, center: tuple[float, float], heading: str) -> Canvas:
+    canvas = _blank()
+    left, near, right, far = room.walls
+    if room.is_round:
+        canvas.disc(_pixel(0, 0, center), round(right * SCALE), FLOOR)
+    else:
+        canvas.box(*_pixel(left, near, center), *_pixel(right, far, center), FLOOR)
+    if door := room.door:
+        corner = _pixel(door.x - DOOR_HALF_WIDTH, near, center)
+        canvas.box(*corner, *_pixel(door.x + DOOR_HALF_WIDTH, door.z, center), HIGHLIGHT)
+    return _with_top_bar(canvas, heading)
+
+
+def _view_center(game: Game) -> tuple[float, float]:
+    left, near, right, far = game.room.walls
+    body = game.player.actor
+    if (far - near) * SCALE > HEIGHT and abs(body.x) + abs(body.z) < 1e6:
+        return round(body.x / PAN_STEP) * PAN_STEP, round(body.z / PAN_STEP) * PAN_STEP
+    return (left + right) / 2, (near + far) / 2
+
+
+def _draw_actor(canvas: Canvas, game: Game, actor: Actor, center: tuple[float, float]) -> None:
+    in_view = abs(actor.x - center[0]) * SCALE < WIDTH / 2 and (
+        abs(actor.z - center[1]) * SCALE < (HEIGHT - BAR_HEIGHT) / 2
+    )
+    if not in_view or not abs(actor.facing) + abs(actor.y) < 1e6:
+        return
+    x, y = _pixel(actor.x, actor.z, center)
+    is_own, is_foe = actor is game.player.actor, actor.model.type > ObjectType.PARTY
+    color = OWN if is_own else FOE if is_foe else OTHER
+    motion = actor.motion
+    color = FALLEN if motion == Motion.DOWN else HIGHLIGHT if motion == FLINCH else color
+    radius = 12 if motion in (Motion.JUMP, Motion.FALL) else 8
+    canvas.disc((x, y), radius, color)
+    length = 28 if motion >= FIRST_ATTACK_MOTION else 11
+    canvas.line(
+        (x, y), (x + round(length * sin(actor.facing)), y + round(length * cos(actor.facing)))
+    )
+    label = f"{actor.model.name} {actor.status.hp}/{actor.status.max_hp}"
+    label += " DOWN" if motion == Motion.DOWN else ""
+    # Own, other and enemy labels sit at three heights, so that they stay legible in a huddle.
+    canvas.text(label, x, y + (12 if is_own else -36 if is_foe else -24), 0.38, centered=True)
+
+
+def _banner(game: Game) -> tuple[str, Color] | None:
+    mod = game.mod
+    if game.state.game_over_task:
+        return "GAME OVER" + ("   Cross: Continue" if game.state.menu != Menu.NONE else ""), ALARM
+    paused = "PAUSED" if game.state.menu != Menu.NONE else ""
+    if lease := mod.admission.held:
+        seconds = mod.admission.elapsed_ms(lease) / 1000
+        acks = f"{len(lease.acked)} of {len(lease.required)}"
+        return f"HOLD {seconds:.1f} s, {acks} friends arrived   {paused}", HOLD
+    if paused or game.in_event:
+        return paused or "Event", BAR
+    if mod.prompt.held_frames:
+        return "Reviving", HOLD
+    return ("Waiting for the other seats", BAR) if mod.bodies.holds_input else None
+
+
+def draw(game: Game) -> Canvas:
+    if game.title:
+        return _title(game.title.page, game.title.row)
+    if not game.state.in_field:
+        return _loading()
+    session, center = game.mod.session, _view_center(game)
+    seat = "host" if session.is_host else f"friend {session.slot}" if session.is_client else "solo"
+    heading = f"{game.room.title} ({game.location.logged_room})   {seat}"
+    canvas = _floor(game.room, center, heading).copy()
+    for actor in reversed(game.stage.actors):
+        if actor.model.type != ObjectType.WEAPON:
+            _draw_actor(canvas, game, actor, center)
+    if banner := _banner(game):
+        canvas.box(0, HEIGHT - BAR_HEIGHT, WIDTH, HEIGHT, banner[1])
+        canvas.text(banner[0], WIDTH // 2, HEIGHT - BAR_HEIGHT + 5, 0.5, centered=True)
+    if game.overlay:
+        canvas.text(f"pid {game.pid}  frame {game.frame}", 8, BAR_HEIGHT + 4, 0.38)
+    return canvas
+
+
+def png(game: Game) -> bytes:
+    return _title_png(game.title.page, game.title.row) if game.title else draw(game).png()
