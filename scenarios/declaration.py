@@ -69,6 +69,7 @@ class DeclaredField(NamedTuple):
 
 @dataclass_transform(frozen_default=True)
 class Declaration:
+    __dataclass_fields__: ClassVar[dict[str, Any]]
     called: ClassVar[str] = ""
     # Keys of the existing format that are refused by name, each with the reason.
     unsupported: ClassVar[Mapping[str, str]] = {}

@@ -87,7 +87,7 @@ def _parse_yaml(data: bytes) -> Any:
     class Loader(yaml.SafeLoader):
         pass
 
-    def construct_object(loader: Loader, node: yaml.MappingNode) -> _Object:
+    def construct_object(loader: Any, node: yaml.MappingNode) -> _Object:
         written = _Object((str(key.value), None) for key, _ in node.value)
         loader.flatten_mapping(node)
         # Keys stay as typed: YAML would read `on` as true.
@@ -97,7 +97,7 @@ def _parse_yaml(data: bytes) -> Any:
         return merged
 
     Loader.add_constructor("tag:yaml.org,2002:map", construct_object)
-    Loader.add_constructor("tag:yaml.org,2002:timestamp", Loader.construct_yaml_str)
+    Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
     try:
         return yaml.load(data, Loader)
     except yaml.reader.ReaderError as error:

@@ -5,6 +5,7 @@ that none was left out.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from judge.evidence.log import Log
@@ -124,7 +125,11 @@ def _asks_for(pattern: str, budget: Budget) -> bool:
     return False
 
 
+@lru_cache(maxsize=1024)
+def _asked_for(pattern: str) -> tuple[Budget, ...]:
+    return tuple(budget for budget in BUDGETS if _asks_for(pattern, budget))
+
+
 def spent_budget_for(log: Log, pattern: str) -> Budget | None:
     """The budget that may have hidden lines which `pattern` would match."""
-    asked = (budget for budget in BUDGETS if _asks_for(pattern, budget))
-    return next((budget for budget in asked if left_out(log, budget) != 0), None)
+    return next((budget for budget in _asked_for(pattern) if left_out(log, budget) != 0), None)

@@ -26,6 +26,9 @@ from judge.finding import Cause, Finding, Status
 from scenarios.expressions.errors import Read
 
 Record = Mapping[str, Any]
+# Read-only commands are most of the journal, and are there for people: no verdict rests on them.
+QUERY = "query"
+QUERY_START = f'{{"kind":"{QUERY}",'.encode()
 
 
 class UnreadableRun(Exception):
@@ -72,7 +75,7 @@ class JournalReader:
         """Take records for as long as they are whole and make sense."""
         for number, line in enumerate(lines, 1):
             try:
-                if line.strip():
+                if line.strip() and not line.startswith(QUERY_START):
                     self.add(json.loads(line))
             except (
                 ValueError,
@@ -106,8 +109,8 @@ class JournalReader:
             case "run":
                 self.header = self._header(record)
             case "seat":
-                seat = SeatRecord(int(record["pid"]), str(record["log"]), _texts(record["env"]))
-                self._seats.append(seat)
+                pid, log = int(record["pid"]), str(record["log"])
+                self._seats.append(SeatRecord(pid, log, _texts(record["env"]), t))
             case "log":
                 self.log_names.append(str(record["log"]))
                 self._marks[record["log"]] = []
@@ -189,14 +192,14 @@ class JournalReader:
             header=self.header or Header(rig="unknown"),
             seats=self._seats,
             marks=self._marks,
-            steps=self._steps,
+            steps=dict(self._steps),
             calls=self._calls,
             samples=self._samples,
             aids=self._aids,
             remarks=self._remarks,
             troubles=self._troubles,
-            clips=self._clips,
-            digests=self._digests,
+            clips=dict(self._clips),
+            digests=dict(self._digests),
             now=self._now,
             cut_short=self._cut_short,
         )

@@ -79,11 +79,18 @@ def _from_report(files: Files) -> Evidence:
             attempt=int(report.get("attempt", 1)),
             started=str(report.get("started", "")),
             rig="live" if report.get("rig", "live") == "live" else "simulated",
+            reported_failure=(
+                ""
+                if report["status"] == "pass"
+                else f"{report['status']}: {report.get('error', 'no reason given')}"
+            ),
         )
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
         raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
     logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
-    return replace(from_logs(seats, logs), header=header, files=files)
+    # Only our own reports name a rig, and our runs always have a journal.
+    lost = f"{JOURNAL} is missing" if "rig" in report else None
+    return replace(from_logs(seats, logs), header=header, files=files, cut_short=lost)
 
 
 def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:

@@ -8,6 +8,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import NamedTuple, Self
 
 BLOCK_BYTES = 256 * 1024
@@ -52,6 +53,7 @@ class LogFile:
         self._lines = 0
         self._blocks: list[_Block] = []
         self._searches: dict[bytes, _Search] = {}
+        self._lock = Lock()  # the runner evaluates expressions off its event loop
 
     @classmethod
     def of(cls, name: str, data: bytes) -> Self:
@@ -63,6 +65,10 @@ class LogFile:
 
     def end(self) -> Position:
         """Take in whatever has been added, and say how far the log now goes."""
+        with self._lock:
+            return self._index()
+
+    def _index(self) -> Position:
         wanted = BLOCK_BYTES
         while True:
             start = self._indexed
@@ -86,14 +92,21 @@ class LogFile:
         return self.read(self.offset_after(position.lines), position.tail) if position.tail else b""
 
     def offset_after(self, lines: int) -> int:
-        if lines >= self._lines:
-            return self._indexed
-        block = self._blocks[bisect_right(self._blocks, lines, key=lambda b: b.lines_before) - 1]
+        with self._lock:
+            if lines >= self._lines:
+                return self._indexed
+            block = self._blocks[
+                bisect_right(self._blocks, lines, key=lambda b: b.lines_before) - 1
+            ]
         data = self.read(block.start, block.end - block.start)
         return block.end - len(data.split(b"\n", lines - block.lines_before)[-1])
 
     def search(self, needle: bytes) -> _Search:
         """The finished lines that hold `needle`."""
+        with self._lock:
+            return self._scan(needle)
+
+    def _scan(self, needle: bytes) -> _Search:
         search = self._searches.setdefault(needle, _Search())
         first = bisect_right(self._blocks, search.scanned, key=lambda block: block.end)
         for block in self._blocks[first:]:

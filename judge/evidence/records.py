@@ -33,12 +33,15 @@ class Header:
     build: Mapping[str, Any] = field(default_factory=dict)
     plan: Any = None
     foreign_steps: tuple[str, ...] = ()
+    # For a run with no journal: how its own runner said that it ended, if not as a pass.
+    reported_failure: str = ""
 
 
 class SeatRecord(NamedTuple):
     pid: int
     log: str
     env: Mapping[str, str]  # the KH2COOP_* variables that its game ran with
+    launched: float = 0.0
 
 
 @dataclass(frozen=True)

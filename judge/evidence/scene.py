@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from judge.evidence.records import Instant
-from scenarios.game.objects import Actor, address_of, clones_among
+from scenarios.game.objects import Actor, actor_at, clones_among
 from scenarios.game.places import Location
 from scenarios.game.save import SaveRange
 
@@ -27,7 +27,7 @@ class Scene:
 
     @property
     def me(self) -> Actor | None:
-        return next((actor for actor in self.actors if address_of(actor) == self.own), None)
+        return actor_at(self.actors, self.own)
 
     @property
     def clones(self) -> list[Actor]:

@@ -15,6 +15,8 @@ from scenarios.format.step import CHECKS, STEPS, Check, ForeignStep, Step
 from scenarios.format.steps import UNSUPPORTED_STEPS
 from scenarios.format.steps.piloting import Pilot
 
+BUNDLED = Path(__file__).parent.parent / "bundled"
+
 
 @dataclass(frozen=True)
 class ScenarioFile:
@@ -31,7 +33,7 @@ def load_scenario(path: Path, checkout: Path | None = None) -> ScenarioFile:
     routes: dict[str, Route] = {}
     for at, step in _placed_steps(scenario):
         if isinstance(step, Pilot) and step.route not in routes:
-            folders = [*filter(None, [checkout]), *path.resolve().parents]
+            folders = [*filter(None, [checkout]), *path.resolve().parents, BUNDLED]
             candidates = (folder / step.route.replace("\\", "/") for folder in folders)
             found = next(filter(Path.is_file, candidates), None)
             if found is None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from scenarios.declaration import Declaration, Limits, Seconds
 from scenarios.format.step import Step
+from scenarios.game.switches import PLAYER_DEFAULTS, REVIVE_POLICY
 
 MAX_STEPS = 10_000
 
@@ -32,3 +33,11 @@ class Scenario(Declaration):
     def all_steps(self) -> tuple[Step, ...]:
         """Cleanup steps are numbered after the others."""
         return (*self.steps, *self.cleanup)
+
+    @property
+    def player_env(self) -> dict[str, str]:
+        """What `playerDefaults` gives to every game and runtime."""
+        if not self.player_defaults:
+            return {}
+        beginner = self.revive_policy == "beginner"
+        return PLAYER_DEFAULTS | ({REVIVE_POLICY: "beginner"} if beginner else {})

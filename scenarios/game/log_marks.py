@@ -9,19 +9,25 @@ HOST_ARRIVED = "[enemysync] host arrived epoch="
 FRIEND_ARRIVED = "[enemysync] client arrived epoch="
 ENEMY_DIED = "[enemysync] host death epoch"
 STATE_HASH = "[statehash] role="
+BODIES_BORN = "[missing-party] born "
 UNPINNED_START = "[prologue] unpinned start"
 HOLD_STARTED = "[combat-admission] deferred group=1 "
 HOLD_RELEASED = "[combat-admission] released "
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
+ACK_WITHHELD = "[combat-admission] client ack withheld "
+TARGET_ASSIGNED = "[enemy-target] assign "
+HIT_FORWARDED = "[enemy-target] forward "
+MIRRORED_HIT = "[enemy-mirror] hit "
 DOWN = "[downed] gate intercept"
 REVIVED = "[downed] revive returned"
+STOOD_UP = "[downed] logical hold ended"
 PARTY_WIPE = "[downed] full party down"
 PUPPETS_SUSPENDED = "Puppets suspended"
 PUPPETS_RESUMED = "Puppets resumed"
 
 
 def bodies_born(site: Site) -> str:
-    return f"[missing-party] born site={site.name} bound=1 "
+    return f"{BODIES_BORN}site={site.name} bound=1 "
 
 
 def control_released(site: Site) -> str:

@@ -85,3 +85,7 @@ def clones_among(actors: Iterable[Actor], own: int) -> list[Actor]:
         for actor in actors
         if address_of(actor) != own and any(actor["name"] == body.name for body in BODIES)
     ]
+
+
+def actor_at(actors: Iterable[Actor], address: int) -> Actor | None:
+    return next((actor for actor in actors if address_of(actor) == address), None)

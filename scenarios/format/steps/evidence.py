@@ -112,3 +112,7 @@ class CoopVerdict(Step, called="coop_verdict"):
     arrival_timeout_ms: Annotated[Millis | None, "First wait for the friends to arrive."] = None
     poll_ms: PollMillis = 250
     as_: Annotated[Name, "Stores the problems, warnings and rooms."] = "coop_verdict"
+
+    def friends_among(self, seats: int) -> Sequence[int]:
+        others = [seat for seat in range(seats) if seat != self.host]
+        return others if self.friends is None else self.friends

@@ -18,6 +18,7 @@ from scenarios.format.step import Step
 from scenarios.game.switches import GAME_BUILD
 
 DEFAULT_PORT = 7782
+MEMBERSHIP_VERIFIED = "Verified membership; native bootstrap remains separate"
 LOOPBACK = "127.0.0.1"
 Environment = Annotated[Mapping[str, Scalar], "Environment variables to add."]
 Arguments = Annotated[Sequence[Scalar], "More command-line arguments."]
@@ -84,9 +85,7 @@ class Runtime(Step, called="runtime"):
     args: Arguments = ()
     env: Environment = field(default_factory=dict)
     name: Annotated[Name | None, "Names its log; `runtime_<instance>` if left out."] = None
-    expect: Annotated[str, "Output that shows it is ready."] = (
-        "Verified membership; native bootstrap remains separate"
-    )
+    expect: Annotated[str, "Output that shows it is ready."] = MEMBERSHIP_VERIFIED
     timeout_ms: Annotated[Millis, "How long to wait for that output."] = 15000
 
 

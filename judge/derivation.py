@@ -1,0 +1,142 @@
+"""What follows from each step's record. The runner and the judge both come through here."""
+
+from collections.abc import Mapping
+from functools import singledispatch
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from judge.checks import apply_check
+from judge.checks.coop import coop_summary
+from judge.evidence.model import Evidence
+from judge.evidence.records import StepRecord
+from judge.expression_judge import ExpressionJudge
+from judge.finding import Cause, Concluded, Finding, failed, inconclusive, passed, skipped
+from scenarios.format.step import Check, Step
+from scenarios.format.steps.control import Assert, Save, WaitUntil
+from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
+
+MAX_RESULT_LENGTH = 100_000
+
+
+class Case(NamedTuple):
+    """One step of one run."""
+
+    evidence: Evidence
+    number: int
+    expressions: ExpressionJudge
+
+    @property
+    def record(self) -> StepRecord:
+        return self.evidence.steps[self.number]
+
+    @property
+    def evidence_then(self) -> Evidence:
+        return self.evidence.as_of(self.record.end or self.record.start, self.number)
+
+
+class Derived(NamedTuple):
+    finding: Finding
+    result: Mapping[str, Any]
+
+
+@singledispatch
+def derive(step: Step, case: Case) -> Derived:
+    """A step that acts has journalled what it observed, and that is trusted."""
+    return Derived(passed(), case.record.result)
+
+
+def _holds(step: Assert | WaitUntil, case: Case, otherwise: str) -> tuple[Finding, Any]:
+    if value := case.expressions.test(step.expr, case.evidence, case.number):
+        return passed(), value
+    parts = case.expressions.sources(case.evidence, case.number, "expr").explain(step.expr)
+    end = case.record.end or case.record.start
+    return failed(step.message or otherwise, at=end.t).with_details(*parts), value
+
+
+@derive.register
+def _assert(step: Assert, case: Case) -> Derived:
+    finding, value = _holds(step, case, f"assertion failed: {step.expr}")
+    return Derived(finding, {"value": repr(value)[:MAX_RESULT_LENGTH]})
+
+
+@derive.register
+def _wait_until(step: WaitUntil, case: Case) -> Derived:
+    return Derived(
+        _holds(step, case, f"timed out after {step.timeout_ms:g} ms: {step.expr}")[0], {}
+    )
+
+
+@derive.register
+def _save(step: Save, case: Case) -> Derived:
+    value = case.expressions.save(step.as_, step.expr, case.evidence, case.number)
+    return Derived(passed(), {step.as_: repr(value)[:MAX_RESULT_LENGTH]})
+
+
+@derive.register
+def _filming(step: Clip | ClipWait, case: Case) -> Derived:
+    filmed = case.evidence.header.video
+    return Derived(passed() if filmed else skipped("nothing is filmed"), case.record.result)
+
+
+@derive.register
+def _check(step: Check, case: Case) -> Derived:
+    return Derived(apply_check(step, case.evidence_then), {"name": step.called})
+
+
+@derive.register
+def _coop_verdict(step: CoopVerdict, case: Case) -> Derived:
+    evidence = case.evidence_then
+    friends = step.friends_among(len(evidence.seats))
+    summary = coop_summary(evidence, step.host, friends) | dict(case.record.observed or {})
+    case.expressions.store({step.as_: summary})
+    problems = summary["problems"]
+    finding = failed("; ".join(problems[:5])) if problems and step.require else passed()
+    result = {key: summary[key] for key in ("pass", "problems", "warnings")}
+    return Derived(finding.with_warnings(*summary["warnings"]), {**case.record.result, **result})
+
+
+@derive.register
+def _snapshot(step: ProgressSnapshot, case: Case) -> Derived:
+    instances: dict[str, dict[str, Any]] = {}
+    for seat, ranges in case.record.observed.items():
+        instances[seat] = {"ranges": {label: _described(read) for label, read in ranges.items()}}
+        if step.compare is not None:
+            instances[seat]["diffs"] = {
+                label: _differences(_earlier(step.compare, seat, label, case), read)
+                for label, read in ranges.items()
+            }
+    case.expressions.store({step.as_: {"instances": instances}})
+    changed = {
+        seat: {label: len(rows) for label, rows in snapshot["diffs"].items()}
+        for seat, snapshot in instances.items()
+        if "diffs" in snapshot
+    }
+    result = {**case.record.result, "instances": list(instances), "changedBytes": changed}
+    return Derived(passed(), result)
+
+
+def _described(read: Mapping[str, Any]) -> dict[str, Any]:
+    data = bytes.fromhex(read["hex"])
+    return {**read, "length": len(data), "sha256": sha256(data).hexdigest()}
+
+
+def _earlier(name: str, seat: str, label: str, case: Case) -> Any:
+    try:
+        return case.expressions.saved[name]["instances"][seat]["ranges"][label]
+    except (LookupError, TypeError):
+        message = f"snapshot {name!r} does not hold range {label!r} of seat {seat}"
+        raise Concluded(inconclusive(message, Cause.HARNESS)) from None
+
+
+def _differences(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> list[dict[str, int]]:
+    if (earlier["saveOffset"], len(earlier["hex"])) != (later["saveOffset"], len(later["hex"])):
+        message = "the two snapshots give one label to different ranges"
+        raise Concluded(inconclusive(message, Cause.HARNESS))
+    if earlier["hex"] == later["hex"]:
+        return []
+    pairs = zip(bytes.fromhex(earlier["hex"]), bytes.fromhex(later["hex"]), strict=True)
+    return [
+        {"saveOffset": offset, "before": before, "after": after}
+        for offset, (before, after) in enumerate(pairs, later["saveOffset"])
+        if before != after
+    ]

@@ -1,0 +1,6 @@
+"""What each expression function gives, as a pure function of recorded reads."""
+
+from judge.functions import actors, logs, memory
+from judge.functions.sources import Sources
+
+__all__ = ["Sources", "actors", "logs", "memory"]

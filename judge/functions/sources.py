@@ -1,0 +1,58 @@
+"""What one evaluation of an expression can draw on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import singledispatch
+from typing import Any
+
+from judge.evidence.log import Log, Position
+from judge.evidence.model import Evidence
+from judge.evidence.records import Instant, Reads
+from scenarios.expressions.errors import ExpressionError, MissingReads, Read
+from scenarios.expressions.explanation import explain
+from scenarios.expressions.functions import Function
+from scenarios.expressions.interpreter import evaluate
+
+LOG_END = "log"
+
+
+@singledispatch
+def answer(call: Function, sources: "Sources") -> Any:
+    raise NotImplementedError(call.called)
+
+
+@dataclass
+class Sources:
+    evidence: Evidence
+    saved: Mapping[str, Any]
+    reads: Reads
+    # How far the logs had got, for a log that `reads` does not mention.
+    moment: Instant | None = None
+    # Lines to imagine wherever the game had stopped logging what is asked about.
+    imagined_lines: int = 0
+    searches: list[tuple[Log, str]] = field(default_factory=list)
+
+    def evaluate(self, source: str) -> Any:
+        return evaluate(source, self.saved, self._answer)
+
+    def explain(self, source: str) -> list[str]:
+        return explain(source, self.saved, self._answer)
+
+    def _answer(self, call: Function) -> Any:
+        return answer(call, self)
+
+    def seat(self, index: Any) -> int:
+        if not isinstance(index, int) or not 0 <= index < len(self.evidence.seats):
+            raise ExpressionError(f"seat {index!r} is not launched")
+        return int(index)
+
+    def read(self, *reads: Read) -> list[Any]:
+        if missing := [read for read in reads if read not in self.reads]:
+            raise MissingReads(*missing)
+        return [self.reads[read] for read in reads]
+
+    def log_end(self, name: str, seat: int) -> Position:
+        read = Read(LOG_END, seat, name)
+        if self.moment and read not in self.reads:
+            return self.moment.logs.get(name, Position())
+        return Position(*self.read(read)[0])

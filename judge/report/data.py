@@ -1,0 +1,135 @@
+"""report.json."""
+
+import json
+from typing import Any
+
+from judge.evidence.model import Evidence
+from judge.finding import Status
+from judge.replay import StepVerdict
+from judge.report.pointers import pointer
+from judge.verdict import Entry, Verdict
+from scenarios.format.steps.control import Checkpoint
+from scenarios.format.steps.games import Protect
+
+DESYNC_REPORTS = "desync-reports/"
+
+
+def report_data(verdict: Verdict) -> dict[str, Any]:
+    evidence, header = verdict.evidence, verdict.evidence.header
+    artifacts = evidence.files.names() if evidence.files else []
+    report = {
+        "scenario": header.scenario,
+        "file": header.file,
+        "attempt": header.attempt,
+        "started": header.started,
+        "rig": header.rig,
+        "status": verdict.status,
+        "cause": verdict.finding.cause,
+        "seconds": round(evidence.now.t, 3),
+        "instances": [seat.pid for seat in evidence.seats if seat.pid],
+        "build": header.build,
+        "warnings": verdict.warnings,
+        "checks": [_check(entry, evidence) for entry in verdict.checks],
+        "steps": [_step(step) for step in verdict.steps],
+        "aids": [aid._asdict() for aid in evidence.aids],
+        "artifacts": [name for name in artifacts if not name.startswith("report.")],
+        "desyncCollection": _desync_collection(artifacts),
+    }
+    if verdict.problems:
+        report["error"] = str(verdict.problems[0])
+    if verdict.expected is not Status.PASS:
+        report |= {"expected": verdict.expected, "asExpected": verdict.ok}
+    if verdict.changed_files:
+        report["protectedFilesChanged"] = verdict.changed_files
+    if bundle := [name for trouble in evidence.troubles for name in trouble.bundle]:
+        report["bundle"] = bundle
+    return report | _segments(verdict) | _conditions(verdict)
+
+
+def report_json(verdict: Verdict) -> str:
+    # The game's floats can be NaN, which JSON does not have.
+    strict = json.loads(json.dumps(report_data(verdict)), parse_constant=lambda _: None)
+    return json.dumps(strict, indent=2)
+
+
+def _check(entry: Entry, evidence: Evidence) -> dict[str, Any]:
+    finding = entry.finding
+    return {
+        "name": entry.name,
+        "status": finding.status,
+        "message": finding.message,
+        "evidence": [pointer(evidence, spot) for spot in finding.at],
+        "cause": finding.cause,
+        "details": finding.details,
+        "step": entry.step,
+    }
+
+
+def _step(verdict: StepVerdict) -> dict[str, Any]:
+    finding, record = verdict.finding, verdict.record
+    status = Status.CRASH if finding.status is Status.HANG else finding.status
+    step: dict[str, Any] = {"index": verdict.number, "do": verdict.step.do, "status": status}
+    if record.end:
+        step["seconds"] = round(record.end.t - record.start.t, 3)
+    step["result"] = verdict.result
+    if not finding.holds:
+        step |= {"error": finding.message, "cause": finding.cause, "details": finding.details}
+    if verdict.step.skip_if is not None:
+        step["skipIf"] = verdict.step.skip_if
+    return step
+
+
+def _desync_collection(artifacts: list[str]) -> dict[str, Any]:
+    files = [name for name in artifacts if name.startswith("desync-")]
+    reports = [name for name in files if name.startswith(DESYNC_REPORTS)]
+    return {
+        "collectionStatus": "collected" if reports else "none",
+        "reports": reports,
+        "suppressionSummaries": [],
+        "errors": [],
+        "filesystemEvidence": files,
+    }
+
+
+def _segments(verdict: Verdict) -> dict[str, Any]:
+    scenario = verdict.evidence.scenario
+    planned = [step for step in scenario.steps if isinstance(step, Checkpoint)] if scenario else []
+    if not scenario or not planned:
+        return {}
+    segments: list[dict[str, Any]] = []
+    for step in verdict.steps:
+        if isinstance(step.step, Checkpoint):
+            opened = {"startedAt": round(step.record.start.t, 3), "firstStep": step.number}
+            segments.append({"name": step.step.name, "status": Status.PASS, **opened})
+        in_segment = segments and step.number < len(scenario.steps)
+        if in_segment and not step.finding.holds and "error" not in segments[-1]:
+            error = str(Entry(step.finding, step.step.do, step.number))
+            segments[-1] |= {"status": step.finding.status, "error": error}
+    passes = [segment["name"] for segment in segments if segment["status"] is Status.PASS]
+    route = {
+        "segments": len(planned),
+        "entered": len(segments),
+        "passed": len(passes),
+        "reached": segments[-1]["name"] if segments else None,
+        "furthestPass": passes[-1] if passes else None,
+        "failures": [segment["name"] for segment in segments if "error" in segment],
+    }
+    return {"segments": segments, "route": route}
+
+
+def _conditions(verdict: Verdict) -> dict[str, Any]:
+    evidence, scenario = verdict.evidence, verdict.evidence.scenario
+    conditions: dict[str, Any] = {"env": [seat.env for seat in evidence.seats]}
+    if scenario and scenario.player_defaults:
+        conditions["playerEnv"] = scenario.player_env
+    if protected := sorted({aid.seat for aid in evidence.aids if aid.name == "protect" and aid.on}):
+        steps = (step.step for step in verdict.steps)
+        conditions["standInProtected"] = {
+            "label": "kept on team 0 by the runner",
+            "instances": protected,
+            "actors": "the followed actor, while it is a player",
+            "afterPilot": [s.instance for s in steps if isinstance(s, Protect) and s.after_pilot],
+        }
+    if any(aid.name == "hp_assist" for aid in evidence.aids):
+        conditions["assisted"] = True
+    return conditions

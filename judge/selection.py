@@ -1,0 +1,37 @@
+"""Which checks to make on a whole run, beside those that its scenario has as steps."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from judge.evidence.model import Evidence
+from judge.evidence.records import RELAY_LOG
+from judge.finding import Concluded
+from scenarios.format.step import CHECKS, Check
+from scenarios.game import log_marks
+
+
+def checks_for(evidence: Evidence, names: Sequence[str]) -> list[Check]:
+    if evidence.scenario:
+        made = {s.called for _, s, _ in evidence.finished_steps() if isinstance(s, Check)}
+        names = [name for name in names if name not in made]
+    elif not names:
+        with suppress(Concluded):
+            names = list(_shown_by_logs(evidence))
+    return [CHECKS[name]() for name in dict.fromkeys(names)]
+
+
+def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
+    """With no scenario to say what was meant, the checks whose subject the logs show."""
+    host, friend = evidence.game_log(0), evidence.game_log(1)
+    if host.count(log_marks.HOLD_STARTED):
+        yield "admission-timeout" if friend.count(log_marks.ACK_WITHHELD) else "admission"
+        yield "hold-no-damage"
+        continued = host.last_number(log_marks.CONTINUE_TAKEN)
+        if continued and host.after(continued).count(log_marks.HOLD_STARTED):
+            yield "admission-retry"
+    if host.count(log_marks.HIT_FORWARDED):
+        yield "target-forward"
+    elif host.count(log_marks.TARGET_ASSIGNED) and friend.count(log_marks.MIRRORED_HIT):
+        yield "target-mirror"
+    if RELAY_LOG in evidence.logs:
+        yield "coop"

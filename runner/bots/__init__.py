@@ -1,0 +1,1 @@
+"""Closed-loop players: they read memory and pixels, and press buttons."""

@@ -1,0 +1,63 @@
+"""What a bot sees of its game, and how it steers by that."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from runner.control.game import PLAY_STATE, Game, PlayState
+from runner.control.tools import together
+from scenarios.game import memory
+from scenarios.game.objects import SORA, Actor, actor_at, ground_position
+
+Point = tuple[float, float]  # x and z
+PULSE_MS = 200
+
+_FIELDS = (
+    memory.OWN_PLAYER,
+    memory.FOLLOWED_ACTOR,
+    memory.REACTION_COMMAND,
+    *memory.CAMERA_EYE[::2],
+    *memory.CAMERA_LOOK_AT[::2],
+    *PLAY_STATE,
+)
+
+
+def direction(start: Point, end: Point) -> Point:
+    length = math.dist(start, end)
+    if not 0 < length < math.inf:
+        return 0.0, 1.0
+    return (end[0] - start[0]) / length, (end[1] - start[1]) / length
+
+
+class View(NamedTuple):
+    state: PlayState
+    own: int
+    followed: int
+    reaction: int
+    forward: Point
+    actors: Sequence[Actor]
+
+    @property
+    def me(self) -> Actor | None:
+        named = (actor for actor in self.actors if actor["name"] == SORA.name)
+        return actor_at(self.actors, self.own) or next(named, None)
+
+    def stick(self, start: Point, goal: Point) -> dict[str, float]:
+        """The left stick is relative to the camera."""
+        (dx, dz), (fx, fz) = direction(start, goal), self.forward
+        return {"lx": dx * fz - dz * fx, "ly": dx * fx + dz * fz}
+
+
+async def look(game: Game, *, with_actors: bool = True) -> View:
+    """During a load there are no actors to be seen."""
+    reads = (game.memory.read(*_FIELDS), *([game.actors()] if with_actors else []))
+    (own, followed, reaction, eye_x, eye_z, at_x, at_z, *fields), *actors = await together(*reads)
+    state, forward = PlayState(*fields), direction((eye_x, eye_z), (at_x, at_z))
+    seen = actors[0] if actors and state.is_loaded else []
+    return View(state, own, followed, reaction, forward, seen)
+
+
+def nearest(start: Point, actors: Iterable[Actor]) -> tuple[float, Point] | None:
+    """The distance to the nearest actor, and where it stands."""
+    spots = ((math.dist(start, spot), spot) for spot in map(ground_position, actors))
+    return min((spot for spot in spots if math.isfinite(spot[0])), default=None)

@@ -1,0 +1,1 @@
+"""Typed commands, batching and parsing: written once, above the wire of either rig."""

@@ -1,0 +1,136 @@
+"""One running game, and what can be asked of it."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from judge.evidence.log import Log
+from judge.evidence.model import seat_name
+from runner.control.channels import OpenChannel
+from runner.control.memory import GameMemory
+from runner.control.tools import DEFAULT_SECONDS, Refused, Reply, Tools
+from runner.recording.logs import Logs
+from runner.rig.interface import Rig, RigError
+from scenarios.game import log_marks, memory
+from scenarios.game.channels import DOWNED, WARP, Channel, DownedAt, DownedState, WarpAt
+from scenarios.game.memory import Field, Menu
+from scenarios.game.objects import Actor
+from scenarios.game.places import Location
+
+RELEASE_SECONDS = 5
+
+
+class PlayState(NamedTuple):
+    world: int
+    room: int
+    in_field: int
+    cutscene: int
+    event_context: int
+    menu: int
+    game_over_task: int
+
+    @property
+    def is_loaded(self) -> bool:
+        return bool(self.in_field) and self.world != memory.NO_WORLD
+
+    @property
+    def in_event(self) -> bool:
+        return bool(self.cutscene or self.event_context)
+
+    @property
+    def is_free(self) -> bool:
+        return self.is_loaded and not self.in_event and self.menu == Menu.NONE
+
+
+PLAY_STATE = (
+    memory.WORLD,
+    memory.ROOM,
+    memory.IN_FIELD,
+    memory.CUTSCENE,
+    memory.EVENT_CONTEXT,
+    memory.OPEN_MENU,
+    memory.GAME_OVER_TASK,
+)
+
+
+class Game:
+    def __init__(
+        self, seat: int, pid: int, log_path: str, log_name: str, rig: Rig, tools: Tools, logs: Logs
+    ) -> None:
+        self.seat, self.pid, self.log_path, self.log_name = seat, pid, log_path, log_name
+        self.name = seat_name(seat)
+        self.in_play = False  # past the title menu
+        self.watched_for_hang = False
+        self.last_progress = 0.0  # when its frame counter last moved, on the run's clock
+        self.memory = GameMemory(
+            lambda fields: self.command("peek", "--rva", fields), lambda: rig.open_memory(pid)
+        )
+        self._rig, self._tools, self._logs = rig, tools, logs
+        self._input_held = False
+
+    @property
+    def log(self) -> Log:
+        return self._logs.current(self.log_name)
+
+    async def command(self, *args: object, seconds: float = DEFAULT_SECONDS) -> Reply:
+        try:
+            return await self._tools.call(
+                (*args, "--pid", self.pid), seat=self.seat, seconds=seconds
+            )
+        except (asyncio.CancelledError, RigError) as error:
+            # kh2ctl writes neutral as it ends, which it cannot do if it was killed.
+            self._input_held |= str(args[0]).startswith("player-") and not isinstance(
+                error, Refused
+            )
+            raise
+
+    async def release_input(self) -> None:
+        if self._input_held and self._rig.is_running(self.pid):
+            with suppress(RigError):
+                await self.command("player-input", "--duration-ms", 1, seconds=RELEASE_SECONDS)
+            self._input_held = False
+
+    async def hold(self, ms: float, axes: Mapping[str, float | None]) -> Reply:
+        given = ((f"--{axis}", f"{value:.3g}") for axis, value in axes.items() if value is not None)
+        flags = (word for pair in given for word in pair)
+        return await self._input(ms, "player-input", *flags)
+
+    async def press(self, button: str, ms: float) -> Reply:
+        return await self._input(ms, "player-press", "--button", button)
+
+    async def _input(self, ms: float, *args: str) -> Reply:
+        seconds = DEFAULT_SECONDS + ms / 1000
+        return await self.command(*args, "--duration-ms", round(ms), seconds=seconds)
+
+    async def poke(self, address: int, field: Field, value: object, kind: str = "") -> Reply:
+        target = memory.spell_address(address + field.offset)
+        return await self.command(
+            "poke", "--addr", target, "--type", kind or field.kind, "--value", value
+        )
+
+    async def actors(self) -> list[Actor]:
+        actors = (await self.command("entities")).get("actors")
+        if not isinstance(actors, list):
+            raise RigError("kh2ctl entities gave a reply with no list of actors")
+        return actors
+
+    async def location(self) -> Location:
+        return Location(*await self.memory.read(*memory.LOCATION))
+
+    async def play_state(self) -> PlayState:
+        return PlayState(*await self.memory.read(*PLAY_STATE))
+
+    def channel(self, channel: Channel) -> OpenChannel | None:
+        return OpenChannel.of(self._rig, channel, self.pid)
+
+    def frame(self) -> int | None:
+        warp = self.channel(WARP)
+        return warp[WarpAt.FRAME] if warp else None
+
+    def is_down(self) -> bool:
+        """HP does not tell: a downed Roxas keeps 1."""
+        if downed := self.channel(DOWNED):
+            return downed[DownedAt.STATE] == DownedState.DOWNED
+        log, rises = self.log, (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
+        return log.last_number(log_marks.DOWN) > max(map(log.last_number, rises))

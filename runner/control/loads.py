@@ -1,0 +1,88 @@
+"""Wait until a seat's queued or running load is over.
+
+Scenarios were written for a runner slow enough that a load had ended before its next read.
+"""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from judge.evidence.log import Log
+from runner.control.game import Game, PlayState
+from runner.control.network import Network
+from runner.recording.journal import Journal
+from scenarios.game import log_marks
+from scenarios.game.places import Location
+
+LOAD_SECONDS = 20
+ANNOUNCEMENT_SECONDS = 5
+POLL_SECONDS = 0.02
+# An actor cannot be hit until it has been updated once.
+FIRST_FRAMES_SECONDS = 0.1
+
+
+class _Pending(NamedTuple):
+    why: str
+    line: int  # tells this load from the next one
+    seconds: float = LOAD_SECONDS
+
+
+def _last(log: Log, mark: str, pattern: str) -> str | None:
+    line = next(log.after(log.last_number(mark) - 1).find(mark), None)
+    match = re.search(pattern, line.text) if line else None
+    return match[1] if match else None
+
+
+class Loads:
+    def __init__(self, games: Sequence[Game], network: Network, journal: Journal) -> None:
+        self._games, self._network, self._journal = games, network, journal
+        self._given_up: dict[int, _Pending] = {}
+        self._settled_after: dict[int, int] = {}
+
+    async def wait(self, game: Game) -> bool:
+        """Whether there was a load to wait for."""
+        if not game.in_play:
+            return False
+        began = since = self._journal.now()
+        earlier = None
+        while pending := self._pending(game, await game.play_state()):
+            now = self._journal.now()
+            since, earlier = since if pending == earlier else now, pending
+            if pending == self._given_up.get(game.seat):
+                break
+            if now - since > pending.seconds or now - began > 3 * LOAD_SECONDS:
+                self._given_up[game.seat] = pending
+                self._journal.warn(f"stopped waiting for the {game.name}, though {pending.why}")
+                break
+            await asyncio.sleep(POLL_SECONDS if game.memory.is_direct else 5 * POLL_SECONDS)
+        loaded = game.log.last_number(log_marks.LOAD_COMPLETE)
+        if self._settled_after.get(game.seat, 0) != loaded:
+            await asyncio.sleep(FIRST_FRAMES_SECONDS)
+            self._settled_after[game.seat] = loaded
+        return earlier is not None and earlier != self._given_up.get(game.seat)
+
+    def _pending(self, game: Game, state: PlayState) -> _Pending | None:
+        log = game.log
+        loaded = log.last_number(log_marks.LOAD_COMPLETE)
+        if state.game_over_task:
+            return None
+        if not state.is_loaded:
+            return _Pending("it is still loading", loaded)
+        issued = log.last_number(log_marks.FOLLOW_ISSUED)
+        begun = max(issued, log.last_number(log_marks.BODIES_BORN))
+        room = _last(log, log_marks.LOAD_COMPLETE, r" room=(\S+)")
+        if begun > loaded or room not in (None, Location(*state[:2], 0, 0, 0, 0).logged_room):
+            return _Pending("its load has not ended", loaded)
+        host = self._network.host_seat()
+        if host is None or host == game.seat or not self._network.runtime_of(game.seat):
+            return None
+        if (queued := log.last_number(log_marks.FOLLOW_QUEUED)) > issued:
+            return _Pending("it has not yet followed the host", queued)
+        host_log = self._games[host].log
+        epoch = _last(host_log, log_marks.HOST_ARRIVED, r"epoch=(\d+)")
+        heard = (log_marks.FOLLOW_QUEUED, log_marks.FRIEND_ARRIVED)
+        if epoch is None or all(_last(log, mark, r"epoch=(\d+)") != epoch for mark in heard):
+            announced = host_log.last_number(log_marks.HOST_ARRIVED)
+            return _Pending("it has not heard of the host's room", announced, ANNOUNCEMENT_SECONDS)
+        return None

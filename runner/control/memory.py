@@ -1,0 +1,105 @@
+"""Read a game's memory: directly where the rig allows it, or else through batched peeks."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from runner.control.tools import Reply, together
+from runner.rig.interface import Memory, RigError
+from scenarios.game.memory import KINDS, WORLD, Field, spell_address
+
+FIELDS_PER_PEEK = 32  # one rig PC would not start kh2ctl with more
+PEEKS_AT_ONCE = 6
+STEADY_READ_TRIES = 8
+WORD = KINDS["u64"]
+
+
+class GameMemory:
+    """Offsets are from the module base. A u64 is an int here, whichever way it was read."""
+
+    def __init__(
+        self, peek: Callable[[str], Awaitable[Reply]], open_direct: Callable[[], Memory | None]
+    ) -> None:
+        self._peek, self._open_direct = peek, open_direct
+        self._base: int | None = None
+        self._slots = asyncio.Semaphore(PEEKS_AT_ONCE)
+
+    @property
+    def is_direct(self) -> bool:
+        return self._open_direct() is not None
+
+    async def module_base(self) -> int:
+        if self._base is None:
+            await self._peek_batch([WORLD])
+        if self._base is None:
+            raise RigError("kh2ctl peek did not report the game's moduleBase")
+        return self._base
+
+    async def read(self, *fields: Field) -> list[Any]:
+        if direct := self._open_direct():
+            base = await self.module_base()
+            return [
+                kind.unpack(direct.read(base + field.offset, kind.size))[0]
+                for field in fields
+                for kind in [KINDS[field.kind]]
+            ]
+        values: dict[Field, Any] = {}
+        for batch in await together(*map(self._peek_batch, _batches(fields))):
+            values |= batch
+        return [values[field] for field in fields]
+
+    async def read_at(self, address: int, *fields: Field) -> list[Any]:
+        """Fields of the record at an absolute address."""
+        offset = address - await self.module_base()
+        return await self.read(*(field.at(offset) for field in fields))
+
+    async def read_ranges(self, *ranges: tuple[int, int]) -> list[bytes]:
+        """Each range is (offset, length)."""
+        if direct := self._open_direct():
+            base = await self.module_base()
+            return [_steady(direct, base + offset, length) for offset, length in ranges]
+        words = [range(offset, offset + length, WORD.size) for offset, length in ranges]
+        values = iter(await self.read(*(Field(at, "u64") for each in words for at in each)))
+        return [
+            b"".join(WORD.pack(next(values)) for _ in each)[:length]
+            for each, (_, length) in zip(words, ranges, strict=True)
+        ]
+
+    async def _peek_batch(self, fields: Sequence[Field]) -> dict[Field, Any]:
+        if any(field.offset < 0 for field in fields):
+            raise RigError("kh2ctl cannot read an address below the game's module base")
+        async with self._slots:
+            reply = await self._peek(",".join(f"{spell_address(o)}:{kind}" for o, kind in fields))
+        try:
+            sample = {int(key, 16): v for key, v in reply["samples"][0].items() if key != "t"}
+            if "moduleBase" in reply:
+                self._base = int(reply["moduleBase"], 16)
+            values = ((field, sample[field.offset]) for field in fields)
+            return {field: int(v, 16) if isinstance(v, str) else v for field, v in values}
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise RigError(f"kh2ctl peek gave an unexpected reply: {str(reply)[:200]}") from None
+
+
+def _batches(fields: Sequence[Field]) -> list[list[Field]]:
+    """A reply is keyed by offset, so one offset read as two kinds takes two calls."""
+    rounds: dict[int, list[Field]] = {}
+    seen: Counter[int] = Counter()
+    for field in dict.fromkeys(fields):
+        rounds.setdefault(seen[field.offset], []).append(field)
+        seen[field.offset] += 1
+    return [
+        each[start : start + FIELDS_PER_PEEK]
+        for each in rounds.values()
+        for start in range(0, len(each), FIELDS_PER_PEEK)
+    ]
+
+
+def _steady(memory: Memory, address: int, length: int) -> bytes:
+    """The game may be writing. Two equal reads in a row are not torn."""
+    data = memory.read(address, length)
+    for _ in range(STEADY_READ_TRIES):
+        earlier, data = data, memory.read(address, length)
+        if data == earlier:
+            return data
+    raise RigError(f"the {length} bytes at {spell_address(address)} never held still to be read")

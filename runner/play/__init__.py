@@ -1,0 +1,1 @@
+"""Play one scenario: the step loop, and what runs beside it."""

@@ -1,0 +1,97 @@
+"""Play a scenario's steps in order, journalling each and having the judge look at it."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import takewhile
+from typing import Any
+
+from judge.evidence.journal import finding_to_json
+from judge.finding import Cause, inconclusive
+from judge.replay import StepVerdict
+from runner.control.tools import together
+from runner.play.evaluation import evaluate
+from runner.play.failure_scene import keep_failure_scene
+from runner.play.stage import Outcome, Stage, finding_for
+from runner.play.watchdog import Watchdog
+from runner.recording.folder import write_json
+from runner.recording.journal import current_step
+from runner.steps import perform
+from scenarios.expressions.errors import ExpressionError
+from scenarios.format.step import Step
+from scenarios.format.steps.games import Boot
+
+MAX_FAILURE_SCENES = 5
+
+Progress = Callable[[float, int, Step], None]
+
+
+class Engine:
+    def __init__(self, stage: Stage, watchdog: Watchdog, progress: Progress) -> None:
+        self._stage, self._watchdog, self._progress = stage, watchdog, progress
+        self._steps = stage.replay.steps
+        self._scenes_kept = 0
+
+    async def play(self, numbers: range) -> None:
+        stage, done = self._stage, numbers.start
+        for number in numbers:
+            if number < done or not stage.replay.is_due(number) or stage.ended.is_set():
+                continue
+            group = self._overlapping(range(number, numbers.stop))
+            stage.outcome = Outcome()
+            await together(*map(self._play_step, group))
+            for game in stage.games:
+                await game.release_input()
+            verdicts = [await self._judge(each) for each in group]
+            self._watchdog.look_for_deaths()
+            if not all(verdict.finding.holds for verdict in verdicts):
+                await self._keep_scene(number)
+            done = group[-1] + 1
+
+    def _overlapping(self, numbers: range) -> list[int]:
+        def is_plain_boot(number: int) -> bool:
+            return isinstance(self._steps[number], Boot) and self._steps[number].skip_if is None
+
+        boots = list(takewhile(is_plain_boot, numbers)) if self._stage.rig.overlaps_boots else []
+        return boots or [numbers[0]]
+
+    async def _play_step(self, number: int) -> None:
+        stage, step = self._stage, self._steps[number]
+        token = current_step.set(number)
+        stage.logs.catch_up()
+        stage.journal.write("start", do=step.do)
+        self._progress(stage.now(), number, step)
+        end: dict[str, Any] = {}
+        try:
+            if step.skip_if is not None and await evaluate(stage, step.skip_if, "skipIf"):
+                end["skipped"] = True
+            else:
+                end["result"] = await perform(step, stage) or {}
+        except asyncio.CancelledError:
+            stopped = stage.end_reason or inconclusive("the step was stopped", Cause.HARNESS)
+            end["problem"] = finding_to_json(stopped)
+            raise
+        except Exception as error:
+            # A command fails when its game has died, and then the death is the news.
+            self._watchdog.look_for_deaths()
+            wrong = inconclusive(f"error in an expression: {error}", Cause.HARNESS)
+            finding = wrong if isinstance(error, ExpressionError) else finding_for(error)
+            end["problem"] = finding_to_json(stage.end_reason or finding)
+        finally:
+            stage.logs.catch_up()
+            outcome = stage.outcome
+            stage.journal.write("end", **end, stored=outcome.stored, observed=outcome.observed)
+            current_step.reset(token)
+
+    async def _judge(self, number: int) -> StepVerdict:
+        stage = self._stage
+        verdict = await asyncio.to_thread(stage.replay.judge, stage.evidence(), number)
+        saved = stage.replay.expressions.saved
+        for name, path in stage.outcome.exports.items():
+            if name in saved:
+                write_json(path, saved[name])
+        return verdict
+
+    async def _keep_scene(self, number: int) -> None:
+        if self._scenes_kept < MAX_FAILURE_SCENES and not self._stage.ended.is_set():
+            self._scenes_kept += 1
+            await keep_failure_scene(self._stage, self._stage.games, number)

@@ -1,0 +1,94 @@
+"""Evaluate an expression on the rig: fetch the reads that it lacks, and journal them."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from judge.finding import Cause, Concluded
+from judge.functions import Sources
+from judge.functions.sources import LOG_END
+from runner.control.tools import together
+from runner.play.reads import is_about_actors, make_reads
+from runner.play.stage import Stage
+from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads, Read
+
+MAX_READS = 100_000
+MAX_RESTARTS = 3
+SHORTEST_POLL_SECONDS = 0.01
+
+
+async def _attempt(stage: Stage, source: str, reads: dict[Read, Any], *, logs_now: bool) -> Any:
+    evidence = stage.evidence()
+    moment = evidence.now if logs_now else None
+    sources = Sources(evidence, stage.replay.expressions.saved, reads, moment)
+    # A scenario's own pattern may take seconds, and the watchdog must keep running.
+    return await asyncio.to_thread(sources.evaluate, source)
+
+
+async def evaluate(
+    stage: Stage, source: str, field: str, reads: dict[Read, Any] | None = None
+) -> Any:
+    """`field` is the step's key that holds the expression. `reads` receives what was read."""
+    reads = {} if reads is None else reads
+    restarts = 0
+    try:
+        while len(reads) <= MAX_READS:
+            try:
+                return await _attempt(stage, source, reads, logs_now=False)
+            except MissingReads as missing:
+                wanted = missing.reads
+            seats = sorted({read.seat for read in wanted if is_about_actors(read)})
+            waits = (stage.loads.wait(stage.game(seat)) for seat in seats)
+            if any(await together(*waits)) and reads and restarts < MAX_RESTARTS:
+                reads.clear()  # they were made in the room before
+                restarts += 1
+            else:
+                reads |= await make_reads(stage, wanted)
+        raise ExpressionError(f"the expression makes more than the limit of {MAX_READS} reads")
+    finally:
+        rows = [[*read, value] for read, value in reads.items()]
+        stage.journal.write("eval", field=field, reads=rows)
+
+
+async def record_reads(stage: Stage, source: str, field: str = "expr") -> Any:
+    """For an expression that the judge evaluates too, and whose errors it will report."""
+    with suppress(ExpressionError, Concluded):
+        return await evaluate(stage, source, field)
+    return None
+
+
+async def wait_until(stage: Stage, source: str, field: str, seconds: float, poll: float) -> bool:
+    """Whether it came true in time. The last look is taken at the deadline."""
+    deadline = stage.now() + seconds
+    while True:
+        reads: dict[Read, Any] = {}
+        try:
+            if await evaluate(stage, source, field, reads):
+                return True
+        except Concluded as conclusion:
+            if conclusion.finding.cause is not Cause.EVIDENCE:  # a log that is empty so far
+                raise
+        if (left := deadline - stage.now()) <= 0:
+            return False
+        with suppress(TimeoutError):
+            async with asyncio.timeout(max(min(poll, left), SHORTEST_POLL_SECONDS)):
+                await _logs_change_it(stage, source, reads)
+
+
+async def _logs_change_it(stage: Stage, source: str, reads: dict[Read, Any]) -> None:
+    """Return once new log lines could make the expression true. This reads no memory."""
+    others = {read: value for read, value in reads.items() if read.what != LOG_END}
+    seen = {read.detail: tuple(end) for read, end in reads.items() if read.what == LOG_END}
+    if not seen:
+        await asyncio.Event().wait()
+    while True:
+        growth = stage.logs.next_growth()
+        if seen == (ends := {name: tuple(stage.logs.end_of(name)) for name in seen}):
+            await growth.wait()
+            continue
+        seen = ends
+        try:
+            if await _attempt(stage, source, others, logs_now=True):
+                return
+        except (ExpressionError, Interruption):
+            return

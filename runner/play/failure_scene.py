@@ -1,0 +1,42 @@
+"""At a failure, keep what each seat looked like: its screen, its actors and its SAVE."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from runner.control.game import Game
+from runner.control.scenes import read_scene
+from runner.control.tools import together
+from runner.play.stage import Stage, finding_for
+from runner.recording.folder import write_json
+from scenarios.game.save import RANGES
+
+LOOK_SECONDS = 15
+SCREEN_SECONDS = 75  # it may have to queue behind a clip
+
+
+async def keep_failure_scene(stage: Stage, games: Sequence[Game], step: int | None) -> None:
+    if games:
+        seats = await together(*(_look(stage, game) for game in games))
+        path = stage.folder.claim("failure_scene", ".json")
+        write_json(path, {"step": step, "seats": seats})
+        screens = [seat["screen"] for seat in seats if "screen" in seat]
+        stage.journal.write("scene", step=step, file=path.name, screens=screens)
+
+
+async def _look(stage: Stage, game: Game) -> dict[str, Any]:
+    """The run has already gone wrong, so what cannot be had is noted and left."""
+    seat: dict[str, Any] = {"seat": game.seat, "errors": []}
+    try:
+        async with asyncio.timeout(LOOK_SECONDS):
+            seat |= (await read_scene(game, list(RANGES.values()))).to_json()
+    except Exception as error:
+        seat["errors"].append(f"actors and SAVE: {finding_for(error).message or 'timed out'}")
+    try:
+        screen = stage.folder.claim(f"failure_{game.seat}", ".png")
+        async with asyncio.timeout(SCREEN_SECONDS):
+            await stage.camera.capture(game, screen)
+        seat["screen"] = screen.name
+    except Exception as error:
+        seat["errors"].append(f"screen: {finding_for(error).message or 'timed out'}")
+    return seat

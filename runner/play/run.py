@@ -1,0 +1,160 @@
+"""One run, from an empty folder to a closed journal. However it goes, the rig is left clean."""
+
+import asyncio
+import hashlib
+import shutil
+from collections.abc import Awaitable, Coroutine, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from judge.evidence.records import FORMAT_VERSION, JOURNAL
+from judge.finding import Cause, Concluded, Status, inconclusive
+from runner.control.tools import together
+from runner.interruption import Interruption
+from runner.play.engine import Engine, Progress
+from runner.play.failure_scene import keep_failure_scene
+from runner.play.sampler import keep_sampling
+from runner.play.stage import RunSettings, Stage, finding_for, inherited_switches
+from runner.play.watchdog import Watchdog
+from runner.recording.folder import SCENARIO_COPY, RunFolder
+from runner.recording.journal import Journal
+from runner.rig.interface import Rig
+from scenarios.format.loading import ScenarioFile
+
+CLIP_DRAIN_SECONDS = 185
+KILL_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Attempt:
+    file: ScenarioFile
+    number: int = 1
+    warnings: Sequence[str] = ()
+    is_last: bool = True  # of its suite
+
+
+def play(
+    attempt: Attempt, rig: Rig, settings: RunSettings, progress: Progress, stop: Interruption
+) -> Path:
+    """Gives the run folder, which is all that the judge needs."""
+    file, started = attempt.file, datetime.now()
+    folder = RunFolder.create(settings.out, file.scenario.name, attempt.number, started)
+    copy = folder.path / f"{SCENARIO_COPY}{file.path.suffix.lower()}"
+    shutil.copyfile(file.path, copy)
+    build = rig.describe() | {"scenarioSha256": hashlib.sha256(copy.read_bytes()).hexdigest()}
+    with closing(rig.new_event_loop()) as loop:
+        journal = Journal((folder.path / JOURNAL).open("wb"), loop.time)
+        journal.write(
+            "run",
+            version=FORMAT_VERSION,
+            scenario=file.scenario.name,
+            file=str(file.path),
+            attempt=attempt.number,
+            started=started.isoformat(timespec="seconds"),
+            rig=rig.kind,
+            video=settings.clips is not None,
+            build=build,
+            foreignSteps=settings.foreign_steps,
+            plan=file.document,
+        )
+        for warning in (*file.warnings, *attempt.warnings):
+            journal.warn(warning)
+        stage = Stage(file, rig, settings, folder, journal)
+
+        def interrupt(reason: str) -> None:
+            finding = inconclusive(f"the run was interrupted ({reason})", Cause.HARNESS)
+            loop.call_soon_threadsafe(lambda: stage.trouble(finding, ends_run=True))
+
+        with closing(journal), closing(stage.logs), stop.handled_by(interrupt):
+            loop.run_until_complete(_Run(stage, progress, attempt.is_last).play())
+    return folder.path
+
+
+class _Run:
+    def __init__(self, stage: Stage, progress: Progress, is_last: bool) -> None:
+        self._stage, self._is_last = stage, is_last
+        self._watchdog = Watchdog(stage)
+        self._engine = Engine(stage, self._watchdog, progress)
+
+    async def play(self) -> None:
+        stage, watchdog = self._stage, self._watchdog
+        follower = asyncio.create_task(self._vital(stage.logs.keep_following(stage.rig)))
+        watches = (watchdog.keep_watch, watchdog.watch_for_hangs, watchdog.watch_for_foreign_games)
+        guards = [asyncio.create_task(self._vital(watch())) for watch in watches]
+        guards.append(asyncio.create_task(self._vital(keep_sampling(stage))))
+        await self._until_ended(self._play_steps())
+        await _cancel(list(stage.tasks))
+        await self._despite_errors(together(*(game.release_input() for game in stage.games)))
+        await self._until_ended(asyncio.wait_for(stage.camera.finish(), CLIP_DRAIN_SECONDS))
+        watchdog.look_for_deaths()
+        await _cancel(guards)
+        await self._despite_errors(stage.camera.abandon())
+        await self._despite_errors(self._keep_death_scene())
+        await self._end_processes()
+        await _cancel([follower])
+        await self._despite_errors(self._close_record())
+
+    async def _play_steps(self) -> None:
+        stage = self._stage
+        await stage.hash_protected_files(first=True)
+        if stage.scenario.player_defaults and (switches := inherited_switches()):
+            message = f"playerDefaults needs a clean environment; unset {', '.join(switches)}"
+            raise Concluded(inconclusive(message, Cause.SETUP))
+        main, every = len(stage.scenario.steps), len(stage.replay.steps)
+        await self._engine.play(range(main))
+        await self._engine.play(range(main, every))
+
+    async def _vital(self, work: Awaitable[Any]) -> None:
+        """Work that the run cannot go on without."""
+        try:
+            await work
+        except Exception as error:
+            self._stage.trouble(finding_for(error), ends_run=True)
+
+    async def _until_ended(self, work: Coroutine[Any, Any, Any]) -> None:
+        tasks = [
+            asyncio.create_task(each) for each in (self._vital(work), self._stage.ended.wait())
+        ]
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await _cancel(tasks)
+
+    async def _despite_errors(self, work: Awaitable[Any]) -> None:
+        try:
+            await work
+        except Exception as error:
+            self._stage.trouble(finding_for(error))
+
+    async def _keep_death_scene(self) -> None:
+        stage = self._stage
+        await self._watchdog.keep_hang_dump()
+        if stage.end_reason and stage.end_reason.status in (Status.CRASH, Status.HANG):
+            living = (game for game in stage.games if stage.rig.is_running(game.pid))
+            await keep_failure_scene(
+                stage, [g for g in living if g is not self._watchdog.hung], None
+            )
+
+    async def _end_processes(self) -> None:
+        stage = self._stage
+        for service in reversed(stage.network.services.values()):
+            await self._despite_errors(service.stop())
+        kills = (
+            stage.tools.call(("kill", "--pid", pid), seconds=KILL_SECONDS) for pid in stage.launched
+        )
+        await together(*map(self._despite_errors, kills))
+
+    async def _close_record(self) -> None:
+        stage = self._stage
+        stage.logs.catch_up()
+        # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
+        was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
+        await stage.hash_protected_files(thorough=self._is_last and not was_stopped)
+        stage.journal.write("closed")
+
+
+async def _cancel(tasks: Sequence["asyncio.Task[Any]"]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,152 @@
+"""What a step has to work with."""
+
+import asyncio
+import os
+from collections.abc import Coroutine, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from judge.evidence.files import FolderFiles
+from judge.evidence.journal import finding_to_json
+from judge.evidence.model import Evidence
+from judge.finding import Cause, Concluded, Finding, inconclusive
+from judge.replay import Replay
+from runner.control.camera import Camera, ClipSource
+from runner.control.game import Game
+from runner.control.loads import Loads
+from runner.control.network import Network
+from runner.control.tools import Tools
+from runner.recording.digests import ProtectedPaths, hash_saves
+from runner.recording.folder import RunFolder
+from runner.recording.journal import Journal, current_step
+from runner.recording.logs import Logs
+from runner.rig.interface import Rig, RigError
+from scenarios.format.loading import ScenarioFile
+from scenarios.game.switches import PREFIX
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    out: Path
+    checkout: Path
+    clips: ClipSource | None = "game"
+    protected: ProtectedPaths = field(default_factory=ProtectedPaths)
+    foreign_steps: tuple[str, ...] = ()
+    until_step: int | None = None
+
+
+@dataclass
+class Outcome:
+    """What the running step has to show. It is journalled even if the step goes wrong."""
+
+    stored: dict[str, Any] = field(default_factory=dict)
+    observed: Any = None
+    exports: dict[str, Path] = field(default_factory=dict)
+
+
+def finding_for(error: Exception) -> Finding:
+    """Whatever goes wrong in the runner or the rig says nothing about the mod."""
+    if isinstance(error, Concluded):
+        return error.finding
+    if isinstance(error, RigError | OSError):
+        return inconclusive(str(error), Cause.HARNESS)
+    return inconclusive(f"runner error: {type(error).__name__}: {error}", Cause.HARNESS)
+
+
+def inherited_switches() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name.upper().startswith(PREFIX)}
+
+
+class Stage:
+    def __init__(
+        self,
+        file: ScenarioFile,
+        rig: Rig,
+        settings: RunSettings,
+        folder: RunFolder,
+        journal: Journal,
+    ) -> None:
+        self.file, self.scenario, self.rig, self.settings = file, file.scenario, rig, settings
+        self.folder, self.journal = folder, journal
+        self.logs = Logs(journal)
+        self.tools = Tools(rig, journal)
+        self.camera = Camera(folder, journal, settings.clips)
+        self.games: list[Game] = []
+        self.network = Network()
+        self.loads = Loads(self.games, self.network, journal)
+        self.replay = Replay(self.scenario)
+        self.outcome = Outcome()
+        self.launched: list[int] = []  # also those that never became a seat
+        self.launching = asyncio.Lock()
+        self.piloted: set[int] = set()
+        # What steps have left running, under names of their own choosing.
+        self.running: dict[tuple[str, object], Any] = {}
+        self.tasks: set[asyncio.Task[Any]] = set()
+        self.ended = asyncio.Event()
+        self.end_reason: Finding | None = None
+
+    def now(self) -> float:
+        return self.journal.now()
+
+    def game(self, seat: int) -> Game:
+        if not 0 <= seat < len(self.games):
+            raise Concluded(inconclusive(f"seat {seat} is not launched", Cause.SETUP))
+        return self.games[seat]
+
+    async def loaded_game(self, seat: int) -> Game:
+        await self.loads.wait(self.game(seat))
+        return self.games[seat]
+
+    def environment(self, given: Mapping[str, object]) -> dict[str, str]:
+        own = {name: str(value) for name, value in given.items()}
+        return inherited_switches() | self.scenario.player_env | own
+
+    def evidence(self) -> Evidence:
+        self.logs.catch_up()
+        return replace(
+            self.journal.reader.evidence(),
+            scenario=self.scenario,
+            logs=dict(self.logs.files),
+            files=FolderFiles(self.folder.path),
+            cut_short=None,
+        )
+
+    def store(self, name: str, value: Any) -> None:
+        """Put JSON data in `saved`."""
+        self.outcome.stored[name] = value
+
+    def export(self, name: str) -> str:
+        """Have `saved[name]` written to a file of that name once the step is judged."""
+        self.outcome.exports[name] = self.folder.claim(name, ".json")
+        return str(self.outcome.exports[name])
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
+        """Run beside the steps, until the run ends. If it errors, the run is inconclusive."""
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def _reap(self, task: "asyncio.Task[Any]") -> None:
+        self.tasks.discard(task)
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.trouble(finding_for(error))
+
+    def trouble(
+        self, finding: Finding, *, ends_run: bool = False, bundle: Sequence[str] = ()
+    ) -> None:
+        fields = {"step": current_step.get(), "endsRun": ends_run, "bundle": bundle}
+        self.journal.write("trouble", **finding_to_json(finding), **fields)
+        if ends_run and not self.ended.is_set():
+            self.end_reason = finding
+            self.ended.set()
+
+    async def hash_protected_files(self, *, first: bool = False, thorough: bool = False) -> None:
+        saves = await asyncio.to_thread(hash_saves, self.rig.saves)
+        self.journal.write("digests", of="saves", files=saves)
+        if (paths := self.settings.protected).roots:
+            files = await asyncio.to_thread(
+                paths.baseline if first else lambda: paths.hash(thorough=thorough)
+            )
+            self.journal.write("digests", of="protected", files=files)

@@ -1,0 +1,1 @@
+"""Write the run folder as the run happens."""

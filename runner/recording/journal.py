@@ -1,0 +1,50 @@
+"""Append records to the journal, and keep the Evidence that they add up to."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any, BinaryIO
+
+from judge.evidence.journal import QUERY, JournalReader
+
+# A background task keeps the number of the step that started it.
+current_step: ContextVar[int | None] = ContextVar("current_step", default=None)
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=repr).encode
+
+
+class Journal:
+    def __init__(self, file: BinaryIO, clock: Callable[[], float]) -> None:
+        self.reader = JournalReader()
+        self.write_error: OSError | None = None
+        self._file, self._clock, self._zero = file, clock, clock()
+
+    def now(self) -> float:
+        """Seconds on the run's clock."""
+        return round(self._clock() - self._zero, 4)
+
+    def write(self, kind: str, /, **fields: Any) -> None:
+        line = _encode({"kind": kind, "t": self.now(), "step": current_step.get(), **fields})
+        if kind != QUERY:
+            self.reader.add(json.loads(line))
+        self.append(self._file, line.encode() + b"\n")
+
+    def append(self, file: BinaryIO, data: bytes) -> None:
+        """A full disk must not stop the clean-up, so it is noted and nothing more is written.
+
+        The journal then has no closing record, and the run cannot pass.
+        """
+        if self.write_error is None:
+            try:
+                file.write(data)
+                file.flush()
+            except OSError as error:
+                self.write_error = error
+
+    def warn(self, message: str, *, derails: bool = False) -> None:
+        self.write("warning", message=message, derails=derails)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._file.close()

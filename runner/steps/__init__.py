@@ -1,0 +1,17 @@
+"""What each step does, a file per family. Importing this package binds them all."""
+
+from runner.steps import aids, combat, control, downing, evidence, games, network, piloting
+from runner.steps.binding import Result, perform
+
+__all__ = [
+    "Result",
+    "aids",
+    "combat",
+    "control",
+    "downing",
+    "evidence",
+    "games",
+    "network",
+    "perform",
+    "piloting",
+]

@@ -1,0 +1,61 @@
+"""Waits, expressions and raw commands. The judge decides what the recorded reads amount to."""
+
+import asyncio
+from contextlib import suppress
+
+from judge.finding import Concluded
+from runner.play.evaluation import evaluate, record_reads, wait_until
+from runner.play.stage import Stage
+from runner.steps.binding import Result, harness_failure, perform
+from scenarios.expressions.errors import ExpressionError
+from scenarios.format.step import Check
+from scenarios.format.steps.control import Assert, Checkpoint, Kh2ctl, Save, Wait, WaitUntil
+
+COMMANDS_ON_ACTORS = ("hit", "poke", "entities", "capture")
+
+
+@perform.register
+async def _wait(step: Wait, stage: Stage) -> Result:
+    await asyncio.sleep(step.ms / 1000)
+    return None
+
+
+@perform.register
+async def _wait_until(step: WaitUntil, stage: Stage) -> Result:
+    with suppress(ExpressionError, Concluded):
+        await wait_until(stage, step.expr, "expr", step.timeout_ms / 1000, step.poll_ms / 1000)
+    return None
+
+
+@perform.register
+async def _expression(step: Assert | Save, stage: Stage) -> Result:
+    await record_reads(stage, step.expr)
+    return None
+
+
+@perform.register
+async def _check(step: Check, stage: Stage) -> Result:
+    if step.called == "clips":
+        await stage.camera.finish()
+    elif step.called == "protected-files":
+        await stage.hash_protected_files()
+    return None
+
+
+@perform.register
+async def _checkpoint(step: Checkpoint, stage: Stage) -> Result:
+    return {"name": step.name}
+
+
+@perform.register
+async def _kh2ctl(step: Kh2ctl, stage: Stage) -> Result:
+    args = step.args or await evaluate(stage, step.args_expr or "", "argsExpr")
+    if not isinstance(args, list | tuple) or not args:
+        raise harness_failure(f"argsExpr must give a list of arguments, not {args!r:.100}")
+    game = stage.game(step.instance)
+    if args[0] in COMMANDS_ON_ACTORS and await stage.loads.wait(game) and step.args_expr:
+        args = await evaluate(stage, step.args_expr, "argsExpr")  # its addresses may have moved
+    reply = await game.command(*args)
+    if step.as_:
+        stage.store(step.as_, reply)
+    return reply
