@@ -1,0 +1,207 @@
+"""The world server: the simulated world in real time, for clients on loopback.
+
+It runs until its standard input ends, so it never outlives whoever started it.
+"""
+
+import argparse
+import asyncio
+import json
+import secrets
+import sys
+import time
+from collections.abc import Coroutine
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from runner.rig.live import processes
+from runner.rig.simulated.clock import TICK_RATE
+from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.game import title
+from runner.rig.simulated.programs import processes as process_commands
+from runner.rig.simulated.programs.arguments import Arguments
+from runner.rig.simulated.programs.call import Call, Reply, answer
+from runner.rig.simulated.programs.catalogue import KH2CTL, SERVICES, TOOLS
+from runner.rig.simulated.world import World
+from tools.standins.client import LOOPBACK
+from tools.standins.folder import Mischief, StandinFolder
+from tools.standins.machine import RealMachine, caller
+from tools.standins.peer import Peer
+
+SILENCE_SECONDS = 1  # a game that has not beaten for this long is suspended
+DYING_CODE = 70
+GARBAGE = '{"ok":tr\x00\ufffd not a reply\r\n'
+
+
+class WorldServer:
+    def __init__(self, standins: StandinFolder, seed: int, fault: Fault | None) -> None:
+        self._standins = standins
+        self._machine = RealMachine(standins, seed)
+        self._world = World(self._machine, seed, fault)
+        self._key = secrets.token_hex()
+        self._kh2ctl = KH2CTL | {
+            "instances": KH2CTL["instances"]._replace(handler=self._instances),
+            "kill": KH2CTL["kill"]._replace(handler=self._kill),
+        }
+
+    async def serve(self) -> None:
+        async with await asyncio.start_server(self._connected, LOOPBACK, 0) as server:
+            address = {"port": server.sockets[0].getsockname()[1], "key": self._key}
+            self._standins.address.touch(0o600)
+            self._standins.address.write_text(json.dumps(address), encoding="utf-8")
+            print("ready", flush=True)
+            try:
+                await _first_of(self._tick(), asyncio.to_thread(sys.stdin.buffer.read))
+            finally:
+                for game in list(self._world.games.values()):
+                    self._world.end_game(game)
+
+    async def _tick(self) -> None:
+        began = time.monotonic()
+        while True:
+            await asyncio.sleep(
+                began + (self._world.clock.ticks + 1) / TICK_RATE - time.monotonic()
+            )
+            while self._world.clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
+                if self._world.tick():
+                    break
+
+    async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(asyncio.CancelledError, ConnectionError):
+            hello = json.loads(await reader.readline() or "{}")
+            if hello.pop("key", None) != self._key:
+                return
+            peer = Peer(reader, writer, **hello)
+            self._standins.note_start({"time": time.time(), **hello, "held": self._held_pads()})
+            mischief = self._standins.mischief(peer.program, peer.args)
+            if peer.program == "game":
+                await self._host_game(peer, mischief)
+            elif peer.program in TOOLS:
+                await _first_of(self._answer(peer, mischief), peer.hear())
+            elif peer.program != "relay" or await _holds_port(peer):
+                await _first_of(self._host_service(peer, mischief), peer.hear())
+
+    def _held_pads(self) -> list[int]:
+        return [pid for pid, game in self._world.games.items() if any(game.pad.mailbox)]
+
+    async def _answer(self, tool: Peer, mischief: Mischief | None) -> None:
+        caller.set(tool)
+        if tool.program == "kh2ctl":
+            reply = await answer(self._kh2ctl, self._world, tool.args, tool.env)
+        else:
+            reply = await TOOLS[tool.program](self._world, tool.args, tool.env)
+        if not mischief or await _misbehave(tool, mischief):
+            tool.order("say", reply)
+            tool.order("leave", 0 if json.loads(reply)["ok"] else 1)
+        elif mischief.manner == "garbage":
+            tool.order("leave", 0)
+        await asyncio.Future()  # until it has left
+
+    async def _host_service(self, peer: Peer, mischief: Mischief | None) -> None:
+        if mischief and mischief.manner == "slow":
+            await asyncio.sleep(mischief.seconds)
+        program = SERVICES[peer.program](
+            self._world, peer.args, peer.env, lambda line: peer.order("say", line.decode())
+        )
+        try:
+            if mischief and not await _misbehave(peer, mischief) and mischief.manner == "hang":
+                program.terminate()
+            else:
+                await self._world.clock.until(lambda: program.exit_code is not None)
+                peer.order("leave", program.exit_code)
+            await asyncio.Future()
+        finally:
+            program.terminate()
+
+    async def _host_game(self, peer: Peer, mischief: Mischief | None) -> None:
+        if mischief and mischief.manner == "slow":
+            await asyncio.sleep(mischief.seconds)
+        await self._machine.welcome_game(peer)
+        try:
+            await _first_of(self._follow_beats(peer), self._spoil_game(peer, mischief))
+        finally:
+            if game := self._world.games.get(peer.pid):
+                self._world.end_game(game)
+
+    async def _follow_beats(self, peer: Peer) -> None:
+        while True:
+            beat = asyncio.ensure_future(peer.hear())
+            await asyncio.wait([beat], timeout=SILENCE_SECONDS)
+            game = self._world.games.get(peer.pid)
+            if game and not beat.done() and not game.suspended:
+                game.suspended = True
+                await beat
+                game.suspended = False
+            if await beat is None:
+                return
+
+    async def _spoil_game(self, peer: Peer, mischief: Mischief | None) -> None:
+        if mischief:
+            await asyncio.sleep(mischief.seconds)
+            if mischief.manner == "die":
+                return
+            if game := self._world.games.get(peer.pid):
+                game.suspended |= mischief.manner == "hang"
+                if mischief.manner == "garbage":
+                    game.log(GARBAGE.strip())
+        await asyncio.Future()
+
+    def _unowned(self) -> list[int]:
+        games = processes.named(self._standins.game_file.name)
+        return [game.pid for game in games if game.pid not in self._world.games]
+
+    async def _instances(self, call: Call) -> Reply:
+        owned = (await KH2CTL["instances"].handler(call))["instances"]
+        others = [{"processId": pid, "owned": False} for pid in self._unowned()]
+        return {"instances": owned + [game | {"windowTitle": "", "log": ""} for game in others]}
+
+    async def _kill(self, call: Call) -> Reply:
+        reply, given = await KH2CTL["kill"].handler(call), call.given
+        asked = (
+            pid for pid in self._unowned() if given.has("--all") or pid == given.integer("--pid")
+        )
+        return reply | {"skippedUnowned": list(asked)}
+
+
+async def _holds_port(relay: Peer) -> bool:
+    given = Arguments(relay.args, "--port", ignore_unknown=True)
+    port = given.text("--port", "7782")
+    relay.order("hold_port", int(port) if port.isdecimal() else 0)
+    return await relay.hear() is not None
+
+
+async def _misbehave(peer: Peer, mischief: Mischief) -> bool:
+    """True if it goes on as usual afterwards."""
+    await asyncio.sleep(mischief.seconds)
+    if mischief.manner == "die":
+        peer.order("leave", DYING_CODE)
+    elif mischief.manner == "garbage":
+        peer.order("say", GARBAGE)
+    return mischief.manner == "slow"
+
+
+async def _first_of(*work: Coroutine[Any, Any, object]) -> None:
+    """Run them until one ends."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--fault", type=Fault)
+    parser.add_argument("--quick-boot", action="store_true")
+    options = parser.parse_args()
+    if options.quick_boot:
+        process_commands.WINDOW_MS, title.LOGO_TICKS = 10, TICK_RATE
+    asyncio.run(WorldServer(StandinFolder(options.checkout), options.seed, options.fault).serve())
+
+
+if __name__ == "__main__":
+    main()
