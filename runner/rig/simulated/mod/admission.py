@@ -56,7 +56,8 @@ class Admission(Part):
         """An event ends and wants to free a group. True if the barrier keeps it frozen."""
         game, location = self.game, self.game.location
         place = f"room={location.logged_room} btl={location.btl}"
-        if self.switches.admission and self._armed_transition != game.transitions:
+        is_armed = self.held or self._armed_transition == game.transitions
+        if self.switches.admission and not is_armed:
             return False
         if why := self._reason_to_forward(group):
             self._say(f"forwarded group={group} caller={CALLERS[group]} why={why} {place}")
@@ -176,6 +177,8 @@ class Admission(Part):
     def _reason_to_forward(self, group: int) -> str | None:
         if not self.switches.admission:
             return "disabled"
+        if self.held and self.held.deferred >> group & 1:
+            return "lease-busy"
         if not self.session.is_host:
             return "not-host"
         if self.game.location != DESTINATION:

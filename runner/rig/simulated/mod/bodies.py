@@ -84,9 +84,9 @@ class Bodies(Part):
         while self._status_news:
             self.log(self._status_news.pop(0))
         if self._site:
-            self.holds_input, self._unpinned_until = bool(self._clones_of), None
-            if self.holds_input:
-                self._say(f"hold {self._at} site={self._site.name} localBound=1")
+            self.holds_input, self._unpinned_until = True, None
+            self._say(f"hold {self._at} site={self._site.name} localBound=1")
+            if self._clones_of:
                 self._say("hold reason=remote-unbound")
         elif self._in_prologue and self._was_released:
             self.holds_input = False

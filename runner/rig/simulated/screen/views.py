@@ -1,7 +1,7 @@
 """A game's screen: the title's pages, or its room from above. Every one says SIMULATED."""
 
 from functools import cache, lru_cache
-from math import cos, sin
+from math import cos, isfinite, sin
 
 from runner.rig.simulated.game.actors import Actor
 from runner.rig.simulated.game.game import Game
@@ -100,27 +100,35 @@ def _view_center(game: Game) -> tuple[float, float]:
     return (left + right) / 2, (near + far) / 2
 
 
-def _draw_actor(canvas: Canvas, game: Game, actor: Actor, center: tuple[float, float]) -> None:
+def _color(game: Game, actor: Actor) -> Color:
+    if actor.motion in (Motion.DOWN, FLINCH):
+        return FALLEN if actor.motion == Motion.DOWN else HIGHLIGHT
+    if actor.model.type > ObjectType.PARTY:
+        return FOE
+    return OWN if actor is game.player.actor else OTHER
+
+
+def _draw_actor(canvas: Canvas, actor: Actor, color: Color, center: tuple[float, float]) -> None:
     in_view = abs(actor.x - center[0]) * SCALE < WIDTH / 2 and (
         abs(actor.z - center[1]) * SCALE < (HEIGHT - BAR_HEIGHT) / 2
     )
-    if not in_view or not abs(actor.facing) + abs(actor.y) < 1e6:
+    if not (in_view and isfinite(actor.facing)):
         return
     x, y = _pixel(actor.x, actor.z, center)
-    is_own, is_foe = actor is game.player.actor, actor.model.type > ObjectType.PARTY
-    color = OWN if is_own else FOE if is_foe else OTHER
-    motion = actor.motion
-    color = FALLEN if motion == Motion.DOWN else HIGHLIGHT if motion == FLINCH else color
-    radius = 12 if motion in (Motion.JUMP, Motion.FALL) else 8
-    canvas.disc((x, y), radius, color)
-    length = 28 if motion >= FIRST_ATTACK_MOTION else 11
-    canvas.line(
-        (x, y), (x + round(length * sin(actor.facing)), y + round(length * cos(actor.facing)))
-    )
-    label = f"{actor.model.name} {actor.status.hp}/{actor.status.max_hp}"
-    label += " DOWN" if motion == Motion.DOWN else ""
-    # Own, other and enemy labels sit at three heights, so that they stay legible in a huddle.
-    canvas.text(label, x, y + (12 if is_own else -36 if is_foe else -24), 0.38, centered=True)
+    canvas.disc((x, y), 12 if actor.motion in (Motion.JUMP, Motion.FALL) else 8, color)
+    length = 28 if actor.motion >= FIRST_ATTACK_MOTION else 11
+    tip = x + round(length * sin(actor.facing)), y + round(length * cos(actor.facing))
+    canvas.line((x, y), tip)
+    canvas.text(str(actor.status.hp), x, y - 24, 0.38, centered=True)
+
+
+def _list_actor(canvas: Canvas, actor: Actor, color: Color, row: int) -> None:
+    """Names go in a list at the side, since in a fight they would cover each other."""
+    top = BAR_HEIGHT + 8 + 30 * row
+    health = f"HP {actor.status.hp}/{actor.status.max_hp}"
+    canvas.disc((12, top + 12), 6, color)
+    canvas.text(actor.model.name, 22, top, 0.38)
+    canvas.text(f"{health}  DOWN" if color is FALLEN else health, 22, top + 13, 0.38)
 
 
 def _banner(game: Game) -> tuple[str, Color] | None:
@@ -148,14 +156,16 @@ def draw(game: Game) -> Canvas:
     seat = "host" if session.is_host else f"friend {session.slot}" if session.is_client else "solo"
     heading = f"{game.room.title} ({game.location.logged_room})   {seat}"
     canvas = _floor(game.room, center, heading).copy()
-    for actor in reversed(game.stage.actors):
-        if actor.model.type != ObjectType.WEAPON:
-            _draw_actor(canvas, game, actor, center)
+    shown = [actor for actor in game.stage.actors if actor.model.type != ObjectType.WEAPON]
+    for row, actor in reversed(list(enumerate(shown))):
+        color = _color(game, actor)
+        _draw_actor(canvas, actor, color, center)
+        _list_actor(canvas, actor, color, row)
     if banner := _banner(game):
         canvas.box(0, HEIGHT - BAR_HEIGHT, WIDTH, HEIGHT, banner[1])
         canvas.text(banner[0], WIDTH // 2, HEIGHT - BAR_HEIGHT + 5, 0.5, centered=True)
     if game.overlay:
-        canvas.text(f"pid {game.pid}  frame {game.frame}", 8, BAR_HEIGHT + 4, 0.38)
+        canvas.text(f"pid {game.pid}  frame {game.frame}", WIDTH, BAR_HEIGHT + 4, 0.38)
     return canvas
 
 
