@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.mod.lease import ADMITTED, DEADLINE_MS, OUTCOMES, Lease, Situation
+from runner.rig.simulated.mod.lease import ADMITTED, DEADLINE_MS, Lease, Situation
 from runner.rig.simulated.mod.part import Part, spell
 from runner.rig.simulated.net.packets import AdmissionAck, Announcement, Arrival, Seat
 from scenarios.game.objects import ENEMY_TYPES
@@ -156,7 +156,9 @@ class Admission(Part):
                 return
             if same_load:
                 self._report("decided", lease)
-                self.mod.trace.row("admission-decided", 1 + OUTCOMES.index(lease.outcome))
+                self.mod.trace.row(
+                    "admission-decided", 1 + list(lease.exits(now)).index(lease.outcome)
+                )
         if same_load and (now.event_installed or not self.game.state.in_field):
             if not self._waiting_for_event:
                 self._waiting_for_event = True

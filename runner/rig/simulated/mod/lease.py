@@ -10,19 +10,6 @@ from scenarios.game.places import Location
 
 DEADLINE_MS = 15000
 ADMITTED = "all-arrived"
-OUTCOMES = (
-    ADMITTED,
-    "deadline",
-    "seat-left",
-    "seat-replaced",
-    "session-retired",
-    "host-downed",
-    "peer-downed",
-    "native-transition",
-    "native-cleared",
-    "shutdown",
-    "load-changed",
-)
 
 
 class Situation(NamedTuple):
@@ -84,10 +71,13 @@ class Lease:
         return "accepted"
 
     def exit_in(self, now: Situation) -> str | None:
-        """The first exit that applies, in the mod's order."""
+        return next((outcome for outcome, applies in self.exits(now).items() if applies), None)
+
+    def exits(self, now: Situation) -> dict[str, object]:
+        """Whether each exit applies, in the order in which the mod tests them."""
         deadline_ms = DEADLINE_MS + (2000 if self.fault is Fault.LATE_DEADLINE else 0)
         all_acked = not self.missing_seats or self.fault is Fault.RELEASE_BEFORE_ACK
-        exits = {
+        return {
             "load-changed": now.load != self.load,
             "native-transition": now.leaving,
             "native-cleared": not now.freeze_mask & self.deferred and not now.event_installed,
@@ -99,4 +89,3 @@ class Lease:
             ADMITTED: self.epoch and all_acked,
             "deadline": now.now_ms - self.started_ms >= deadline_ms,
         }
-        return next((outcome for outcome, applies in exits.items() if applies), None)
