@@ -67,6 +67,7 @@ class Evidence:
         return replace(
             self,
             now=now,
+            cut_short=None,
             seats=[seat for seat in self.seats if seat.launched <= now.t],
             steps={index: record for index, record in self.steps.items() if index <= step},
             calls=[call for call in self.calls if call.t <= now.t],
