@@ -14,6 +14,7 @@ from judge.finding import Cause, Concluded, Finding, failed, inconclusive, passe
 from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, Save, WaitUntil
 from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
+from scenarios.format.steps.movement import WalkTo
 
 MAX_RESULT_LENGTH = 100_000
 
@@ -76,6 +77,18 @@ def _save(step: Save, case: Case) -> Derived:
 def _filming(step: Clip | ClipWait, case: Case) -> Derived:
     filmed = case.evidence.header.video
     return Derived(passed() if filmed else skipped("nothing is filmed"), case.record.result)
+
+
+@derive.register
+def _walk_to(step: WalkTo, case: Case) -> Derived:
+    """JSON has turned the seat numbers into text."""
+    if walk := case.record.stored.get(step.as_):
+        samples = [
+            sample | {"enemies": {int(seat): seen for seat, seen in sample["enemies"].items()}}
+            for sample in walk["samples"]
+        ]
+        case.expressions.store({step.as_: walk | {"samples": samples}})
+    return Derived(passed(), case.record.result)
 
 
 @derive.register

@@ -1,6 +1,16 @@
 """What each step does, a file per family. Importing this package binds them all."""
 
-from runner.steps import aids, combat, control, downing, evidence, games, network, piloting
+from runner.steps import (
+    aids,
+    combat,
+    control,
+    downing,
+    evidence,
+    games,
+    movement,
+    network,
+    piloting,
+)
 from runner.steps.binding import Result, perform
 
 __all__ = [
@@ -11,6 +21,7 @@ __all__ = [
     "downing",
     "evidence",
     "games",
+    "movement",
     "network",
     "perform",
     "piloting",

@@ -1,8 +1,8 @@
 """The steps, a file per family. Importing this package enlists them all."""
 
-from scenarios.format.steps import combat, control, downing, evidence, games, piloting
+from scenarios.format.steps import combat, control, downing, evidence, games, movement, piloting
 
-FAMILIES = (games, control, combat, evidence, downing, piloting)
+FAMILIES = (games, control, movement, combat, evidence, downing, piloting)
 
 # Steps of the existing format that are refused by name.
 UNSUPPORTED_STEPS = (
