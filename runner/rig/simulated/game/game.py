@@ -46,7 +46,7 @@ class _Event:
 
 
 class Game:
-    # These exist once the first room is built. Until then `in_field` is 0.
+    # These exist once the first room is built. Ask `in_room` first.
     save: SaveBlock
     player: Player
 
@@ -81,13 +81,17 @@ class Game:
         return Location(now.world, now.room, now.door, now.map, now.btl, now.evt)
 
     @property
+    def in_room(self) -> bool:
+        return not (self.title or self._load_ticks)
+
+    @property
     def in_event(self) -> bool:
         return bool(self.state.event_context or self.state.cutscene)
 
     @property
     def is_calm(self) -> bool:
         """In the field, with no event and no menu. Groups may still be frozen."""
-        return bool(self.state.in_field) and self.state.menu == NO_MENU and not self.in_event
+        return self.in_room and self.state.menu == NO_MENU and not self.in_event
 
     @property
     def is_safe(self) -> bool:

@@ -159,7 +159,7 @@ class Admission(Part):
                 self.mod.trace.row(
                     "admission-decided", 1 + list(lease.exits(now)).index(lease.outcome)
                 )
-        if same_load and (now.event_installed or not self.game.state.in_field):
+        if same_load and (now.event_installed or not self.game.in_room):
             if not self._waiting_for_event:
                 self._waiting_for_event = True
                 self._report("release-waiting-event", lease)

@@ -52,7 +52,7 @@ class Travel(Part):
 
     def follow(self) -> None:
         game = self.game
-        if self.queued and (game.is_calm or game.state.game_over_task):
+        if self.queued and game.in_room and (game.is_calm or game.state.game_over_task):
             self.following, self.queued = self.queued, None
             self.mod.trace.see_request(self.following.location)
             game.request_room(self.following.location, FOLLOWER_LOADS_LONGER)

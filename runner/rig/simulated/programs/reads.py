@@ -137,7 +137,7 @@ async def state(call: Call) -> Reply:
     if game is None:
         return {"attached": False}
     puppets, room = game.mod.avatars.puppets, describe_room(game)
-    player = game.player.actor if game.state.in_field else None
+    player = game.player.actor if game.in_room else None
     return {
         "attached": True,
         "processId": game.pid,

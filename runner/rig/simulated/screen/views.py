@@ -150,7 +150,7 @@ def _banner(game: Game) -> tuple[str, Color] | None:
 def draw(game: Game) -> Canvas:
     if game.title:
         return _title(game.title.page, game.title.row)
-    if not game.state.in_field:
+    if not game.in_room:
         return _loading()
     session, center = game.mod.session, _view_center(game)
     seat = "host" if session.is_host else f"friend {session.slot}" if session.is_client else "solo"
