@@ -4,6 +4,18 @@ from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Finding, Spots, failed, inconclusive
 
+# Ample for a message to cross a bad link, and for both logs to show it.
+DELIVERY_SECONDS = 5
+
+
+def ran_its_course(evidence: Evidence) -> bool:
+    """Whether a journal shows the scenario played this far as written."""
+    stopped = evidence.cut_short or any(
+        t.ends_run and t.t <= evidence.now.t for t in evidence.troubles
+    )
+    steps = evidence.steps.values()
+    return bool(steps) and not stopped and not any(step.problem for step in steps)
+
 
 def was_watched(evidence: Evidence, since: Line, seconds: float) -> bool:
     """Whether the runner went on reading every log for that long. Bare logs never show it."""

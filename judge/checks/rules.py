@@ -8,6 +8,7 @@ from judge.finding import Concluded, Finding, passed, worst
 from scenarios.format.step import Check
 
 Subject = TypeVar("Subject")
+Source = TypeVar("Source")
 Objections = Iterator[Finding]
 Rule = Callable[[Subject], Objections]
 
@@ -52,6 +53,18 @@ class Rulebook(Generic[Subject]):
         for subject in subjects:
             unmet = list(objections(self._preconditions, subject))
             found += unmet or objections(self._rules, subject)
+        return found
+
+    def gather(
+        self, sources: Iterable[Source], subjects_of: Callable[[Source], Iterable[Subject]]
+    ) -> list[Finding]:
+        """Apply to each source's subjects. A source that lacks evidence hides no other's fault."""
+        found: list[Finding] = []
+        for source in sources:
+            try:
+                found += self.apply(*subjects_of(source))
+            except Concluded as conclusion:
+                found.append(conclusion.finding)
         return found
 
 

@@ -3,7 +3,7 @@
 from judge.checks.binding import decide
 from judge.checks.coop.desyncs import exemption
 from judge.checks.coop.session import Pair, Session
-from judge.checks.patience import missing, was_watched
+from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.evidence.lines.grammar import latest, read
 from judge.evidence.lines.sync import PROGRESS_FIELD, Desync, ProgressRefused, StateHash
@@ -13,7 +13,6 @@ from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import Coop
 
 FOLLOW_SECONDS = 30  # ample for a load and an intro
-DELIVERY_SECONDS = 5
 
 
 def host_announced_a_room(session: Session) -> Objections:

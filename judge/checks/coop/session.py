@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from judge.checks.games import Game
 from judge.evidence.lines.grammar import read, stream
 from judge.evidence.lines.sync import (
     FriendArrived,
@@ -14,20 +15,16 @@ from judge.evidence.lines.sync import (
     ProgressDelta,
     StateHash,
 )
-from judge.evidence.log import Line, Log
-from judge.evidence.model import Evidence, seat_name
+from judge.evidence.log import Line
+from judge.evidence.model import Evidence
 
 Arrival = HostArrived | FriendArrived
 
 
-class Member:
+class Member(Game):
     def __init__(self, evidence: Evidence, seat: int, *, hosts: bool) -> None:
-        self.evidence, self.seat, self.name = evidence, seat, seat_name(seat)
+        super().__init__(evidence, seat)
         self._hosts = hosts
-
-    @cached_property
-    def log(self) -> Log:
-        return self.evidence.game_log(self.seat)
 
     @cached_property
     def arrivals(self) -> dict[int, Arrival]:

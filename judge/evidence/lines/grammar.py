@@ -9,10 +9,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
 from weakref import WeakKeyDictionary
 
-from judge.evidence.log import Line, Log, LogFile, decode
+from judge.evidence.log import Line, Log, LogFile, Position, decode
 from judge.finding import Concluded, inconclusive
 from scenarios.declaration import unwrap
 from scenarios.game.places import Location
@@ -20,7 +20,7 @@ from scenarios.game.places import Location
 T = TypeVar("T")
 Words = Mapping[str, str]
 
-LONGEST_LINE = 4096
+LONGEST_LINE = 1024
 _STRAY = re.compile(r"[^ -~]+")
 # Two threads can write their lines before either writes its newline.
 _NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
@@ -65,20 +65,24 @@ class _Grammar(NamedTuple):
     head: str
     needle: str
     pattern: str
+    when: str
 
 
 _GRAMMARS: dict[type, _Grammar] = {}
 
 
-def headed(head: str, pattern: str = "", found_by: str = "") -> Callable[[type[T]], type[T]]:
+def headed(
+    head: str, pattern: str = "", found_by: str = "", when: str = ""
+) -> Callable[[type[T]], type[T]]:
     """Declare the lines that hold `head`.
 
     `pattern` must match what follows the head; its named groups give the fields that have no key.
     Rare kinds that are `found_by` the same text share one pass over the log.
+    Where other lines have the same head, `when` matches what follows it in this kind only.
     """
 
     def declare(kind: type[T]) -> type[T]:
-        _GRAMMARS[kind] = _Grammar(head, found_by or head, pattern)
+        _GRAMMARS[kind] = _Grammar(head, found_by or head, pattern, when)
         return kind
 
     return declare
@@ -97,7 +101,7 @@ def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable
 
 @cache
 def _field_readers(kind: Any) -> list[Callable[[Words], Any]]:
-    hints = kind.__annotations__
+    hints = get_type_hints(kind, include_extras=True)
     return [_field_reader(name, hints[name], kind._field_defaults) for name in kind._fields[1:]]
 
 
@@ -108,22 +112,24 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
     if pattern := _GRAMMARS[kind].pattern:
         if not (match := re.match(pattern, rest)):
             return None
-        words |= match.groupdict("")
+        words |= {key: text for key, text in match.groupdict().items() if text is not None}
     try:
         return kind(line, *[read_field(words) for read_field in _field_readers(kind)])
     except (KeyError, ValueError):
         return None
 
 
-def _texts_after(head: str, line: Line) -> Iterator[str]:
-    for rest in line.text.split(head)[1:]:
-        yield _NEXT_TAG.split(_STRAY.sub("", rest[:LONGEST_LINE]), maxsplit=1)[0]
+def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
+    for text in line.text.split(grammar.head)[1:]:
+        rest = _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
+        if not grammar.when or re.match(grammar.when, rest):
+            yield rest
 
 
 def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
     grammar = _GRAMMARS[kind]
     for line in log.find(grammar.needle):
-        for rest in _texts_after(grammar.head, line):
+        for rest in _texts_after(grammar, line):
             yield line, _record(kind, line, rest)
 
 
@@ -132,7 +138,7 @@ def _unfinished(log: Log, kind: type[T]) -> Iterator[T]:
     if not log.end.tail or log.start > log.end.lines:
         return
     line = Line(log.name, log.end.lines + 1, decode(log.file.tail(log.end)).rstrip("\r"))
-    for rest in _texts_after(_GRAMMARS[kind].head, line):
+    for rest in _texts_after(_GRAMMARS[kind], line):
         record = _record(kind, line, rest)
         if record is not None and record == _record(kind, line, rest + "1"):
             yield record
@@ -185,3 +191,9 @@ def latest(log: Log, kind: type[T]) -> T | None:
     """The last line of a kind, with none of the others parsed."""
     records = list(stream(log.after(log.last_number(_GRAMMARS[kind].head) - 1), kind))
     return records[-1] if records else None
+
+
+def between(log: Log, first: Line | None, last: Line | None) -> Log:
+    """What follows `first` and precedes `last`. None stands for that end of the log."""
+    log = log.after(first.number) if first else log
+    return log.until(Position(last.number - 1)) if last else log

@@ -1,0 +1,139 @@
+"""`hold-no-damage`: nothing hurts the host while it is held."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from judge.checks.admission.lease import Lease, leases
+from judge.checks.aids import samples_of, unassisted, unprotected
+from judge.checks.binding import decide
+from judge.checks.coop.session import Member
+from judge.checks.games import axel_hits
+from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.evidence.budgets import BOSS_HITS, is_spent
+from judge.evidence.lines.admission import LossInHold, TracedLoss
+from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.hits import DealtHit
+from judge.evidence.log import Line, Log
+from judge.evidence.model import Evidence
+from judge.finding import Finding, failed, inconclusive, passed
+from scenarios.format.checks import HoldNoDamage
+
+# One `kh2ctl hit` logs its loss up to three ways, then [apply]. Trace rows lie between.
+LINES_OF_A_DEALT_HIT = 8
+SAMPLE_LAG_SECONDS = 0.25
+
+
+class Loss(NamedTuple):
+    line: Line
+    actor: int
+    delta: int
+
+
+def _losses(lease: Lease) -> list[Loss]:
+    held = lease.held
+    losses = [Loss(loss.line, loss.actor, loss.delta) for loss in lease.all(LossInHold)]
+    losses += [Loss(loss.line, loss.actor, loss.delta) for loss in lease.host.losses(held)]
+    return losses + [Loss(row.line, row.arg, row.value) for row in read(held, TracedLoss)]
+
+
+def _was_dealt(lease: Lease, loss: Loss) -> bool:
+    later = read(lease.host.log.after(loss.line.number), DealtHit)
+    near = (hit for hit in later if hit.line.number - loss.line.number <= LINES_OF_A_DEALT_HIT)
+    return any(hit.victim == loss.actor for hit in near)
+
+
+def _own_losses(lease: Lease, *, dealt: bool) -> Iterator[Loss]:
+    for loss in _losses(lease):
+        if loss.actor == lease.host.own_body_at(loss.line) and _was_dealt(lease, loss) == dealt:
+            yield loss
+
+
+def host_takes_no_damage(lease: Lease) -> Objections:
+    """The host's own body loses no HP between the deferral and the release."""
+    if loss := next(_own_losses(lease, dealt=False), None):
+        yield failed(f"the host's player lost {-loss.delta} HP during {lease.name}", at=loss.line)
+
+
+def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
+    """A deliberate hit is excused on a clone, and not on the player."""
+    if loss := next(_own_losses(lease, dealt=True), None):
+        message = f"`kh2ctl hit` took {-loss.delta} HP from the host's player during {lease.name}"
+        yield failed(message, at=loss.line)
+
+
+def every_loss_is_someone_elses(lease: Lease) -> Objections:
+    """The log says which body is the host's own, if any actor lost HP."""
+    for loss in _losses(lease):
+        lost = f"actor {loss.actor:X} lost {-loss.delta} HP during {lease.name}"
+        if (own := lease.host.own_body_at(loss.line)) is None:
+            yield inconclusive(f"{lost}, and no line says which body is the host's", at=loss.line)
+        elif loss.actor != own and not _was_dealt(lease, loss):
+            yield warning(f"{lost}; it is not the host's player, and no `kh2ctl hit` did it")
+
+
+def sampled_hp_never_falls(lease: Lease) -> Objections:
+    """The host's HP in memory does not fall during the hold, whatever the log says."""
+    evidence, start = lease.evidence, lease.evidence.time_of(lease.start)
+    if start is None:
+        return
+    marks = evidence.marks[lease.start.log]
+    end = max((t for lines, t in marks if lines <= lease.held.end.lines), default=start)
+    samples = samples_of(lease.host, "hp")
+    for before, after in pairwise(samples):
+        if start + SAMPLE_LAG_SECONDS < after.t <= end and after.value < before.value:
+            message = f"the host's HP fell from {before.value} to {after.value} during {lease.name}"
+            yield failed(message, at=after.t)
+
+
+def _hits_too_soon(log: Log, whose: str) -> Objections:
+    if hits := axel_hits(log):
+        yield failed(f"Axel built a hit in the {whose}'s game before both arrivals", hits[0].line)
+    elif is_spent(log, BOSS_HITS):
+        yield inconclusive(f"the {whose}'s budget of boss [hit] lines was spent before the hold")
+
+
+def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
+    """Axel builds no hit during the hold, nor in a friend's game before it has arrived."""
+    yield from _hits_too_soon(lease.held, lease.host.name)
+    for ack in lease.accepted:
+        friend = Member(lease.evidence, ack.slot, hosts=False)
+        if arrival := friend.arrivals.get(ack.epoch):
+            loads = [load for load in friend.loads if load.line.number < arrival.line.number]
+            if loads and loads[-1].location == arrival.location:
+                intro = between(friend.log, loads[-1].line, arrival.line)
+                yield from _hits_too_soon(intro, friend.name)
+
+
+def host_could_have_been_hurt(lease: Lease) -> Objections:
+    """The host was neither on team 0 nor assisted during the hold."""
+    evidence, host = lease.evidence, lease.host
+    start = evidence.time_of(lease.start) or 0.0
+    end = (lease.end and evidence.time_of(lease.end.line)) or evidence.now.t
+    yield from unprotected(host, host.own_body_at(lease.start), start, end)
+    yield from unassisted(host, start, end)
+
+
+def whole_hold_is_logged(lease: Lease) -> Objections:
+    """The log has both ends of the hold."""
+    if not lease.end:
+        yield lease.unfinished()
+    elif not lease.is_logged_from_its_start:
+        yield inconclusive(f"the host's log starts inside {lease.name}", at=lease.start)
+
+
+NO_DAMAGE = (host_takes_no_damage, no_dealt_hit_lands_on_the_host, every_loss_is_someone_elses)
+RULES = Rulebook(
+    HoldNoDamage,
+    *NO_DAMAGE,
+    sampled_hp_never_falls,
+    whole_hold_is_logged,
+    preconditions=[host_could_have_been_hurt],
+)
+
+
+@decide.register
+def _(check: HoldNoDamage, evidence: Evidence) -> Finding:
+    held = leases(evidence)
+    fine = passed(f"the host's player lost no HP in {len(held)} hold(s)", at=held[-1].start)
+    return conclude(RULES.apply(*held), fine)

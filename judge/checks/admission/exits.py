@@ -1,0 +1,57 @@
+"""`admission-exit`: a lease ends in the way that belongs to its outcome."""
+
+from typing import NamedTuple, get_args
+
+from judge.checks.admission import promises
+from judge.checks.admission.lease import Lease, leases
+from judge.checks.binding import decide
+from judge.checks.rules import Objections, Rulebook, conclude
+from judge.evidence.lines.admission import Abandoned
+from judge.evidence.model import Evidence
+from judge.finding import Finding, failed, inconclusive, passed
+from scenarios.format.checks import AdmissionExit, Outcome
+
+
+class Expectation(NamedTuple):
+    lease: Lease
+    outcome: str | None
+
+
+def _outcome(lease: Lease) -> str | None:
+    if lease.decision:
+        return lease.decision.outcome
+    return "shutdown" if lease.first(Abandoned) else None
+
+
+def ends_in_a_known_outcome(lease: Lease) -> Objections:
+    """The log shows the lease's end, for one of the documented reasons."""
+    if not lease.end and not lease.first(Abandoned):
+        yield lease.unfinished()
+    elif (outcome := _outcome(lease)) not in get_args(Outcome):
+        message = f"{lease.name} ended as `{outcome}`, which is not an outcome that twoseat knows"
+        yield inconclusive(message, at=lease.events[-1].line)
+
+
+def outcome_is_the_stated_one(expected: Expectation) -> Objections:
+    """The last lease ends as the scenario said it would."""
+    lease, outcome = expected.lease, _outcome(expected.lease)
+    if expected.outcome and outcome and outcome != expected.outcome:
+        message = f"{lease.name} ended as `{outcome}`, not as `{expected.outcome}`"
+        yield failed(message, at=lease.decision.line if lease.decision else lease.start)
+
+
+LEASE_RULES = Rulebook(
+    AdmissionExit,
+    ends_in_a_known_outcome,
+    promises.released_only_after_every_ack,
+    *promises.ENDING_PROMISES,
+)
+OUTCOME_RULES = Rulebook(AdmissionExit, outcome_is_the_stated_one)
+
+
+@decide.register
+def _(check: AdmissionExit, evidence: Evidence) -> Finding:
+    held = leases(evidence)
+    findings = OUTCOME_RULES.apply(Expectation(held[-1], check.outcome)) + LEASE_RULES.apply(*held)
+    told = ", ".join(f"{lease.name} ended as `{_outcome(lease)}`" for lease in held)
+    return conclude(findings, passed(told, at=[lease.end and lease.end.line for lease in held]))

@@ -1,0 +1,83 @@
+"""What `protect` and `hp_assist` keep a run from showing."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from math import inf
+
+from judge.checks.games import Game
+from judge.checks.rules import Objections
+from judge.evidence.records import Call, Sample
+from judge.finding import Cause, Finding, inconclusive
+from scenarios.game.memory import ActorAt
+from scenarios.game.objects import Team
+
+Switches = list[tuple[float, bool]]
+
+
+def samples_of(game: Game, what: str) -> list[Sample]:
+    """The changes of one value, less the spells in which it could not be read."""
+    samples = game.evidence.samples
+    return [s for s in samples if s.seat == game.seat and s.what == what and s.value is not None]
+
+
+def flag_value(call: Call, flag: str) -> int | None:
+    try:
+        return int(call.args[call.args.index(flag) + 1], 0)
+    except (ValueError, IndexError):
+        return None
+
+
+def _switches(game: Game, name: str) -> Switches:
+    return [(a.t, a.on) for a in game.evidence.aids if a.seat == game.seat and a.name == name]
+
+
+def _team_writes(game: Game, own: int | None) -> Iterator[tuple[float, bool]]:
+    """When the team became 0 or stopped being 0, for a run that did not sample it."""
+    yield from ((t, True) for t, on in _switches(game, "protect") if not on)
+    pokes = [c for c in game.evidence.calls if c.seat == game.seat and c.args[:1] == ("poke",)]
+    for call in pokes:
+        if own and flag_value(call, "--addr") == own + ActorAt.TEAM.offset and call.reply.get("ok"):
+            yield call.t, flag_value(call, "--value") == Team.UNHITTABLE
+    if game.evidence.marks:
+        loaded = (game.evidence.time_of(load.line) for load in game.loads)
+        yield from ((t, False) for t in loaded if t is not None)
+
+
+def _spells(switches: Iterable[tuple[float, bool]]) -> list[tuple[float, float]]:
+    ordered = [*sorted(switches, key=lambda switch: switch[0]), (inf, False)]
+    return [(start, end) for (start, on), (end, _) in pairwise(ordered) if on]
+
+
+def _unhittable_spells(game: Game, own: int | None) -> list[tuple[float, float]]:
+    sampled = [(s.t, s.value == Team.UNHITTABLE) for s in samples_of(game, "team")]
+    return sorted(_spells(_switches(game, "protect")) + _spells(sampled or _team_writes(game, own)))
+
+
+def _overlaps(spells: Iterable[tuple[float, float]], start: float, end: float) -> bool:
+    return any(first <= end and start < last for first, last in spells)
+
+
+def seconds_hittable(game: Game, own: int | None, start: float, end: float) -> float:
+    seconds = 0.0
+    for first, last in _unhittable_spells(game, own):
+        seconds += max(min(first, end) - start, 0)
+        start = max(start, last)
+    return seconds + max(end - start, 0)
+
+
+def on_team_zero(game: Game, when: float | None) -> Finding:
+    message = (
+        f"the {game.name} was on team 0, where nothing can hit it; "
+        "switching `protect` off does not restore the team"
+    )
+    return inconclusive(message, Cause.SETUP, when)
+
+
+def unprotected(game: Game, own: int | None, start: float, end: float) -> Objections:
+    if _overlaps(_unhittable_spells(game, own), start, end):
+        yield on_team_zero(game, start)
+
+
+def unassisted(game: Game, start: float, end: float) -> Objections:
+    if _overlaps(_spells(_switches(game, "hp_assist")), start, end):
+        yield inconclusive(f"`hp_assist` was refilling the {game.name}'s HP", Cause.SETUP, start)

@@ -1,0 +1,108 @@
+"""One seat's game as its log tells it: the rooms that it loaded, and which body is whose."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from judge.evidence.lines.bodies import Born, CloneBound
+from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.hits import HP_STAT, DealtHit, Hit, HpLoss
+from judge.evidence.lines.sync import LoadComplete
+from judge.evidence.lines.targeting import MirrorHit
+from judge.evidence.log import Line, Log, Position
+from judge.evidence.model import Evidence, seat_name
+from judge.evidence.records import Instant
+from judge.evidence.scene import Moment, Scene
+from judge.finding import Concluded, inconclusive
+from scenarios.game.objects import AXEL, ObjectType
+from scenarios.game.places import Location
+
+HOST = 0
+
+
+class Visit(NamedTuple):
+    """A stay in a room. Its bodies are built after the `previous` load and before its own."""
+
+    previous: Line | None
+    load: LoadComplete
+    following: Line | None
+
+
+class Game:
+    def __init__(self, evidence: Evidence, seat: int) -> None:
+        self.evidence, self.seat, self.name = evidence, seat, seat_name(seat)
+
+    @cached_property
+    def log(self) -> Log:
+        return self.evidence.game_log(self.seat)
+
+    def log_during(self, start: Instant, end: Instant) -> Log:
+        first, last = (edge.logs.get(self.log.name, Position()) for edge in (start, end))
+        return self.log.after(first.lines).until(last)
+
+    def scene(self, moment: Moment) -> Scene:
+        if self.seat >= len(moment.scenes):
+            raise Concluded(inconclusive(f'the {self.name} was not observed at "{moment.name}"'))
+        return moment.scenes[self.seat]
+
+    @cached_property
+    def loads(self) -> list[LoadComplete]:
+        return read(self.log, LoadComplete)
+
+    def visits(self, location: Location) -> list[Visit]:
+        edges = [None, *(load.line for load in self.loads), None]
+        return [
+            Visit(edges[index], load, edges[index + 2])
+            for index, load in enumerate(self.loads)
+            if load.location == location
+        ]
+
+    def room_around(self, line: Line) -> Log:
+        """The lines between the loads on either side of this one."""
+        before = [load.line for load in self.loads if load.line.number < line.number]
+        after = (load.line for load in self.loads if load.line.number > line.number)
+        return between(self.log, before[-1] if before else None, next(after, None))
+
+    def _pairs(self, line: Line) -> list[tuple[int, int]]:
+        """Own and clone addresses in the room of that line. Addresses repeat across rooms."""
+        if births := read(between(self.log, None, line), Born):
+            born = births[-1]
+            if sum(born.line.number < load.line.number < line.number for load in self.loads) <= 1:
+                return [(born.local, born.clone)]
+        return [(bound.local, bound.actor) for bound in read(self.room_around(line), CloneBound)]
+
+    def clones_at(self, line: Line) -> set[int]:
+        return {clone for _, clone in self._pairs(line)}
+
+    def own_body_at(self, line: Line) -> int | None:
+        if pairs := self._pairs(line):
+            return pairs[-1][0]
+        # Enemies cannot hurt a clone, so a player that lost HP to one is the seat's own.
+        losses = self.losses(self.room_around(line))
+        hurt = (loss for loss in losses if loss.type == ObjectType.PLAYER and self.is_native(loss))
+        return next((loss.actor for loss in hurt), None)
+
+    def is_native(self, loss: HpLoss) -> bool:
+        """Not a `kh2ctl hit`. Its [apply] line would follow, so a last line needs an attack."""
+        if loss.line.number < self.log.end.lines:
+            dealt = read(self.log.after(loss.line.number - 1), DealtHit)
+            return all(hit.frame != loss.frame for hit in dealt)
+        attacks = [(hit.frame, hit.victim) for hit in read(self.log, Hit)]
+        attacks += [(hit.frame, hit.victim) for hit in read(self.log, MirrorHit)]
+        return (loss.frame, loss.actor) in attacks
+
+    @staticmethod
+    def losses(log: Log) -> list[HpLoss]:
+        return [loss for loss in read(log, HpLoss) if loss.idx == HP_STAT and loss.delta < 0]
+
+
+def axel_hits(log: Log) -> list[Hit]:
+    return [hit for hit in read(log, Hit) if hit.attacker == AXEL.name]
+
+
+def games(evidence: Evidence, seats: Sequence[int] | None = None) -> list[Game]:
+    """Those seats' games, or all. A run with none has nothing to judge."""
+    chosen = range(len(evidence.seats)) if seats is None else seats
+    if not chosen:
+        raise Concluded(inconclusive("there is no seat to judge"))
+    return [Game(evidence, seat) for seat in chosen]

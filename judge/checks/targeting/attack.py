@@ -1,0 +1,95 @@
+"""What both targeting modes require: an enemy sent at a friend who can be hurt."""
+
+from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
+from judge.checks.games import HOST, Game
+from judge.checks.patience import missing, ran_its_course
+from judge.checks.rules import Objections
+from judge.evidence.budgets import ASSIGNS, left_out
+from judge.evidence.lines.grammar import read
+from judge.evidence.lines.targeting import Assign, SearchSwap, TargetingStopped, TargetStats
+from judge.evidence.log import Line
+from judge.evidence.model import Evidence
+from judge.finding import Cause, Finding, failed, inconclusive
+from scenarios.game.objects import ObjectType
+
+# An assigned enemy needs about this long to reach a friend and swing.
+ATTACK_SECONDS = 5
+
+
+class Attack:
+    def __init__(self, evidence: Evidence, friend: int, object_id: int | None = None) -> None:
+        self.evidence, self.object_id = evidence, object_id
+        self.host, self.friend = Game(evidence, HOST), Game(evidence, friend)
+
+    @property
+    def assignments(self) -> list[Assign]:
+        to_friend = (a for a in read(self.host.log, Assign) if a.owner == self.friend.seat)
+        return [assign for assign in to_friend if self.object_id in (None, assign.object_id)]
+
+    @property
+    def since(self) -> float:
+        """When the first enemy was sent at the friend."""
+        return next((self.evidence.time_of(assign.line) for assign in self.assignments), 0) or 0
+
+    @property
+    def seconds_exposed(self) -> float:
+        last = Line(self.friend.log.name, self.friend.log.end.lines + 1, "")
+        own = self.friend.own_body_at(last)
+        return seconds_hittable(self.friend, own, self.since, self.evidence.now.t)
+
+    def never(self, message: str) -> Finding:
+        """Something that should have come of an assignment has not."""
+        waited = ran_its_course(self.evidence) and self.seconds_exposed >= ATTACK_SECONDS
+        at = [assign.line for assign in self.assignments[:1]]
+        return missing(message, overdue=bool(at) and waited, at=at)
+
+
+def counted(game: Game, counter: str) -> int:
+    """A cumulative counter of the game's `stats` lines."""
+    return max((getattr(stats, counter) for stats in read(game.log, TargetStats)), default=0)
+
+
+def targeting_is_on(attack: Attack) -> Objections:
+    """The host hooked the enemies' search."""
+    log = attack.host.log
+    if not any(swap.ok for swap in read(log, SearchSwap)) and not read(log, Assign):
+        yield inconclusive(
+            "the host's log has no `search-swap ok=1`: targeting is off", Cause.SETUP
+        )
+
+
+def friend_had_no_aid(attack: Attack) -> Objections:
+    """Once targeted, the friend was off team 0 for a time, and its HP was not being refilled."""
+    evidence, since = attack.evidence, attack.since
+    if evidence.aids or evidence.samples or evidence.calls:
+        if not attack.seconds_exposed and (since < evidence.now.t or not evidence.marks):
+            yield on_team_zero(attack.friend, since)
+        yield from unassisted(attack.friend, since, evidence.now.t)
+
+
+def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
+    """The host's search gave an enemy, of the stated kind, the friend's clone."""
+    if attack.assignments:
+        return
+    log, kind = attack.host.log, f"enemy {attack.object_id or ''}".strip()
+    message = f"the host assigned no {kind} to the {attack.friend.name}"
+    if left_out(log, ASSIGNS) != 0 or any(a.object_id is None for a in read(log, Assign)):
+        yield inconclusive(f"{message}, as far as its `assign` lines can show")
+    elif not counted(attack.host, "searches"):
+        yield inconclusive(f"{message}, and its `stats` count no enemy's search", Cause.SETUP)
+    else:
+        over = ran_its_course(attack.evidence) or bool(read(log, TargetingStopped))
+        yield missing(message, overdue=over, at=read(log, TargetStats)[-1].line)
+
+
+def clone_takes_no_damage(attack: Attack) -> Objections:
+    """Hits on the friend's clone in the host's game are zeroed."""
+    host = attack.host
+    for loss in host.losses(host.log):
+        is_clone = loss.type == ObjectType.PLAYER and loss.actor in host.clones_at(loss.line)
+        if is_clone and host.is_native(loss):
+            yield failed(f"the clone in the host's game lost {-loss.delta} HP", at=loss.line)
+            return
+
+
+PRECONDITIONS = (targeting_is_on, friend_had_no_aid)

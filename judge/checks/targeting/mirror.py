@@ -1,0 +1,108 @@
+"""`target-mirror`: the friend's own copy of the enemy hurts it, and nothing else does."""
+
+from itertools import pairwise
+
+from judge.checks.aids import samples_of
+from judge.checks.binding import decide
+from judge.checks.games import Game
+from judge.checks.rules import Objections, Rulebook, conclude
+from judge.checks.targeting.attack import (
+    PRECONDITIONS,
+    Attack,
+    an_enemy_is_assigned_to_the_friend,
+    clone_takes_no_damage,
+    counted,
+)
+from judge.evidence.budgets import HP_LOSSES, MIRROR_HITS, is_spent, left_out
+from judge.evidence.lines.grammar import read
+from judge.evidence.lines.targeting import Forward, MirrorHit, RemoteHit, RemoteHitDropped, Veto
+from judge.evidence.model import Evidence
+from judge.finding import Finding, failed, inconclusive, passed
+from scenarios.format.checks import TargetMirror
+
+FRAMES_TO_LAND = 2
+SAMPLE_SECONDS = 1
+
+
+def _attacks_on_own_body(friend: Game) -> list[MirrorHit]:
+    driven = (hit for hit in read(friend.log, MirrorHit) if hit.is_host_driven_attack)
+    return [hit for hit in driven if hit.victim == friend.own_body_at(hit.line)]
+
+
+def _lowered_hp(friend: Game, hit: MirrorHit) -> bool:
+    for loss in friend.losses(friend.room_around(hit.line)):
+        if loss.actor == hit.victim and 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND:
+            return True
+    seen = friend.evidence.time_of(hit.line)
+    if seen is None or not is_spent(friend.log, HP_LOSSES):
+        return False
+    changes = pairwise(samples_of(friend, "hp"))
+    return any(
+        new.value < old.value and abs(new.t - seen) <= SAMPLE_SECONDS for old, new in changes
+    )
+
+
+def _landed(friend: Game) -> MirrorHit | None:
+    return next((hit for hit in _attacks_on_own_body(friend) if _lowered_hp(friend, hit)), None)
+
+
+def a_driven_attack_hurts_the_friend(attack: Attack) -> Objections:
+    """A host-driven attack hits the friend's own body, by address, and its HP falls."""
+    friend = attack.friend
+    if _landed(friend):
+        return
+    if _attacks_on_own_body(friend):
+        message = f"host-driven attacks hit the {friend.name}, and none lowered its HP"
+    else:
+        message = f"no host-driven attack hurt the {friend.name}'s own body"
+    if left_out(friend.log, MIRROR_HITS) != 0 or is_spent(friend.log, HP_LOSSES):
+        yield inconclusive(f"{message} before the budget of such lines was spent")
+    else:
+        yield attack.never(message)
+
+
+def nothing_is_forwarded(attack: Attack) -> Objections:
+    """The host forwards no hit, by its lines and by its counters."""
+    lines = [forward.line for forward in read(attack.host.log, Forward)]
+    count = counted(attack.host, "forwards") + counted(attack.host, "forward_failed")
+    if count := max(count, len(lines)):
+        yield failed(f"the host forwarded {count} hit(s); expected none", at=lines[:1])
+
+
+def nothing_is_vetoed(attack: Attack) -> Objections:
+    """The friend cancels no local hit, by its lines and by its counters."""
+    friend = attack.friend
+    lines = [veto.line for veto in read(friend.log, Veto)]
+    if count := max(counted(friend, "vetoes"), len(lines)):
+        yield failed(f"the {friend.name} vetoed {count} hit(s); expected none", at=lines[:1])
+
+
+def no_remote_hit_arrives(attack: Attack) -> Objections:
+    """The friend applies or refuses no remote hit, by its lines and by its counters."""
+    friend = attack.friend
+    lines = [hit.line for hit in read(friend.log, RemoteHit)]
+    lines += [hit.line for hit in read(friend.log, RemoteHitDropped)]
+    count = counted(friend, "owner_applied") + counted(friend, "owner_refused")
+    if count := max(count, len(lines)):
+        yield failed(f"the {friend.name} got {count} remote hit(s); expected none", at=lines[:1])
+
+
+RULES = Rulebook(
+    TargetMirror,
+    nothing_is_forwarded,
+    nothing_is_vetoed,
+    no_remote_hit_arrives,
+    an_enemy_is_assigned_to_the_friend,
+    a_driven_attack_hurts_the_friend,
+    clone_takes_no_damage,
+    preconditions=PRECONDITIONS,
+)
+
+
+@decide.register
+def _(check: TargetMirror, evidence: Evidence) -> Finding:
+    attack = Attack(evidence, check.friend, check.object_id)
+    findings = RULES.apply(attack)
+    hit = _landed(attack.friend) if all(finding.holds for finding in findings) else None
+    told = f"a host-driven attack hurt the {attack.friend.name} natively, and nothing was forwarded"
+    return conclude(findings, passed(told, at=hit.line if hit else None))

@@ -1,0 +1,150 @@
+"""The combat-admission barrier, and its trace."""
+
+from typing import NamedTuple
+
+from judge.evidence.lines.grammar import Challenge, Hex, Room, headed
+from judge.evidence.log import Line
+from scenarios.game import log_marks
+from scenarios.game.places import Location
+
+TAG = "[combat-admission] "
+_TRACE_SITE = "[axel-boundary] site="
+_SEATS = r".* seats=(?P<required>\d+)/(?P<acked>\d+)"
+
+
+@headed(f"{TAG}configured=", found_by=TAG)
+class Configured(NamedTuple):
+    line: Line
+    enabled: bool
+
+
+@headed(f"{TAG}REFUSED ", found_by=TAG)
+class Refused(NamedTuple):
+    line: Line
+
+
+@headed(f"{TAG}deferred ", found_by=TAG)
+class Deferred(NamedTuple):
+    line: Line
+    group: int
+    incarnation: int
+    room: Room
+    mask: Hex  # before this line's own freezing
+    owned: Hex
+    seats: int
+    challenge: Challenge
+
+
+@headed(f"{TAG}published ", found_by=TAG)
+class Published(NamedTuple):
+    line: Line
+    epoch: int
+    incarnation: int
+    bound: bool
+
+
+@headed(f"{TAG}client ack queued ", found_by=TAG)
+class AckQueued(NamedTuple):
+    line: Line
+    epoch: int
+    room: Room
+
+
+@headed(log_marks.ACK_WITHHELD, found_by=TAG)
+class AckWithheld(NamedTuple):
+    line: Line
+    epoch: int
+
+
+@headed(f"{TAG}ack slot=", r"(?P<slot>\d+) ", TAG)
+class Ack(NamedTuple):
+    line: Line
+    slot: int
+    epoch: int
+    result: str
+    incarnation: int
+
+
+class LeaseState(NamedTuple):
+    line: Line
+    incarnation: int
+    outcome: str
+    failed: bool
+    elapsed_ms: int
+    epoch: int  # 0 if never published
+    deferred: Hex
+    owned: Hex
+    released: Hex
+    missing_seats: Hex
+    required: int
+    acked: int
+    mask: Hex  # before the release
+    event: Hex
+    menu: int
+    challenge: Challenge
+    admitted: str | None = None  # only on a `released admitted` line
+
+
+@headed(f"{TAG}decided ", _SEATS, TAG)
+class Decided(LeaseState):
+    pass
+
+
+@headed(f"{TAG}release-waiting-event ", _SEATS, TAG)
+class WaitingForEvent(LeaseState):
+    pass
+
+
+@headed(log_marks.HOLD_RELEASED, rf"(?:(?P<admitted>admitted)|failed-barrier){_SEATS}", TAG)
+class Released(LeaseState):
+    pass
+
+
+@headed(f"{TAG}retired-without-release ", _SEATS, TAG)
+class Retired(LeaseState):
+    pass
+
+
+@headed(f"{TAG}release-via ", found_by=TAG)
+class ReleasedThroughEvent(NamedTuple):
+    line: Line
+    incarnation: int
+    event: Hex
+
+
+@headed(f"{TAG}shutdown left lease unreleased", found_by=TAG)
+class Abandoned(NamedTuple):
+    line: Line
+
+
+@headed(f"{TAG}hp-loss-during-hold ", found_by=TAG)
+class LossInHold(NamedTuple):
+    line: Line
+    actor: Hex
+    delta: int
+    incarnation: int
+
+
+@headed(
+    log_marks.CONTINUE_TAKEN, r"from=(?P<source>\S+) .*\bto=(?P<room>\S+) .*\bbtl=(?P<btl>\d+)", TAG
+)
+class Continued(NamedTuple):
+    line: Line
+    source: Room
+    destination: Location
+    transition: int
+    armed: bool
+
+
+@headed(f"{_TRACE_SITE}admission-", r"(?P<site>\S+) ")
+class TracedStep(NamedTuple):
+    line: Line
+    site: str  # less `admission-`
+    ms: int
+
+
+@headed(f"{_TRACE_SITE}hp-delta-enter ")
+class TracedLoss(NamedTuple):
+    line: Line
+    arg: Hex  # the actor
+    value: int

@@ -1,0 +1,31 @@
+"""Downs and revives."""
+
+from typing import NamedTuple
+
+from judge.evidence.lines.grammar import Hex, headed
+from judge.evidence.log import Line
+from scenarios.game import log_marks
+
+_TAG = "[downed] "
+
+
+@headed(f"{log_marks.DOWN} ", found_by=_TAG)
+class Down(NamedTuple):
+    line: Line
+    episode: Hex
+
+
+@headed(f"{log_marks.REVIVED} ", r"hp=(?P<hp>-?\d+)/(?P<maxHp>\d+)", _TAG)
+class ReviveReturned(NamedTuple):
+    line: Line
+    hp: int
+    max_hp: int
+    fault: int
+
+
+@headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ", _TAG)
+class ReviveRequest(NamedTuple):
+    line: Line
+    sent: bool
+    target: int
+    episode: Hex

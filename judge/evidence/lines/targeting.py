@@ -1,0 +1,111 @@
+"""Whom enemies are sent at, and how their hits reach a friend."""
+
+from typing import NamedTuple
+
+from judge.evidence.lines.grammar import Hex, headed
+from judge.evidence.lines.hits import HP_STAT
+from judge.evidence.log import Line
+from scenarios.game import log_marks
+
+_TAG = "[enemy-target] "
+FORWARD_MODE = 0
+STALE = 7  # a remote hit's refusal while the friend is not covered
+
+
+@headed(f"{_TAG}search-swap ", found_by=_TAG)
+class SearchSwap(NamedTuple):
+    line: Line
+    ok: bool
+
+
+@headed(log_marks.TARGET_ASSIGNED, found_by=_TAG)
+class Assign(NamedTuple):
+    line: Line
+    owner: int
+    object_id: int | None = None
+
+
+@headed(f"{_TAG}authority-rx ", found_by=_TAG)
+class AuthorityReceived(NamedTuple):
+    line: Line
+    frame: int
+    slot_mask: Hex
+    mode: int
+    held: bool
+
+    def covers(self, slot: int) -> bool:
+        return self.held and self.mode == FORWARD_MODE and bool(self.slot_mask >> slot & 1)
+
+
+@headed(log_marks.HIT_FORWARDED, found_by=_TAG)
+class Forward(NamedTuple):
+    line: Line
+    owner: int
+    damage: int
+    seq: int
+    sent: bool
+
+
+@headed(f"{_TAG}veto ", found_by=_TAG)
+class Veto(NamedTuple):
+    line: Line
+    frame: int
+
+
+@headed(f"{_TAG}remote-hit seq=", r"(?P<seq>\d+) ", _TAG)
+class RemoteHit(NamedTuple):
+    line: Line
+    seq: int
+    damage: int
+    hp_before: int
+    refusal: int
+    native: int  # the new HP, or -1 after a fault
+
+    @property
+    def applied(self) -> bool:
+        return self.refusal == 0 and self.native != -1
+
+
+@headed(f"{_TAG}remote-hit admission refused ", found_by=_TAG)
+class RemoteHitDropped(NamedTuple):
+    line: Line
+    reason: str
+
+
+@headed(f"{_TAG}stats ", found_by=_TAG)
+class TargetStats(NamedTuple):
+    line: Line
+    searches: int
+    rewrites: int
+    forwards: int
+    forward_failed: int
+    vetoes: int
+    owner_applied: int
+    owner_refused: int
+
+
+@headed(f"{_TAG}stop ", found_by=_TAG)
+class TargetingStopped(NamedTuple):
+    line: Line
+
+
+@headed(log_marks.MIRRORED_HIT, r".* victim=[^@ ]*@(?P<victim>\w+) ")
+class MirrorHit(NamedTuple):
+    line: Line
+    frame: int
+    driven: bool
+    run_start: int
+    motion: int
+    set_motion: int
+    set_frame: int
+    victim: Hex
+    damage: int
+    stat: int
+
+    @property
+    def is_host_driven_attack(self) -> bool:
+        """The motion was set from the host's stream, during the run that built the hit."""
+        set_by_host = (
+            self.set_motion == self.motion and self.run_start < self.set_frame <= self.frame
+        )
+        return self.driven and set_by_host and self.stat == HP_STAT and self.damage > 0
