@@ -30,6 +30,8 @@ def _parser() -> ArgumentParser:
     add("--fault", metavar="NAME", help="put this defect in the simulated mod")
     add("--list-faults", action="store_true", help="describe the defects that --fault takes")
     add("--no-video", action="store_true", help="film nothing")
+    add("--doctor", action="store_true", help="check the live rig and say how to mend it")
+    add("--boot", action="store_true", help="with --doctor: also try everything on a booted game")
     return parser
 
 
@@ -44,7 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         if options.fault not in FAULTS:
             parser.error(f"unknown fault {options.fault!r}; {suggest(options.fault, FAULTS)}")
-    if not options.files:
+    if options.boot and not options.doctor:
+        parser.error("--boot goes with --doctor")
+    if options.doctor and (options.files or options.rig == "simulated"):
+        parser.error("--doctor checks a live rig, and takes no FILE")
+    if not options.files and not options.doctor:
         parser.error("name at least one scenario FILE")
     if options.repeat < 1:
         parser.error("--repeat must be at least 1")
@@ -52,6 +58,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         config = _rig_config(options)
         if config and (options.seed is not None or options.fault):
             parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
+        if config and options.doctor:
+            from runner.doctor import doctor
+
+            return doctor(config, options.boot)
         return _validate_and_run(options, config)
     except RigUnavailable as error:
         say(f"the rig is unavailable: {error}", error=True)
@@ -64,7 +74,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _rig_config(options: Namespace) -> RigConfig | None:
     # Validating starts nothing, so it need not ask which rig a file in a checkout is meant for.
     given = [] if options.validate else [Path(name) for name in options.files]
-    return choose_rig(options.rig, Path.cwd(), [path for path in given if path.exists()])
+    option = "live" if options.doctor and options.rig is None else options.rig
+    return choose_rig(option, Path.cwd(), [path for path in given if path.exists()])
 
 
 def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import shutil
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,6 +34,7 @@ class Attempt:
     number: int = 1
     warnings: Sequence[str] = ()
     is_last: bool = True  # of its suite
+    afterwards: Callable[[Stage], Awaitable[None]] | None = None  # while the games are still up
 
 
 def play(
@@ -69,13 +70,13 @@ def play(
             loop.call_soon_threadsafe(lambda: stage.trouble(finding, ends_run=True))
 
         with closing(journal), closing(stage.logs), stop.handled_by(interrupt):
-            loop.run_until_complete(_Run(stage, progress, attempt.is_last).play())
+            loop.run_until_complete(_Run(stage, progress, attempt).play())
     return folder.path
 
 
 class _Run:
-    def __init__(self, stage: Stage, progress: Progress, is_last: bool) -> None:
-        self._stage, self._is_last = stage, is_last
+    def __init__(self, stage: Stage, progress: Progress, attempt: Attempt) -> None:
+        self._stage, self._attempt = stage, attempt
         self._watchdog = Watchdog(stage)
         self._engine = Engine(stage, self._watchdog, progress)
 
@@ -106,6 +107,8 @@ class _Run:
         main, every = len(stage.scenario.steps), len(stage.replay.steps)
         await self._engine.play(range(main))
         await self._engine.play(range(main, every))
+        if self._attempt.afterwards:
+            await self._attempt.afterwards(stage)
 
     async def _vital(self, work: Awaitable[Any]) -> None:
         """Work that the run cannot go on without."""
@@ -150,7 +153,7 @@ class _Run:
         stage.logs.catch_up()
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
-        await stage.hash_protected_files(thorough=self._is_last and not was_stopped)
+        await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
         stage.journal.write("closed")
 
 

@@ -42,9 +42,12 @@ class LiveBench:
         """The pids that a killed run had left, which entering has ended."""
         return self._children.left_by_dead_run
 
+    def unchecked_rig(self) -> LiveRig:
+        return LiveRig(self.config, self._children)
+
     def rig_for(self, needs: Needs) -> LiveRig:
         """A rig for one run. Call it outside any event loop, after closing the previous rig."""
-        rig = LiveRig(self.config, self._children)
+        rig = self.unchecked_rig()
         if problems := preflight.problems(rig, needs):
             rig.close()
             raise RigUnavailable("\n".join(problems))

@@ -1,14 +1,12 @@
 """What a live run tests: the builds, the commit and the settings."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
 
 from runner.rig.config import RigConfig
-from scenarios.game.switches import PREFIX
 
 SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".ps1", ".bat", ".cmd", ".js", ".exe")
 
@@ -22,9 +20,6 @@ def describe(config: RigConfig) -> dict[str, Any]:
         "commit": _commit(config.checkout),
         "files": {name: {"path": str(path), "sha256": _hash(path)} for name, path in files.items()},
         "settings": {"boots": config.boots, "reads": config.reads, "clips": config.clips},
-        "inheritedEnv": {
-            name: value for name, value in os.environ.items() if name.upper().startswith(PREFIX)
-        },
     }
 
 

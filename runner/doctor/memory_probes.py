@@ -1,0 +1,69 @@
+"""Hold the ways of reading a game against each other, which also tests the addresses."""
+
+from runner.control.memory import FIELDS_PER_PEEK, GameMemory
+from runner.doctor.patient import Patient, expect
+from scenarios.game import memory
+from scenarios.game.memory import ActorAt, ObjentryAt, StatusAt, spell_address
+from scenarios.game.objects import address_of
+from scenarios.game.save import CHARACTERS, FORMS, SAVE, SIGNATURE
+
+STEADY_FIELDS = (*memory.LOCATION, memory.OWN_PLAYER, memory.MEMBER_0, memory.OPEN_MENU)
+
+
+def _through_peek(patient: Patient) -> GameMemory:
+    return GameMemory(lambda fields: patient.game.command("peek", "--rva", fields), lambda: None)
+
+
+async def _peek(patient: Patient) -> str:
+    peeked = _through_peek(patient)
+    (block,) = await peeked.read_ranges((SAVE, 8 * FIELDS_PER_PEEK))
+    expect(f"the start of SAVE ({spell_address(SAVE)})", block[: len(SIGNATURE)], SIGNATURE)
+    room = (await patient.game.command("state"))["room"]
+    stated = [room["worldId"], room["roomId"]]
+    expect("the room in memory", await peeked.read(memory.WORLD, memory.ROOM), stated)
+    return f"{FIELDS_PER_PEEK} fields in a call; SAVE and the room are where they should be"
+
+
+async def _direct_reads(patient: Patient) -> str:
+    direct, peeked = patient.game.memory, _through_peek(patient)
+    if not direct.is_direct:
+        return "not tried, because of 'reads: kh2ctl'"
+    values = await direct.read(*STEADY_FIELDS), await peeked.read(*STEADY_FIELDS)
+    for field, found, assumed in zip(STEADY_FIELDS, *values, strict=True):
+        expect(f"a direct read of {spell_address(field.offset)}", found, assumed)
+    rows = [(SAVE + row.offset, row.length) for row in (CHARACTERS, FORMS)]
+    ours = b"".join(await direct.read_ranges(*rows))
+    theirs = b"".join(await peeked.read_ranges(*rows))
+    differing = sum(a != b for a, b in zip(ours, theirs, strict=True))
+    expect("the number of SAVE bytes that differ from peek's", differing, 0)
+    return f"{len(STEADY_FIELDS)} fields and {len(ours)} SAVE bytes equal those of kh2ctl peek"
+
+
+async def _actor_offsets(patient: Patient) -> str:
+    read, own = patient.game.memory, await patient.own_actor()
+    fields = ActorAt.TEAM, ActorAt.STATUS, ActorAt.OBJENTRY
+    team, status, entry = await read.read_at(address_of(own), *fields)
+    expect("the player's team in memory", team, own["team"])
+    expect("the player's status pointer", spell_address(status), own["status"])
+    vitals = await read.read_at(status, StatusAt.HP, StatusAt.MAX_HP)
+    expect("the player's HP in memory", vitals, [own["hp"], own["maxHp"]])
+    if entry >= await read.module_base():
+        expect(
+            "the player's object id", await read.read_at(entry, ObjentryAt.ID), [own["objectId"]]
+        )
+    return f"{own['name']} with {own['hp']} HP, the same in memory"
+
+
+async def _play_state(patient: Patient) -> str:
+    state = await patient.game.play_state()
+    expect(f"whether the player is free, from {state},", state.is_free, True)
+    expect("the freeze mask", await patient.game.memory.read(memory.FREEZE_MASK), [0])
+    return f"free in room {state.world}, {state.room}"
+
+
+PROBES = {
+    "peek": _peek,
+    "direct reads": _direct_reads,
+    "entities": _actor_offsets,
+    "play state": _play_state,
+}

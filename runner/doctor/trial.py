@@ -1,0 +1,66 @@
+"""Boot games as any run does, under the same guards, and probe the first."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from judge.evidence.loading import load_run
+from judge.report.terminal import say
+from judge.report.writing import write_reports
+from judge.verdict import Verdict, judge_run
+from runner.doctor.chart import Chart
+from runner.doctor.probes import probe
+from runner.interruption import Interruption
+from runner.play.run import Attempt, play
+from runner.play.stage import RunSettings
+from runner.recording.digests import ProtectedPaths
+from runner.recording.folder import write_json
+from runner.rig.interface import RigUnavailable
+from runner.rig.live.bench import LiveBench
+from runner.rig.needs import Needs
+from scenarios.format.loading import ScenarioFile, load_scenario
+from scenarios.game.switches import DOWNED_FIXTURE, DOWNED_SPIKE
+
+BOOT = {"do": "boot", "initTimeoutMs": 60000, "env": {DOWNED_SPIKE: "1", DOWNED_FIXTURE: "1"}}
+
+
+def try_games(chart: Chart, bench: LiveBench) -> None:
+    config, stop = bench.config, Interruption()
+    out = config.checkout / "build/scenarios"
+    settings = RunSettings(out, config.checkout, config.clips, ProtectedPaths(config.protected))
+
+    def run(attempt: Attempt, *, overlapped: bool = False) -> Verdict:
+        with closing(bench.rig_for(Needs(out=out))) as rig:
+            rig.overlaps_boots = overlapped
+            folder = play(attempt, rig, settings, lambda *_: None, stop)
+        verdict = judge_run(load_run(folder))
+        say(f"report: {write_reports(verdict, folder)}")
+        return verdict
+
+    try:
+        with stop.on_signals(), TemporaryDirectory() as scratch:
+            say("booting one seat; leave the pads alone", "bold")
+            one = _scenario(Path(scratch, "doctor.json"), [BOOT])
+            verdict = run(Attempt(one, afterwards=partial(probe, chart, config)))
+            chart.require("run", map(str, verdict.problems), "ended cleanly, with the saves intact")
+            if not verdict.ok or stop.reason:
+                return
+            say("booting two seats at once", "bold")
+            two = _scenario(Path(scratch, "doctor_overlapped.json"), [BOOT, BOOT])
+            verdict = run(Attempt(two), overlapped=True)
+    except (RigUnavailable, OSError) as error:
+        chart.require("run", [str(error)])
+        return
+    binding = config.boots == "overlapped" or verdict.changed_files or stop.reason
+    (chart.require if binding else chart.advise)(
+        "overlapped boots",
+        (f"{problem}. Use 'boots: sequential'" for problem in verdict.problems),
+        "both seats loaded, so 'boots: overlapped' can be used",
+    )
+
+
+def _scenario(path: Path, steps: list[dict[str, Any]]) -> ScenarioFile:
+    write_json(path, {"steps": steps})
+    return load_scenario(path)
