@@ -164,7 +164,8 @@ def to_json(value: Any) -> Any:
         return {key: to_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_json(item) for item in value]
-    return value
+    # The builder's expressions are a kind of str whose operators build more of them.
+    return str.__str__(value) if isinstance(value, str) else value
 
 
 def parts(value: Any, hint: Any = Any, at: KeyPath = ()) -> Iterator[tuple[KeyPath, Any, Any]]:

@@ -62,6 +62,18 @@ class Loads:
             self._settled_after[game.seat] = loaded
         return earlier is not None and earlier != self._given_up.get(game.seat)
 
+    async def wait_for_arrival(self, game: Game) -> None:
+        """A friend that is following the host has arrived only once its intro is over too."""
+        await self.wait(game)
+        deadline = self._journal.now() + LOAD_SECONDS
+        while self._journal.now() < deadline and self._network.runtime_of(game.seat):
+            log = game.log
+            if log.last_number(log_marks.FRIEND_ARRIVED) >= log.last_number(
+                log_marks.FOLLOW_QUEUED
+            ):
+                return
+            await asyncio.sleep(5 * POLL_SECONDS)
+
     def _pending(self, game: Game, state: PlayState) -> _Pending | None:
         log = game.log
         loaded = log.last_number(log_marks.LOAD_COMPLETE)

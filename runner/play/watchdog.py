@@ -45,7 +45,8 @@ class Watchdog:
         while True:
             await asyncio.sleep(2 * PERIOD_SECONDS)
             for game in self._stage.games:
-                if game.watched_for_hang and await self._has_hung(game):
+                is_watched = game.watched_for_hang and self._stage.rig.is_running(game.pid)
+                if is_watched and await self._has_hung(game):
                     self._report_hang(game)
                     return
 

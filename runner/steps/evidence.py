@@ -108,6 +108,9 @@ async def _close_window(step: CloseWindow, stage: Stage) -> Result:
 async def _coop_verdict(step: CoopVerdict, stage: Stage) -> Result:
     if step.arrival_timeout_ms is not None:
         stage.outcome.observed = {"arrivalWait": await _await_arrivals(step, stage)}
+    else:
+        friends = map(stage.game, step.friends_among(len(stage.games)))
+        await together(*map(stage.loads.wait_for_arrival, friends))
     return {"path": stage.export(step.as_)}
 
 
