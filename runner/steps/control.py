@@ -4,10 +4,12 @@ import asyncio
 from contextlib import suppress
 
 from judge.finding import Concluded
+from runner.control.tools import together
 from runner.play.evaluation import evaluate, record_reads, wait_until
 from runner.play.stage import Stage
 from runner.steps.binding import Result, harness_failure, perform
 from scenarios.expressions.errors import ExpressionError
+from scenarios.format.checks import Clips, Coop, ProtectedFiles
 from scenarios.format.step import Check
 from scenarios.format.steps.control import Assert, Checkpoint, Kh2ctl, Save, Wait, WaitUntil
 
@@ -35,10 +37,13 @@ async def _expression(step: Assert | Save, stage: Stage) -> Result:
 
 @perform.register
 async def _check(step: Check, stage: Stage) -> Result:
-    if step.called == "clips":
+    """Some checks are about things that are still under way."""
+    if isinstance(step, Clips):
         await stage.camera.finish()
-    elif step.called == "protected-files":
+    elif isinstance(step, ProtectedFiles):
         await stage.hash_protected_files()
+    elif isinstance(step, Coop):
+        await together(*map(stage.loads.wait_for_arrival, stage.games))
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from scenarios.declaration import Declaration, Seat, WindowName
-from scenarios.game.objects import SORA
+from scenarios.game.objects import HALL_SECOND_WAVE_ID, SORA
 
 FUNCTIONS: dict[str, type["Function"]] = {}
 UNSUPPORTED_FUNCTIONS = ("mission", "chests")
@@ -109,8 +109,8 @@ class EnemyClear(Function, called="enemy_clear"):
 class Dist(Function, called="dist"):
     """The distance between two points."""
 
-    a: Sequence[float]
-    b: Sequence[float]
+    a: Sequence[Any]
+    b: Sequence[Any]
 
 
 class LogCount(Function, called="log_count"):
@@ -133,6 +133,56 @@ class RuntimeLog(Function, called="runtime_log"):
     """The output of a seat's runtime so far."""
 
     index: Index = 0
+
+
+class Bridge(Function, called="bridge"):
+    """The reply of `avatarctl peek`: `localFramesPerSecond`, `local`, `puppet0` and `puppet1`."""
+
+    index: Index = 0
+    seconds: Annotated[float, "How long to count frames for."] = 0.5
+
+
+Recording = Annotated[Any, "What a `record` step stored."]
+Owner = Annotated[Seat, "The seat whose player moves."]
+Viewer = Annotated[Seat, "The seat that shows it as a puppet."]
+
+
+class PuppetError(Function, called="puppet_error"):
+    """How far the viewer's best-tracking actor strays from the owner's recent path.
+
+    Gives `{ok, actor, n, mean, p95, max, lagMs, ownerTravel}` over the recording so far, or with
+    under 10 samples `{ok: False, why}`.
+    """
+
+    rec: Recording
+    owner: Owner
+    viewer: Viewer
+    window: Annotated[float, "The seconds of the owner's path that each sample is held to."] = 0.5
+
+
+class JitterStats(Function, called="jitter_stats"):
+    """`{steps, sameRoomMinutes, pops, worstExcess}` of a puppet. With no steps it is inconclusive.
+
+    A pop is a move over 30 units longer than the owner's longest in the last second.
+    """
+
+    rec: Recording
+    owner: Owner
+    viewer: Viewer
+    actor: Annotated[str, "The puppet: `name@address` as `puppet_error` gives it, or a name."]
+    settle: Annotated[float, "The seconds to leave out after the seats meet in a room."] = 1.5
+
+
+class DownedWaveOrder(Function, called="downed_wave_order"):
+    """Whether both seats knew of one forced down before a wave began, and that down then ended.
+
+    Gives `{ok, why, episode, episodes, downed, seats, ended, episodeSeen, waveStarted,
+    triggeredFirst}`.
+    """
+
+    downed: Annotated[Seat, "The seat that was downed: 0 or 1."]
+    marker: Annotated[str, "Each log is read from its first line with this text."]
+    wave_object: Annotated[int, "The `objectId` of the wave's enemies."] = HALL_SECOND_WAVE_ID
 
 
 class Exists(Function, called="exists"):

@@ -1,5 +1,6 @@
 """Text that marks an event in a game's log, for steps and scenarios that wait for one."""
 
+from scenarios.game.objects import AXEL
 from scenarios.game.places import Site
 
 LOAD_COMPLETE = "[warp] load complete "
@@ -17,6 +18,12 @@ CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
 TARGET_ASSIGNED = "[enemy-target] assign "
 HIT_FORWARDED = "[enemy-target] forward "
+HIT_VETOED = "[enemy-target] veto "
+REMOTE_HIT = "[enemy-target] remote-hit "
+SEARCH_SWAPPED = "[enemy-target] search-swap ok=1"
+CLONE_HAS_STATUS = "[privatestatus] kind=3 "
+DEATH_APPLIED = "[enemysync] client: host death netId "
+HIT_BY_AXEL = f" attacker={AXEL.name} "
 MIRRORED_HIT = "[enemy-mirror] hit "
 DOWN = "[downed] gate intercept"
 REVIVED = "[downed] revive returned"

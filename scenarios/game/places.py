@@ -37,3 +37,5 @@ SHADOW_TRIGGER = (-14.0, -286.0, 1300.0)
 SOLDIER_TRIGGER = (-2850.0, 0.0, -1650.0)
 # The Computer Room's door to the Hall, as (x, z). It is crossed toward -z.
 HALL_DOOR = (-234.0, -785.0)
+# The way there from the save point.
+HALL_APPROACH = ((-385.0, -5.0), (-250.0, -760.0))

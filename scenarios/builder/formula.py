@@ -1,0 +1,155 @@
+"""Write expressions with Python's operators, so that none is pasted together from strings."""
+
+import ast
+import operator
+from collections.abc import Callable
+from enum import Enum
+from functools import reduce
+from typing import Any, NoReturn, ParamSpec
+
+from scenarios.declaration import declared_fields
+from scenarios.expressions import functions
+from scenarios.expressions.functions import Function
+
+P = ParamSpec("P")
+
+
+def _tree(value: Any) -> ast.expr:
+    if isinstance(value, Formula):
+        return ast.parse(str.__str__(value), mode="eval").body
+    if isinstance(value, list | tuple):
+        # A Location is a named tuple here, and a list in expressions.
+        kind = ast.Tuple if type(value) is tuple else ast.List
+        return kind(list(map(_tree, value)), ast.Load())
+    return ast.Constant(value.value if isinstance(value, Enum) else value)
+
+
+def _formula(tree: ast.expr) -> "Formula":
+    return Formula(ast.unparse(tree))
+
+
+def _comparison(kind: type[ast.cmpop]) -> Callable[["Formula", Any], "Formula"]:
+    return lambda left, right: _formula(ast.Compare(_tree(left), [kind()], [_tree(right)]))
+
+
+def _arithmetic(kind: type[ast.operator]) -> Callable[["Formula", Any], "Formula"]:
+    return lambda left, right: _formula(ast.BinOp(_tree(left), kind(), _tree(right)))
+
+
+def _logic(kind: type[ast.boolop]) -> Callable[["Formula", Any], "Formula"]:
+    def join(left: Any, right: Any) -> "Formula":
+        first = _tree(left)
+        is_same = isinstance(first, ast.BoolOp) and isinstance(first.op, kind)
+        earlier = first.values if is_same and isinstance(first, ast.BoolOp) else [first]
+        return _formula(ast.BoolOp(kind(), [*earlier, _tree(right)]))
+
+    return join
+
+
+class Formula(str):
+    """An expression's source. Combine with comparisons, arithmetic, [ ], and & | ~ for logic."""
+
+    __eq__ = _comparison(ast.Eq)  # type: ignore[assignment]
+    __ne__ = _comparison(ast.NotEq)  # type: ignore[assignment]
+    __lt__ = _comparison(ast.Lt)  # type: ignore[assignment]
+    __le__ = _comparison(ast.LtE)  # type: ignore[assignment]
+    __gt__ = _comparison(ast.Gt)  # type: ignore[assignment]
+    __ge__ = _comparison(ast.GtE)  # type: ignore[assignment]
+    __add__ = _arithmetic(ast.Add)
+    __sub__ = _arithmetic(ast.Sub)
+    __mul__ = _arithmetic(ast.Mult)
+    __mod__ = _arithmetic(ast.Mod)
+    __truediv__ = _arithmetic(ast.Div)
+    __and__ = _logic(ast.And)
+    __or__ = _logic(ast.Or)
+    __hash__ = str.__hash__
+
+    def __radd__(self, left: Any) -> "Formula":
+        return _arithmetic(ast.Add)(left, self)
+
+    def __rsub__(self, left: Any) -> "Formula":
+        return _arithmetic(ast.Sub)(left, self)
+
+    def __rmul__(self, left: Any) -> "Formula":
+        return _arithmetic(ast.Mult)(left, self)
+
+    def __invert__(self) -> "Formula":
+        return _formula(ast.UnaryOp(ast.Not(), _tree(self)))
+
+    def __getitem__(self, key: Any) -> "Formula":
+        return _formula(ast.Subscript(_tree(self), _tree(key), ast.Load()))
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a formula has no value until the run: use &, | and ~, not and, or and not")
+
+
+def _call(name: str, *args: Any, **keywords: Any) -> Formula:
+    named = [ast.keyword(key, _tree(value)) for key, value in keywords.items()]
+    return _formula(ast.Call(ast.Name(name), list(map(_tree, args)), named))
+
+
+def _function(kind: Callable[P, Function]) -> Callable[P, Formula]:
+    def call(*args: P.args, **keywords: P.kwargs) -> Formula:
+        declared = kind(*args, **keywords)
+        values = [getattr(declared, field.name) for field in declared_fields(type(declared))]
+        while values and values[-1] is None:
+            values.pop()
+        return _call(declared.called, *values)
+
+    call.__doc__ = kind.__doc__
+    return call
+
+
+actor = _function(functions.ActorNamed)
+actors = _function(functions.Actors)
+clone = _function(functions.Clone)
+enemies = _function(functions.Enemies)
+enemy_clear = _function(functions.EnemyClear)
+enemy_hps = _function(functions.EnemyHps)
+exists = _function(functions.Exists)
+hp = _function(functions.Hp)
+location = _function(functions.LocationOf)
+log_count = _function(functions.LogCount)
+log_matches = _function(functions.LogMatches)
+me = _function(functions.Me)
+peek = _function(functions.Peek)
+peek_at = _function(functions.PeekAt)
+pos = _function(functions.Pos)
+room = _function(functions.Room)
+runtime_log = _function(functions.RuntimeLog)
+dist = _function(functions.Dist)
+
+
+def saved(name: str) -> Formula:
+    return Formula("saved")[name]
+
+
+def length(values: Formula) -> Formula:
+    return _call("len", values)
+
+
+def all_of(*conditions: Formula) -> Formula:
+    return reduce(operator.and_, conditions)
+
+
+def any_of(*conditions: Formula) -> Formula:
+    return reduce(operator.or_, conditions)
+
+
+def where(values: Formula, keep: Callable[[Formula], Formula]) -> Formula:
+    """The items for which `keep` holds, such as `where(enemies(0), lambda e: e["hp"] > 0)`."""
+    # A fresh name for each level of nesting.
+    depth = str.count(keep(Formula("None")), " for item")
+    item = Formula(f"item{depth or ''}")
+    loop = ast.comprehension(_tree(item), _tree(values), [_tree(keep(item))], is_async=0)
+    return _formula(ast.ListComp(_tree(item), [loop]))
+
+
+def logged(text: str, *seats: int, window: str | None = None) -> Formula:
+    """Whether each of these seats has logged a line with this text."""
+    return all_of(*(log_count(text, seat, window) > 0 for seat in seats or (0,)))
+
+
+def ground_position(someone: Formula) -> Formula:
+    """An actor's `[x, z]`."""
+    return _formula(_tree([someone["position"]["x"], someone["position"]["z"]]))

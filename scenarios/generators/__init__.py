@@ -1,0 +1,8 @@
+"""The bundled scenarios, a file per subject."""
+
+from scenarios.builder import Plan
+from scenarios.generators import barrier, dual_wield, targeting
+
+
+def catalogue() -> list[Plan]:
+    return [*dual_wield.plans(), *barrier.plans(), *targeting.plans()]
