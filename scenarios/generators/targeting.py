@@ -50,20 +50,15 @@ LEAST_WALKED = 300
 
 
 def plans() -> Iterator[Plan]:
+    forwarded = "Shadow hits on the clone are sent to the friend."
+    yield friend_is_attacked("forward", forwarded, SHADOW, FORWARD, TargetForward())
+    natively = "Mirrored {} hit the friend's own body, and nothing is forwarded."
+    # Without TARGET_ALL, `assign` lines may not name the kind of enemy.
+    yield friend_is_attacked("mirror", natively.format("Shadows"), SHADOW, MIRROR, TargetMirror())
+    check = TargetMirror(object_id=SOLDIER.object_id)
     yield friend_is_attacked(
-        "forward",
-        "Shadow hits on the clone are sent to the friend.",
-        SHADOW,
-        FORWARD,
-        TargetForward(),
+        "all_soldier", natively.format("Soldiers"), SOLDIER, ALL_FAMILIES, check
     )
-    natively = "Mirrored {}s hit the friend's own body, and nothing is forwarded."
-    for name, title, enemy, env in (
-        ("mirror", "Shadow", SHADOW, MIRROR),
-        ("all_soldier", "Soldier", SOLDIER, ALL_FAMILIES),
-    ):
-        check = TargetMirror(object_id=enemy.object_id)
-        yield friend_is_attacked(name, natively.format(title), enemy, env, check)
     yield close_contact()
     yield hall()
 
@@ -129,7 +124,7 @@ def hall() -> Plan:
     applied = plan.lines_to_come(
         "applied", log_marks.DEATH_APPLIED, FRIEND, count=legs.HALL_ENEMIES
     )
-    plan.film("hall", seconds=20, seats=BOTH)
+    plan.film("hall", seconds=20)
     legs.clear_hall(plan)
     plan.wait_until(applied, 5000, message="an enemy that died on the host lives on for the friend")
     plan.check(TargetMirror(object_id=DUSK.object_id), Coop(), Clips(), ProtectedFiles())
