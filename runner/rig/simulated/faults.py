@@ -31,7 +31,7 @@ FAULTS: dict[str, str] = {
         Fault.SINGLE_KEYBLADE: "A dual-wield clone is built without its second keyblade",
         Fault.NO_ENCOUNTER_EXIT: "A Sora seat is left as Roxas after Axel's room",
         Fault.STALE_CLONE_DRIVEN: "The puppet driver keeps a clone that a load has freed",
-        Fault.FROZEN_CLONE: "A clone neither moves nor plays its owner's motions",
+        Fault.FROZEN_CLONE: "A clone slides about in one pose and never plays its owner's motions",
         Fault.RELEASE_BEFORE_ACK: "The barrier admits once the room is announced, without acks",
         Fault.STALE_ACK_ADMITS: "A friend's arrival in the previous room counts as its ack",
         Fault.CONTINUE_ARMS: "Continue after a game over arms the barrier",

@@ -93,9 +93,9 @@ class Avatars(Part):
                 self._drive(index, self.puppets[index], pose)
 
     def _drive(self, index: int, body: Actor, pose: Pose) -> None:
+        body.x, body.y, body.z, body.facing = pose.x, pose.y, pose.z, pose.facing
         if self.fault is Fault.FROZEN_CLONE and body.model.type == ObjectType.PLAYER:
             return
-        body.x, body.y, body.z, body.facing = pose.x, pose.y, pose.z, pose.facing
         body.motion, body.motion_time = pose.motion, pose.motion_time
         shown = self._shown.get(index, -1)
         if shown != pose.motion:
