@@ -3,28 +3,31 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from judge.report.terminal import say
 from runner.rig.config import RigConfig, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
-from runner.selection import find_scenario, load_for_rig
-from scenarios.format.loading import ScenarioFile
-from scenarios.format.problems import InvalidScenario
+from runner.selection import Selection, files_here, select
 from scenarios.suggestion import suggest
 
 INVALID = 1
 UNAVAILABLE = 3
 INCONCLUSIVE = 4
+COUNTS = {"repeat": (1, 1000), "retry": (0, 100), "jobs": (1, 64)}
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("runner", description="Play scenarios on a rig, and judge them.")
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="a scenario file, or a bundled one's name")
+    add("files", nargs="*", metavar="FILE", help="a scenario file or name, a folder or a pattern")
     add("--rig", metavar="simulated|live|RIG.yaml", help="by default, live in a mod checkout")
     add("--out", type=Path, metavar="DIR", help="the folder that receives the run folders")
     add("--repeat", type=int, default=1, metavar="N", help="run every file N times")
+    add("--retry", type=int, default=0, metavar="N", help="rerun an inconclusive run up to N times")
+    add("--jobs", type=int, default=1, metavar="N", help="play N simulated runs side by side")
+    add("--resume", action="store_true", help="go on with the last suite of these files")
     add("--validate", action="store_true", help="check the files and run nothing")
     add("--seed", type=int, metavar="N", help="seeds the simulated rig (default 1)")
     add("--fault", metavar="NAME", help="put this defect in the simulated mod")
@@ -52,12 +55,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("--doctor checks a live rig, and takes no FILE")
     if not options.files and not options.doctor:
         parser.error("name at least one scenario FILE")
-    if options.repeat < 1:
-        parser.error("--repeat must be at least 1")
+    for flag, (least, most) in COUNTS.items():
+        if not least <= getattr(options, flag) <= most:
+            parser.error(f"--{flag} must be at least {least} and at most {most}")
     try:
         config = _rig_config(options)
         if config and (options.seed is not None or options.fault):
             parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
+        if config and options.jobs > 1:
+            parser.error("--jobs is for the simulated rig; a live rig plays one run at a time")
         if config and options.doctor:
             from runner.doctor import doctor
 
@@ -73,9 +79,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _rig_config(options: Namespace) -> RigConfig | None:
     # Validating starts nothing, so it need not ask which rig a file in a checkout is meant for.
-    given = [] if options.validate else [Path(name) for name in options.files]
+    given = [] if options.validate else [p for name in options.files for p in files_here(name)]
     option = "live" if options.doctor and options.rig is None else options.rig
-    return choose_rig(option, Path.cwd(), [path for path in given if path.exists()])
+    return choose_rig(option, Path.cwd(), given)
 
 
 def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
@@ -85,73 +91,51 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
 
         own_steps = load_own_steps(config.steps)
     checkout = config.checkout if config else find_checkout(Path.cwd())
-    game_films = not config or config.clips == "game"
-    files: list[ScenarioFile] = []
-    refused: list[str] = []
-    for name in options.files:
-        try:
-            files.append(
-                load_for_rig(find_scenario(name, checkout), checkout, game_films=game_films)
-            )
-        except InvalidScenario as error:
-            refused.append(name)
-            say(str(error), error=True)
-            if options.validate:
-                say(json.dumps({"ok": False, "file": name, "error": str(error)}))
+    selection = select(options.files, checkout, game_films=not config or config.clips == "game")
+    for remark in selection.remarks:
+        say(remark, error=options.validate)
+    for why in selection.refused.values():
+        say(why, error=True)
     if options.validate:
-        for warning in (warning for file in files for warning in file.warnings):
-            say(f"warning: {warning}", error=True)
-        if not refused:
-            paths = [str(file.path) for file in files]
-            say(json.dumps({"ok": True, "validated": paths, "scope": "files and routes; no rig"}))
-    if options.validate or not files:
-        return INVALID if refused else 0
-    return _run(options, config, checkout or Path.cwd(), files, refused, own_steps)
+        _show_validation(selection)
+    if options.validate or not selection.files:
+        return INVALID if selection.refused else 0
+    return _run(options, config, checkout or Path.cwd(), selection, own_steps)
+
+
+def _show_validation(selection: Selection) -> None:
+    for name, why in selection.refused.items():
+        say(json.dumps({"ok": False, "file": name, "error": why}))
+    for warning in (warning for file in selection.files for warning in file.warnings):
+        say(f"warning: {warning}", error=True)
+    if not selection.refused:
+        paths = [str(file.path) for file in selection.files]
+        say(json.dumps({"ok": True, "validated": paths, "scope": "files and routes; no rig"}))
 
 
 def _run(
     options: Namespace,
     config: RigConfig | None,
     checkout: Path,
-    files: Sequence[ScenarioFile],
-    refused: Sequence[str],
+    selection: Selection,
     own_steps: tuple[str, ...],
 ) -> int:
-    from judge.verdict import exit_code
-    from runner.play.stage import RunSettings
-    from runner.recording.digests import ProtectedPaths
-    from runner.suite import Suite, live_rigs, simulated_rigs
+    from runner.suite.command import Request, run_suite, stations_here
+    from runner.suite.job import Case
+    from runner.suite.station import Setup
 
-    settings = RunSettings(
-        out=(
-            options.out or checkout / "build" / ("scenarios" if config else "simulated")
-        ).resolve(),
-        checkout=checkout,
-        clips=None if options.no_video else config.clips if config else "game",
-        protected=ProtectedPaths(config.protected if config else ()),
-        foreign_steps=own_steps,
+    out = options.out or checkout / "build" / ("scenarios" if config else "simulated")
+    setup = Setup.of(config, checkout, out, video=not options.no_video)
+    setup = replace(setup, seed=1 if options.seed is None else options.seed, fault=options.fault)
+    setup = setup.with_settings(foreign_steps=own_steps)
+    request = Request(
+        names=options.files,
+        cases=[Case.of(file) for file in selection.files],
+        refused=selection.refused,
+        settings=setup.settings,
+        repeat=options.repeat,
+        retries=options.retry,
+        resume=options.resume,
     )
-    seed = 1 if options.seed is None else options.seed
-    rigs = live_rigs(config, settings) if config else simulated_rigs(seed, options.fault)
-    suite = Suite(settings)
-    try:
-        with suite.stop.on_signals(), rigs as source:
-            try:
-                suite.run(files, options.repeat, source)
-            except RigUnavailable as error:
-                if not suite.runs:
-                    raise
-                say(f"the suite stops, because the rig is unavailable: {error}", error=True)
-        complete = len(suite.runs) == len(files) * options.repeat
-        summary = suite.write_summary(refused, complete=complete) if suite.runs else {}
-    except OSError as error:
-        say(f"cannot write to {settings.out}: {error}", error=True)
-        complete, summary = False, {}
-        if not suite.runs:
-            return UNAVAILABLE
-    if len(options.files) * options.repeat > 1 and summary:
-        say(f"{summary['passed']} of {summary['runs']} runs as expected; {len(refused)} refused")
-    code = exit_code(verdict for _, verdict in suite.runs)
-    if refused and code in (0, INCONCLUSIVE):
-        return INVALID
-    return code or (0 if complete else INCONCLUSIVE)
+    jobs = min(options.jobs, len(request.cases) * request.repeat)
+    return run_suite(request, stations_here(setup, jobs))

@@ -2,8 +2,7 @@
 
 import asyncio
 import hashlib
-import shutil
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,32 +34,21 @@ class Attempt:
     warnings: Sequence[str] = ()
     is_last: bool = True  # of its suite
     afterwards: Callable[[Stage], Awaitable[None]] | None = None  # while the games are still up
+    folder: Path | None = None  # an empty one, if the caller has made it
+    source: bytes | None = None  # the file as it was loaded
 
 
 def play(
     attempt: Attempt, rig: Rig, settings: RunSettings, progress: Progress, stop: Interruption
 ) -> Path:
     """Gives the run folder, which is all that the judge needs."""
-    file, started = attempt.file, datetime.now()
-    folder = RunFolder.create(settings.out, file.scenario.name, attempt.number, started)
-    copy = folder.path / f"{SCENARIO_COPY}{file.path.suffix.lower()}"
-    shutil.copyfile(file.path, copy)
-    build = rig.describe() | {"scenarioSha256": hashlib.sha256(copy.read_bytes()).hexdigest()}
+    file = attempt.file
+    if attempt.folder:
+        folder = RunFolder(attempt.folder)
+    else:
+        folder = RunFolder.create(settings.out, file.scenario.name, attempt.number, datetime.now())
     with closing(rig.new_event_loop()) as loop:
-        journal = Journal((folder.path / JOURNAL).open("wb"), loop.time)
-        journal.write(
-            "run",
-            version=FORMAT_VERSION,
-            scenario=file.scenario.name,
-            file=str(file.path),
-            attempt=attempt.number,
-            started=started.isoformat(timespec="seconds"),
-            rig=rig.kind,
-            video=settings.clips is not None,
-            build=build,
-            foreignSteps=settings.foreign_steps,
-            plan=file.document,
-        )
+        journal = start_journal(attempt, folder.path, rig.kind, rig.describe(), settings, loop.time)
         for warning in (*file.warnings, *attempt.warnings):
             journal.warn(warning)
         stage = Stage(file, rig, settings, folder, journal)
@@ -72,6 +60,34 @@ def play(
         with closing(journal), closing(stage.logs), stop.handled_by(interrupt):
             loop.run_until_complete(_Run(stage, progress, attempt).play())
     return folder.path
+
+
+def start_journal(
+    attempt: Attempt,
+    folder: Path,
+    rig: str,
+    build: Mapping[str, Any],
+    settings: RunSettings,
+    clock: Callable[[], float],
+) -> Journal:
+    file = attempt.file
+    source = attempt.source or file.path.read_bytes()
+    (folder / f"{SCENARIO_COPY}{file.path.suffix.lower()}").write_bytes(source)
+    journal = Journal((folder / JOURNAL).open("wb"), clock)
+    journal.write(
+        "run",
+        version=FORMAT_VERSION,
+        scenario=file.scenario.name,
+        file=str(file.path),
+        attempt=attempt.number,
+        started=datetime.now().isoformat(timespec="seconds"),
+        rig=rig,
+        video=settings.clips is not None,
+        build={**build, "scenarioSha256": hashlib.sha256(source).hexdigest()},
+        foreignSteps=settings.foreign_steps,
+        plan=file.document,
+    )
+    return journal
 
 
 class _Run:

@@ -29,6 +29,7 @@ class ProtectedPaths:
 
     def __init__(self, roots: Sequence[Path] = ()) -> None:
         self.roots = roots
+        self.was_thorough = False  # the latest hashing
         self._known: dict[str, tuple[tuple[int, int], str]] | None = None
 
     def baseline(self) -> dict[str, str]:
@@ -44,5 +45,5 @@ class ProtectedPaths:
             stamp = status.st_size, status.st_mtime_ns
             unchanged = name in earlier and earlier[name][0] == stamp
             known[name] = earlier[name] if unchanged else (stamp, _sha256(path))
-        self._known = known
+        self._known, self.was_thorough = known, thorough
         return self.baseline()

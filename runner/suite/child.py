@@ -1,0 +1,101 @@
+"""A station in a process of its own. It cleans up and ends as soon as its parent has gone."""
+
+import multiprocessing
+import pickle
+import threading
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, cast
+
+from runner.interruption import Interruption
+from runner.own_steps import load_own_steps
+from runner.rig.interface import RigUnavailable
+from runner.suite.job import Job
+from runner.suite.station import Identity, LocalStation, NewFolder, Setup, StationLost
+
+
+class ChildStation:
+    def __init__(self, name: str, setup: Setup) -> None:
+        self.name = name
+        context = multiprocessing.get_context("spawn")
+        self._calls, calls = context.Pipe()
+        lifeline, self._lifeline = context.Pipe(duplex=False)
+        self._process = context.Process(target=_serve, args=(setup, calls, lifeline))
+        with closing(calls), closing(lifeline):
+            self._process.start()
+
+    def open(self) -> Identity:
+        return cast(Identity, self._call("open"))
+
+    def play(self, job: Job, new_folder: NewFolder) -> None:
+        self.play_packed(pickle.dumps(job), new_folder())
+
+    def play_packed(self, job: bytes, folder: Path) -> None:
+        """Only the child has to know the users' own steps, so only it unpacks a job."""
+        self._call("play", job, folder)
+
+    def protected_digests(self) -> Mapping[str, str]:
+        return cast(Mapping[str, str], self._call("protected_digests"))
+
+    def interrupt(self, reason: str) -> None:
+        with suppress(OSError):
+            self._lifeline.send(reason)
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._calls.close()
+        self._process.join()
+
+    def _call(self, *call: object) -> object:
+        try:
+            self._calls.send(call)
+            answer = self._calls.recv()
+        except (EOFError, OSError):
+            self._process.join()
+            raise StationLost(f"its process ended with code {self._process.exitcode}") from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+def _serve(setup: Setup, calls: Any, lifeline: Any) -> None:
+    stop, station = Interruption(), LocalStation(setup, quiet=True)
+
+    def watch_parent() -> None:
+        reason = "its runner has gone"
+        with suppress(EOFError, OSError):
+            reason = lifeline.recv()
+        stop.request(reason)
+
+    with stop.on_signals(), stop.handled_by(station.interrupt), closing(station):
+        threading.Thread(target=watch_parent, daemon=True).start()
+        with suppress(EOFError, OSError):
+            while True:
+                calls.send(_answer(station, setup, calls.recv()))
+
+
+def _answer(station: LocalStation, setup: Setup, call: tuple[Any, ...]) -> object:
+    try:
+        match call:
+            case ("open",):
+                if setup.config and setup.config.steps:
+                    load_own_steps(setup.config.steps)
+                return station.open()
+            case ("play", job, folder):
+                station.play(_unpack(job), lambda: folder)
+                return None
+            case _:
+                return station.protected_digests()
+    except (RigUnavailable, OSError) as error:
+        return error
+    except Exception as error:  # it may not survive pickling
+        return RuntimeError(f"{type(error).__name__}: {error}")
+
+
+def _unpack(job: bytes) -> Job:
+    try:
+        return cast(Job, pickle.loads(job))
+    except (ImportError, AttributeError) as error:
+        mend = "give every rig.yaml the same `steps` file"
+        raise RigUnavailable(f"it lacks a step of the scenario ({error}); {mend}") from None

@@ -1,0 +1,61 @@
+"""One run that a suite wants, and what came of it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judge.finding import Status
+from judge.verdict import Verdict
+from runner.play.run import Attempt
+from scenarios.declaration import to_json
+from scenarios.format.loading import ScenarioFile
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A scenario as it was when the suite began. Editing its file later changes nothing."""
+
+    file: ScenarioFile
+    source: bytes
+
+    @classmethod
+    def of(cls, file: ScenarioFile) -> "Case":
+        return cls(file, file.path.read_bytes())
+
+    @cached_property
+    def digest(self) -> str:
+        routes = {name: to_json(route) for name, route in self.file.routes.items()}
+        content = [str(self.file.path.resolve()), self.file.document, routes]
+        return hashlib.sha256(json.dumps(content, default=repr).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Job:
+    case: Case
+    repeat: int = 1
+    retry: int = 0
+    number: int = 1  # no other repeat or retry of this case has it
+    is_last: bool = True
+
+    @property
+    def name(self) -> str:
+        return f"{self.case.file.scenario.name}#{self.number}"
+
+    def attempt(self, folder: Path, *warnings: str) -> Attempt:
+        file, source = self.case.file, self.case.source
+        return Attempt(file, self.number, warnings, self.is_last, folder=folder, source=source)
+
+
+@dataclass(frozen=True)
+class Run:
+    job: Job
+    folder: Path
+    verdict: Verdict
+    station: str = ""
+    interrupted: bool = False  # stopped by us or killed with us, before it showed anything
+
+    @property
+    def may_be_retried(self) -> bool:
+        return self.verdict.status is Status.INCONCLUSIVE and not self.verdict.ok

@@ -1,0 +1,71 @@
+"""What each suite has started, written as it happens, so that even a killed one can resume."""
+
+import json
+import threading
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from runner.suite.job import Job
+
+LEDGER = "suites.jsonl"
+
+
+class Started(NamedTuple):
+    folder: str
+    case: str
+    repeat: int
+    retry: int
+    number: int
+    station: str
+    setup: str
+
+
+class Ledger:
+    """One file serves every suite of an output folder. A suite is known by what was asked for."""
+
+    def __init__(self, out: Path, names: Sequence[str], repeat: int) -> None:
+        self._path = out / LEDGER
+        self._asked = {"files": sorted({str(Path(n).absolute()) for n in names}), "repeat": repeat}
+        self._suite: str | None = None
+        self._lock = threading.Lock()
+
+    def take_over_latest(self) -> list[tuple[Started, bool]]:
+        """The runs of the latest suite like this one, and whether each was seen to its end."""
+        rows = list(self._rows())
+        alike = (row["suite"] for row in reversed(rows) if row.get("asked") == self._asked)
+        self._suite = next(alike, None)
+        ours = [row for row in rows if row["suite"] == self._suite]
+        finished = [row["finished"] for row in ours if "finished" in row]
+        runs = [Started(**row["started"]) for row in ours if "started" in row]
+        return [(run, run.folder in finished) for run in runs]
+
+    def note_start(self, job: Job, folder: Path, station: str, setup: str) -> None:
+        run = Started(
+            folder.name, job.case.digest, job.repeat, job.retry, job.number, station, setup
+        )
+        with self._lock:
+            if self._suite is None:
+                self._suite = uuid.uuid4().hex
+                self._append(asked=self._asked)
+            self._append(started=run._asdict())
+
+    def note_finish(self, folder: Path) -> None:
+        with self._lock:
+            self._append(finished=folder.name)
+
+    def _append(self, **row: object) -> None:
+        # The line break comes first, so that a row torn by a kill spoils no other.
+        with self._path.open("a", encoding="utf-8") as file:
+            file.write("\n" + json.dumps({"suite": self._suite, **row}))
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        with suppress(FileNotFoundError), self._path.open("rb") as file:
+            for line in file:
+                with suppress(ValueError, TypeError, KeyError):
+                    row = json.loads(line)
+                    if "started" in row:
+                        Started(**row["started"])
+                    yield {**row, "suite": str(row["suite"])}

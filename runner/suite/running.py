@@ -1,0 +1,187 @@
+"""Take a suite from its files to its summary."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.evidence.records import Digests
+from judge.finding import Status
+from judge.report.console import show_verdict
+from judge.report.terminal import say
+from runner.interruption import Interruption
+from runner.play.stage import RunSettings, finding_for
+from runner.recording.folder import RunFolder
+from runner.rig.interface import RigUnavailable
+from runner.suite.dispatch import Work, ask_each, keep_busy
+from runner.suite.job import Case, Job, Run
+from runner.suite.judging import judge_folder, record_loss, report
+from runner.suite.ledger import Ledger
+from runner.suite.outcome import Outcome
+from runner.suite.results import clear_results, write_progress
+from runner.suite.resuming import standing_runs, tested
+from runner.suite.schedule import Schedule
+from runner.suite.station import Identity, Station, StationLost
+
+
+@dataclass(frozen=True)
+class Request:
+    names: Sequence[str]
+    cases: Sequence[Case]
+    refused: Mapping[str, str]
+    settings: RunSettings
+    repeat: int = 1
+    retries: int = 0
+    resume: bool = False
+
+
+class Played(NamedTuple):
+    station: Station
+    job: Job
+    folder: Path | None
+    error: Exception | None
+
+
+class Suite:
+    def __init__(self, request: Request, stations: Sequence[Station], stop: Interruption) -> None:
+        self._request, self._stations, self._stop = request, stations, stop
+        self._out = request.settings.out
+        self._ledger = Ledger(self._out, request.names, request.repeat)
+        self._rigs: dict[Station, Identity] = {}
+        self._retired: dict[Station, str] = {}
+        self._baselines: dict[str, Mapping[str, str]] = {}
+        self._started = False
+
+    def run(self) -> Outcome:
+        """Raises RigUnavailable if no run could be started."""
+        with self._stop.handled_by(self._interrupt):
+            self._open_stations()
+            request = self._request
+            schedule = Schedule(request.cases, request.repeat, request.retries, self._earlier())
+            self._outcome = outcome = Outcome(self._out, schedule, request.refused)
+            outcome.rig = next(iter(self._rigs.values())).kind
+            if len({repr(tested(rig.build)) for rig in self._rigs.values()}) > 1:
+                outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
+            self._compare_protected_files()  # with what a resumed suite began with
+            for played in keep_busy(list(self._rigs), self._next_work):
+                self._take_result(played)
+            if not self._started and self._retired and schedule.unfinished:
+                raise RigUnavailable("\n".join(self._retired.values()))
+            outcome.gaps += self._compare_protected_files()
+            outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
+        outcome.ended = True
+        return outcome
+
+    def _interrupt(self, reason: str) -> None:
+        for station in self._stations:
+            station.interrupt(reason)
+
+    def _open_stations(self) -> None:
+        for station, answer in ask_each(self._stations, lambda station: station.open()):
+            if isinstance(answer, Exception):
+                self._retire(station, answer)
+            else:
+                self._rigs[station] = answer
+        if not self._rigs:
+            raise RigUnavailable("\n".join(self._retired.values()))
+
+    def _retire(self, station: Station, error: Exception) -> None:
+        self._retired[station] = why = f"{station.name}: {error}" if station.name else str(error)
+        if len(self._stations) > 1:
+            say(why, error=True)
+
+    def _earlier(self) -> Iterator[Run]:
+        if self._request.resume:
+            cases, rigs = self._request.cases, self._rigs.values()
+            for run, setup in standing_runs(self._ledger, self._out, cases, rigs):
+                self._note_baseline(run, setup)
+                yield run
+
+    def _next_work(self, station: Station) -> Work[Played] | None:
+        if self._stop.reason or self._outcome.changed_files or station in self._retired:
+            return None
+        job = self._outcome.schedule.take()
+        if job and station.name:
+            say(f"{job.name} starts on {station.name}: {job.case.file.path}", "dim")
+        return job and partial(self._play, station, job)
+
+    def _play(self, station: Station, job: Job) -> Played:
+        """Runs in the station's thread."""
+        folder = None
+
+        def new_folder() -> Path:
+            nonlocal folder
+            name = job.case.file.scenario.name
+            folder = RunFolder.create(self._out, name, job.number, datetime.now()).path
+            if not self._started:
+                clear_results(self._out)
+            self._ledger.note_start(job, folder, station.name, self._rigs[station].setup)
+            return folder
+
+        try:
+            station.play(job, new_folder)
+        except Exception as error:
+            return Played(station, job, folder, error)
+        return Played(station, job, folder, None)
+
+    def _take_result(self, played: Played) -> None:
+        station, job, folder, error = played
+        if isinstance(error, StationLost):
+            self._retire(station, error)
+        if folder and not isinstance(error, RigUnavailable):
+            self._started = True
+            self._conclude(station, job, folder, error)
+            return
+        self._outcome.schedule.give_back(job)
+        if isinstance(error, OSError):
+            error = RigUnavailable(f"cannot write to {self._out}: {error}")
+        self._retire(station, error or RigUnavailable("it made no run folder"))
+        if folder:
+            with suppress(OSError):
+                folder.rmdir()
+
+    def _conclude(self, station: Station, job: Job, folder: Path, error: Exception | None) -> None:
+        rig = self._rigs[station]
+        if error:
+            lost = isinstance(error, StationLost)
+            why = f"{station.name} was lost: {error}" if lost else finding_for(error).message
+            with suppress(OSError):  # it is inconclusive without the reason too
+                record_loss(job, folder, rig, self._request.settings, why)
+        verdict = judge_folder(folder, job, rig.kind)
+        interrupted = bool(self._stop.reason) and verdict.status is Status.INCONCLUSIVE
+        run = Run(job, folder, verdict, station.name, interrupted)
+        self._note_baseline(run, rig.setup)
+        retry = self._outcome.schedule.record(run)
+        if not interrupted:
+            with suppress(OSError):  # a resumed suite then plays it again, in plain sight
+                self._ledger.note_finish(folder)
+        show_verdict(verdict)
+        if page := report(verdict, folder):
+            say(f"report: {page}")
+        else:
+            self._outcome.warnings.append(f"{folder.name} lacks a report; `judge` can read it")
+        if retry:
+            say(f"retry {retry.retry} of {self._request.retries}, as {retry.name}", "yellow")
+        write_progress(self._outcome)
+
+    def _note_baseline(self, run: Run, setup: str) -> None:
+        if digests := run.verdict.evidence.digests.get("protected"):
+            self._baselines.setdefault(setup, digests.before)
+
+    def _compare_protected_files(self) -> list[str]:
+        """Read them whole, unless the last run has just done so. Gives what could not be read."""
+        guarded = [station for station, rig in self._rigs.items() if rig.setup in self._baselines]
+        if guarded and self._stop.reason:
+            return ["the protected paths were not read whole, because the suite was interrupted"]
+        gaps = []
+        for station, now in ask_each(guarded, lambda station: station.protected_digests()):
+            if isinstance(now, Exception):
+                where = f" of {station.name}" if station.name else ""
+                gaps.append(f"the protected paths{where} could not be read at the end: {now}")
+            else:
+                before = self._baselines[self._rigs[station].setup]
+                self._outcome.changed_between_runs.update(Digests(before, now).changed)
+        return gaps

@@ -1,0 +1,90 @@
+"""Which run comes next, and which runs count."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from runner.suite.job import Case, Job, Run
+
+NUMBER = re.compile(r"0x[0-9a-f]+|\d+(\.\d+)?", re.IGNORECASE)
+
+
+class Schedule:
+    def __init__(
+        self, cases: Sequence[Case], repeat: int = 1, retries: int = 0, earlier: Iterable[Run] = ()
+    ) -> None:
+        self.cases, self._repeat, self._retries = cases, repeat, retries
+        self._planned = [Job(case, n, 0, n) for n in range(1, repeat + 1) for case in cases]
+        self._runs: dict[tuple[Case, int], list[Run]] = {_slot(job): [] for job in self._planned}
+        for run in earlier:
+            self._runs[_slot(run.job)].append(run)
+        self._waiting = deque(self.unfinished)
+
+    def take(self) -> Job | None:
+        if not self._waiting:
+            return None
+        job = self._waiting.popleft()
+        return replace(job, is_last=not self._waiting)
+
+    def give_back(self, job: Job) -> None:
+        """For a job that was never started."""
+        self._waiting.appendleft(job)
+
+    def record(self, run: Run) -> Job | None:
+        """Gives the retry that this run earns, which then comes next."""
+        self._runs[_slot(run.job)].append(run)
+        retry = None if run.interrupted else self._retry_of(run)
+        if retry:
+            self._waiting.appendleft(retry)
+        return retry
+
+    def _retry_of(self, run: Run) -> Job | None:
+        job = run.job
+        if not run.may_be_retried or job.retry >= self._retries:
+            return None
+        return replace(job, retry=job.retry + 1, number=job.number + self._repeat)
+
+    def _deciding(self, job: Job) -> Run | None:
+        runs = reversed(self._runs[_slot(job)])
+        return next((run for run in runs if not run.interrupted), None)
+
+    @property
+    def unfinished(self) -> list[Job]:
+        latest = ((job, self._deciding(job)) for job in self._planned)
+        return list(filter(None, (self._retry_of(run) if run else job for job, run in latest)))
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every attempt, in the order of the plan, whichever ended first."""
+        return [run for runs in self._runs.values() for run in runs]
+
+    def is_superseded(self, run: Run) -> bool:
+        """Only an inconclusive run is ever followed by another attempt."""
+        return run is not self._runs[_slot(run.job)][-1]
+
+    @property
+    def suspected_regressions(self) -> list[Run]:
+        """The last run of each case that was inconclusive in the same way every time."""
+        attempts = defaultdict(list)
+        for run in self.runs:
+            if not run.interrupted:
+                attempts[run.job.case].append(run)
+        return [
+            runs[-1]
+            for runs in attempts.values()
+            if len(runs) > 1
+            and all(run.may_be_retried for run in runs)
+            and len(set(map(_symptom, runs))) == 1
+        ]
+
+
+def _slot(job: Job) -> tuple[Case, int]:
+    return job.case, job.repeat
+
+
+def _symptom(run: Run) -> object:
+    """Pids, times and positions differ from run to run; the step and the wording do not."""
+    entry = run.verdict.problems[0]
+    message = entry.finding.message.replace(run.folder.name, "")
+    return entry.subject, entry.finding.cause, NUMBER.sub("#", message)

@@ -1,0 +1,157 @@
+"""A place that plays one run at a time: this process, a child of it, or another PC."""
+
+import hashlib
+import platform
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from judge.report.console import shorten
+from judge.report.pointers import spell_time
+from judge.report.terminal import say
+from runner.interruption import Interruption
+from runner.play.run import play
+from runner.play.stage import RunSettings
+from runner.recording.digests import ProtectedPaths
+from runner.requirements import needs_of
+from runner.rig.config import RigConfig
+from runner.rig.interface import Rig
+from runner.suite.job import Job
+from scenarios.format.step import Step
+
+NewFolder = Callable[[], Path]
+
+
+class StationLost(Exception):
+    """It stopped answering. Whatever it was playing has no result."""
+
+
+class Identity(NamedTuple):
+    kind: str
+    setup: str  # a digest of everything but the build that could change a verdict
+    build: Mapping[str, Any]
+    protects: bool
+
+
+class Station(Protocol):
+    """Calls block. Only `interrupt` may be called while another call is under way."""
+
+    name: str
+
+    def open(self) -> Identity:
+        """Take the rig for the whole suite. Raises RigUnavailable."""
+
+    def play(self, job: Job, new_folder: NewFolder) -> None:
+        """Record the run in `new_folder()`. Raises RigUnavailable if nothing was started."""
+
+    def protected_digests(self) -> Mapping[str, str]:
+        """From reading every protected file whole, since the last run."""
+
+    def interrupt(self, reason: str) -> None: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    settings: RunSettings
+    config: RigConfig | None = None  # None is the simulated rig
+    seed: int = 1
+    fault: str | None = None
+
+    @classmethod
+    def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> "Setup":
+        clips = (config.clips if config else "game") if video else None
+        protected = ProtectedPaths(config.protected if config else ())
+        return cls(RunSettings(out.resolve(), checkout, clips, protected), config)
+
+    def with_settings(self, **changes: Any) -> "Setup":
+        return replace(self, settings=replace(self.settings, **changes))
+
+    def digest(self) -> str:
+        from importlib.metadata import version
+
+        config = self.config
+        facts = (
+            version("twoseat"),
+            platform.node(),
+            {**vars(self.settings), "out": None, "protected": None},
+            (config, config.steps and config.steps.read_bytes()) if config else None,
+            self.seed,
+            self.fault,
+        )
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+class LocalStation:
+    name = ""
+
+    def __init__(self, setup: Setup, *, quiet: bool = False) -> None:
+        self._setup, self._settings, self._quiet = setup, setup.settings, quiet
+        self._stop = Interruption()
+        self._held = ExitStack()
+        self._first_files: Mapping[str, Any] = {}
+
+    def open(self) -> Identity:
+        config = self._setup.config
+        if config is None:
+            return Identity("simulated", self._setup.digest(), {}, protects=False)
+        from runner.rig.live import provenance
+        from runner.rig.live.bench import LiveBench
+
+        self._bench = self._held.enter_context(LiveBench(config))
+        if self._bench.left_by_dead_run:
+            say(f"ended what a killed run left behind: {self._bench.left_by_dead_run}")
+        build = provenance.describe(config)
+        self._first_files = build["files"]
+        return Identity("live", self._setup.digest(), build, bool(config.protected))
+
+    def play(self, job: Job, new_folder: NewFolder) -> None:
+        file = job.case.file
+        total = len(file.scenario.all_steps)
+
+        def progress(now: float, number: int, step: Step) -> None:
+            place = f"{spell_time(now):>8}  step {number:>{len(str(total))}}"
+            self._say(f"{place}  {_gist(step)}", "dim")
+
+        with closing(self._rig_for(job)) as rig:
+            build = rig.describe()
+            seed = f", seed {build['seed']}" if "seed" in build else ""
+            self._say(f"{file.path}: {total} steps on the {rig.kind} rig{seed}", "bold")
+            rebuilt = [n for n, first in self._first_files.items() if build["files"][n] != first]
+            warnings = [f"rebuilt since the suite began: {', '.join(rebuilt)}"] if rebuilt else []
+            play(job.attempt(new_folder(), *warnings), rig, self._settings, progress, self._stop)
+
+    def _rig_for(self, job: Job) -> Rig:
+        setup, settings = self._setup, self._settings
+        if setup.config is None:
+            from runner.rig.simulated.rig import SimulatedRig
+
+            return SimulatedRig(setup.seed + job.number - 1, setup.fault)
+        game_films = settings.clips == "game"
+        needs = needs_of(job.case.file.scenario, settings.out, game_films=game_films)
+        return self._bench.rig_for(needs)
+
+    def _say(self, text: str, style: str) -> None:
+        if not self._quiet:
+            say(text, style)
+
+    def protected_digests(self) -> Mapping[str, str]:
+        paths = self._settings.protected
+        return paths.baseline() if paths.was_thorough else paths.hash(thorough=True)
+
+    def interrupt(self, reason: str) -> None:
+        self._stop.request(reason)
+
+    def close(self) -> None:
+        self._held.close()
+
+
+def _gist(step: Step) -> str:
+    written = step.as_written()
+    telling = ("note", "name", "as", "message", "expr", "route", "args", "role", "button")
+    subject = next((written[key] for key in telling if key in written), "")
+    seat = f" [seat {step.instance}]" if step.instance else ""
+    return shorten(" ".join(f"{step.do}{seat} {subject}".split()), 90)

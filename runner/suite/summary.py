@@ -1,0 +1,107 @@
+"""last_suite.json, and the last lines on the console."""
+
+from typing import Any
+
+from judge.report.console import COLOURS, headline, shorten
+from judge.report.terminal import say
+from runner.suite.job import Run
+from runner.suite.outcome import Outcome
+
+SUMMARY = "last_suite.json"
+
+
+def summary_data(outcome: Outcome) -> dict[str, Any]:
+    schedule, runs = outcome.schedule, outcome.schedule.runs
+    digests = [run.verdict.evidence.digests for run in runs]
+    return {
+        "ok": outcome.exit_code == 0,
+        "runs": len(runs),
+        "passed": sum(_as_expected(run) for run in outcome.counted),
+        "failed": [_spell(run) for run in outcome.counted if not _as_expected(run)],
+        "saveFilesChecked": max(
+            (len(d["saves"].before) for d in digests if "saves" in d), default=0
+        ),
+        "saveFilesChanged": outcome.changed_files,
+        "saveViolation": bool(outcome.changed_files),
+        "reports": [str(run.folder / "report.md") for run in runs],
+        "assisted": [
+            run.job.name
+            for run in runs
+            if any(aid.name == "hp_assist" for aid in run.verdict.evidence.aids)
+        ],
+        "rig": outcome.rig,
+        "complete": outcome.complete,
+        "refused": list(outcome.refused),
+        "retried": [_spell(run) for run in runs if schedule.is_superseded(run)],
+        "notRun": [job.name for job in schedule.unfinished],
+        "suspectedRegressions": [
+            run.job.case.file.scenario.name for run in schedule.suspected_regressions
+        ],
+        "warnings": [*outcome.gaps, *outcome.warnings],
+        "attempts": [_attempt(run, counts=not schedule.is_superseded(run)) for run in runs],
+    }
+
+
+def _as_expected(run: Run) -> bool:
+    return run.verdict.ok and not run.interrupted
+
+
+def _spell(run: Run) -> str:
+    return f"{run.job.name}: {run.verdict.status}"
+
+
+def _attempt(run: Run, *, counts: bool) -> dict[str, Any]:
+    job, verdict = run.job, run.verdict
+    return {
+        "scenario": job.case.file.scenario.name,
+        "file": str(job.case.file.path),
+        "attempt": job.number,
+        "repeat": job.repeat,
+        "retry": job.retry,
+        "seed": verdict.evidence.header.build.get("seed"),
+        "station": run.station or None,
+        "status": verdict.status,
+        "cause": verdict.finding.cause,
+        "error": str(verdict.problems[0]) if verdict.problems else None,
+        "interrupted": run.interrupted,
+        "counts": counts,
+        "folder": str(run.folder),
+    }
+
+
+def notices(outcome: Outcome) -> list[str]:
+    """What a reader must know that no single run says."""
+    schedule = outcome.schedule
+    lines = [
+        f"suspected regression: {run.job.case.file.scenario.name} was inconclusive in the same "
+        f"way every time: {shorten(str(run.verdict.problems[0]))}"
+        for run in schedule.suspected_regressions
+    ]
+    if changed := outcome.changed_files:
+        lines.append(
+            f"protected files changed, which stops the suite: {shorten(', '.join(changed))}"
+        )
+    if left := [job.name for job in schedule.unfinished]:
+        advice = "" if changed else "; repeat the command with --resume"
+        lines.append(f"{len(left)} not finished ({shorten(', '.join(left), 200)}){advice}")
+    return [*lines, *outcome.gaps, *outcome.warnings]
+
+
+def show_summary(outcome: Outcome) -> None:
+    schedule, counted = outcome.schedule, outcome.counted
+    if len(schedule.runs) + len(outcome.refused) > 1:
+        say("")
+        for run in schedule.runs:
+            if not _as_expected(run):
+                note = "run again: " if schedule.is_superseded(run) else ""
+                say(f"{note}{headline(run.verdict)}", COLOURS[run.verdict.status])
+        for name in outcome.refused:
+            say(f"refused: {name}", "red")
+        kind = "simulated runs" if outcome.rig == "simulated" else "runs"
+        say(
+            f"{sum(map(_as_expected, counted))} of {len(counted)} {kind} as expected; "
+            f"{len(schedule.runs) - len(counted)} run again; {len(outcome.refused)} refused",
+            "bold",
+        )
+    for notice in notices(outcome):
+        say(notice, "yellow")
