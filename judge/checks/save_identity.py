@@ -146,6 +146,13 @@ def _comparisons(check: SaveIdentity, evidence: Evidence) -> Iterator[Comparison
             yield from _along(game, row, [p for p in points.values() if p.read(game.seat, row)])
 
 
+def _all_identical(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    for row in dict.fromkeys(comparison.span for comparison in comparisons):
+        first, *more = dict.fromkeys(c.when for c in comparisons if c.span == row)
+        others = f", and between {len(more)} more pair(s) of checkpoints" if more else ""
+        yield f"{row.label} are byte-identical {first}{others}"
+
+
 @decide.register
 def _(check: SaveIdentity, evidence: Evidence) -> Finding:
     comparisons = list(_comparisons(check, evidence))
@@ -155,6 +162,4 @@ def _(check: SaveIdentity, evidence: Evidence) -> Finding:
     for game in games(evidence, check.seats):
         if all(comparison.game.seat != game.seat for comparison in comparisons):
             findings.append(inconclusive(f"the run did not read the {game.name}'s SAVE twice"))
-    rows = " and ".join(dict.fromkeys(comparison.span.label for comparison in comparisons))
-    when = ", ".join(dict.fromkeys(comparison.when for comparison in comparisons))
-    return conclude(findings, passed(f"{rows} are byte-identical {when}"))
+    return conclude(findings, passed("; ".join(_all_identical(comparisons))))

@@ -86,7 +86,8 @@ class Lease:
 
     @property
     def accepted(self) -> list[Ack]:
-        return [ack for ack in self.all(Ack) if ack.result == "accepted"]
+        """Any other ack changes nothing, so it is not among the events."""
+        return self.all(Ack)
 
     @property
     def since(self) -> Log:
@@ -120,6 +121,7 @@ def find_leases(evidence: Evidence) -> list[Lease]:
     host = Game(evidence, HOST)
     kinds: tuple[type[Any], ...] = (*_PROVE_A_LEASE, *_BELONG_TO_ONE)
     events = [event for kind in kinds for event in read(host.log, kind)]
+    events = [e for e in events if not isinstance(e, Ack) or e.result == "accepted"]
     found: list[Lease] = []
     latest: dict[int, Lease] = {}
     strays: dict[int, list[Any]] = {}

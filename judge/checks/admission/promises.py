@@ -18,6 +18,7 @@ from judge.evidence.lines.admission import (
 )
 from judge.evidence.lines.grammar import read
 from judge.finding import failed
+from scenarios.game.log_marks import STATE_HASH
 from scenarios.game.memory import ADMISSION_HOLD_MASK
 from scenarios.game.objects import ENEMY_TYPES
 from scenarios.game.places import AXEL_II
@@ -148,14 +149,18 @@ def keeps_its_deadline(lease: Lease) -> Objections:
 
 
 def ends_once_as_decided(lease: Lease) -> Objections:
-    """The first decision is final, and the lease ends once, before another starts."""
+    """The first decision is final, and the lease ends once, before the host plays on."""
     states = lease.all(LeaseState)
     if len(lease.all(Decided)) > 1 or len(lease.endings) > 1:
         yield failed(f"{lease.name} was decided or ended twice", at=states[-1].line)
     elif len(outcomes := dict.fromkeys(state.outcome for state in states)) > 1:
         yield failed(f"{lease.name} changed its outcome: {', '.join(outcomes)}", states[-1].line)
-    elif not lease.end and lease.successor:
-        yield failed(f"{lease.name} never ended", at=(lease.start, lease.successor.start))
+    elif not lease.end and (lease.successor or lease.since.count(STATE_HASH) > 1):
+        yield failed(f"the host played on, and {lease.name} never ended", at=lease.start)
+    elif states and not lease.end and not lease.met_a_freezing_event and not lease.first(Abandoned):
+        message = f"{lease.name} was decided, and never released"
+        if was_watched(lease.evidence, states[0].line, DELIVERY_SECONDS):
+            yield failed(message, at=states[0].line)
 
 
 def ending_fits_the_outcome(lease: Lease) -> Objections:

@@ -77,7 +77,7 @@ def friend_reached_the_last_room(pair: Pair) -> Objections:
     """Each friend arrived in the host's latest epoch. Skipping an earlier one is a warning."""
     for epoch, led in pair.host.arrivals.items():
         message = f"the {pair.friend.name} never arrived in epoch {epoch}"
-        if pair.result(epoch) == "superseded":
+        if pair.result(epoch) == "superseded" and pair.friend.had_joined(epoch):
             yield warning(f"{message}, which a later one superseded")
         elif pair.result(epoch) == "missing":
             waited = was_watched(pair.host.evidence, led.line, FOLLOW_SECONDS)

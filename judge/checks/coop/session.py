@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.checks.games import Game
 from judge.evidence.lines.grammar import read, stream
 from judge.evidence.lines.sync import (
+    FollowQueued,
     FriendArrived,
     FullProgress,
     HostArrived,
@@ -64,6 +65,10 @@ class Member(Game):
 
     def first_tick(self, epoch: int) -> int | None:
         return next((s.tick_ms for s in self.samples(epoch) if s.tick_ms is not None), None)
+
+    def had_joined(self, epoch: int) -> bool:
+        """False for a room that the host had left before the friend was first called."""
+        return all(first.epoch <= epoch for first in read(self.log, FollowQueued)[:1])
 
     def has_left(self, epoch: int) -> bool:
         return any(later > epoch for later in self.arrivals)

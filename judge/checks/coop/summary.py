@@ -6,7 +6,7 @@ from typing import Any
 from judge.checks.coop.check import FRIEND_RULES, SESSION_RULES, relay_saw_no_desync
 from judge.checks.coop.session import Member, Pair, Session
 from judge.evidence.lines.grammar import read
-from judge.evidence.lines.sync import Desync, ProgressRefused
+from judge.evidence.lines.sync import Desync, FollowQueued, ProgressRefused
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding
@@ -71,7 +71,9 @@ def coop_summary(evidence: Evidence, host: int, friends: Sequence[int]) -> dict[
     session = Session(evidence, host, friends)
     desyncs = read(evidence.log(RELAY_LOG), Desync)
     for friend in session.friends:
+        # The rules would take a damaged line of these kinds for a problem.
         read(friend.log, ProgressRefused)
+        read(friend.log, FollowQueued)
     findings = SESSION_RULES.apply(session)
     by_friend = {}
     for pair in session.pairs:

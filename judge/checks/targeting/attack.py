@@ -61,10 +61,9 @@ def targeting_is_on(attack: Attack) -> Objections:
 def friend_had_no_aid(attack: Attack) -> Objections:
     """Once targeted, the friend was off team 0 for a time, and its HP was not being refilled."""
     evidence, since = attack.evidence, attack.since
-    if evidence.aids or evidence.samples or evidence.calls:
-        if not attack.seconds_exposed and (since < evidence.now.t or not evidence.marks):
-            yield on_team_zero(attack.friend, since)
-        yield from unassisted(attack.friend, since, evidence.now.t)
+    if since < evidence.now.t and not attack.seconds_exposed:
+        yield on_team_zero(attack.friend, since)
+    yield from unassisted(attack.friend, since, evidence.now.t)
 
 
 def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:

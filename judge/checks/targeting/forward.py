@@ -16,15 +16,18 @@ from judge.evidence.budgets import FORWARDS, HP_LOSSES, OTHER_HITS, REMOTE_HITS,
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.hits import Hit
 from judge.evidence.lines.targeting import (
+    FORWARD_MODE,
     STALE,
     AuthorityReceived,
+    AuthoritySent,
     Forward,
     RemoteHit,
+    TargetingConfigured,
     TargetStats,
     Veto,
 )
 from judge.evidence.model import Evidence
-from judge.finding import Finding, failed, inconclusive, passed
+from judge.finding import Cause, Finding, failed, inconclusive, passed
 from scenarios.format.checks import TargetForward
 from scenarios.game.objects import SHADOW
 
@@ -39,6 +42,15 @@ def _sent(attack: Attack) -> list[Forward]:
 
 def _applied(attack: Attack) -> list[RemoteHit]:
     return [hit for hit in read(attack.friend.log, RemoteHit) if hit.applied]
+
+
+def host_is_in_forward_mode(attack: Attack) -> Objections:
+    """The host was configured for Forward, or has advertised or used it."""
+    log = attack.host.log
+    modes = [configured.mirror for configured in read(log, TargetingConfigured)]
+    modes += [advertised.mode for advertised in read(log, AuthoritySent)]
+    if FORWARD_MODE not in modes and not read(log, Forward):
+        yield inconclusive("the host's log does not show Forward mode", Cause.SETUP)
 
 
 def friend_holds_the_advertisement(attack: Attack) -> Objections:
@@ -155,7 +167,7 @@ RULES = Rulebook(
     local_hits_are_vetoed_once_covered,
     counters_agree_past_the_budgets,
     clone_takes_no_damage,
-    preconditions=PRECONDITIONS,
+    preconditions=[*PRECONDITIONS, host_is_in_forward_mode],
 )
 
 

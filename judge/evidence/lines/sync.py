@@ -32,6 +32,12 @@ class FriendArrived(NamedTuple):
     location: Location
 
 
+@headed(log_marks.FOLLOW_QUEUED)
+class FollowQueued(NamedTuple):
+    line: Line
+    epoch: int
+
+
 @headed(log_marks.STATE_HASH)
 class StateHash(NamedTuple):
     line: Line

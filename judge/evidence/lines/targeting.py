@@ -12,6 +12,18 @@ FORWARD_MODE = 0
 STALE = 7  # a remote hit's refusal while the friend is not covered
 
 
+@headed(f"{_TAG}configure requested=", found_by=_TAG)
+class TargetingConfigured(NamedTuple):
+    line: Line
+    mirror: int
+
+
+@headed(f"{_TAG}authority frame=", found_by=_TAG)
+class AuthoritySent(NamedTuple):
+    line: Line
+    mode: int
+
+
 @headed(f"{_TAG}search-swap ", found_by=_TAG)
 class SearchSwap(NamedTuple):
     line: Line

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import pytest
+
+from judge.evidence.records import ClipRecord, Digests, Header
+from scenarios.format.checks import Clips, ProtectedFiles
+from tests.clips.footage import counting, film, flat
+from tests.judge.checks.outcomes import judged, outcome
+from tests.judge.synthetic import HOST, Run
+
+
+@pytest.fixture(scope="module")
+def videos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("videos")
+    good = counting(folder / "good.mp4", frames=30).read_bytes()
+    blank = film(folder / "blank.mp4", [flat(16)] * 30).read_bytes()
+    return {"good.mp4": good, "blank.mp4": blank, "cut.mp4": good[: len(good) // 2]}
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, "pass"),
+        ({"file": "cut.mp4"}, "evidence is_whole"),
+        ({"file": "gone.mp4"}, "evidence is_whole"),
+        ({"file": "blank.mp4"}, "evidence is_not_blank"),
+        ({"seconds": 2}, "evidence has_its_length"),
+        ({"error": "Capture caller lease Busy"}, "evidence was_filmed"),
+        ({"finished": None}, "evidence was_filmed"),
+        ({"finished": 60}, "evidence was_filmed"),
+    ],
+)
+def test_clips(videos, changes, expected):
+    clip = ClipRecord("good.mp4", HOST, 0, 1, 30, ordered=0, finished=1)._replace(**changes)
+    run = Run().wait(2)
+    run.files, run.clips = videos, {clip.file: clip}
+    assert outcome(Clips(), run) == expected
+
+
+def test_no_clip_is_no_pass_unless_nothing_was_to_be_filmed():
+    evidence = Run().evidence()
+    assert outcome(Clips(), evidence) == "evidence"
+    assert outcome(Clips(), replace(evidence, header=Header(video=False))) == "skipped"
+
+
+SAME = Digests({"a": "1"}, {"a": "1"})
+
+
+def hashed(**digests):
+    return replace(Run().evidence(), digests=digests)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        (hashed(saves=SAME, protected=SAME), "pass"),
+        (hashed(saves=SAME._replace(after={"a": "2"})), "fail no_file_changed"),
+        (hashed(saves=SAME, protected=SAME._replace(after={})), "fail no_file_changed"),
+        (hashed(saves=SAME._replace(after=None)), "evidence files_were_hashed_twice"),
+        (hashed(saves=Digests({}, {})), "evidence files_were_hashed_twice"),
+        (hashed(), "evidence files_were_hashed_twice"),
+    ],
+)
+def test_protected_files(evidence, expected):
+    assert outcome(ProtectedFiles(), evidence) == expected
+
+
+def test_it_says_so_if_no_install_was_hashed():
+    assert "no install was hashed" in judged(ProtectedFiles(), hashed(saves=SAME)).warnings[0]
+    assert not judged(ProtectedFiles(), hashed(saves=SAME, protected=SAME)).warnings
