@@ -4,15 +4,21 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from inspect import getdoc
 from pathlib import Path
+from typing import Any
 
+from judge.delivery import deliver_pack, deliver_reports, out_folders
+from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_logs, load_run
 from judge.evidence.model import Evidence
 from judge.report.console import show_verdict
-from judge.report.data import report_json
+from judge.report.control_results import read_control_results
+from judge.report.provenance import Rejudged
 from judge.report.terminal import say
+from judge.report.writing import Reports
 from judge.selection import checks_for
-from judge.verdict import Verdict, exit_code, judge_run
+from judge.verdict import exit_code, judge_run
+from scenarios.documents import DocumentError
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS
 from scenarios.suggestion import suggest
@@ -30,6 +36,9 @@ def _parser() -> ArgumentParser:
     add("--log", action="append", default=[], type=Path, help="a bare game log; the host's first")
     add("--relay-log", type=Path, metavar="LOG", help="the relay's output, to go with --log")
     add("--json", action="store_true", help="print the report as JSON")
+    add("--out", type=Path, metavar="DIR", help="write the reports here, with the clips")
+    add("--controls", type=Path, metavar="FILE", help="show this output of `controls --json`")
+    add("--pack", nargs="?", const="", metavar="ZIP", help="zip the run for a reviewer")
     add("--list", action="store_true", help="describe the named checks")
     return parser
 
@@ -40,6 +49,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     if options.list:
         _list_checks()
         return 0
+    if options.pack and not options.runs and not options.log:  # judge --pack RUN
+        options.runs, options.pack = [Path(options.pack)], ""
+    _check_usage(parser, options)
+    try:
+        controls = read_control_results(options.controls) if options.controls else None
+    except DocumentError as error:
+        parser.error(f"--controls {options.controls}: {error}")
+    judged, went_well = [], True
+    runs = options.runs or [None]
+    for run, out in zip(runs, out_folders(options.out, runs), strict=True):
+        try:
+            judged.append((run, out, _judge(run, options, controls)))
+        except InvalidScenario as error:
+            say(str(error), error=True)
+            return INVALID_SCENARIO
+        except UnreadableRun as error:
+            say(f"{run or 'the logs'} cannot be judged: {error}", error=True)
+            went_well = False
+    if options.json:
+        _print_json([reports for *_, reports in judged], options)
+    for run, out, reports in judged:
+        if not options.json:
+            show_verdict(reports.verdict)
+        went_well &= deliver_reports(reports, out, quiet=options.json)
+        if run and options.pack is not None:
+            pack = Path(options.pack) if options.pack else None
+            went_well &= deliver_pack(reports, run, pack, quiet=options.json)
+    return exit_code(reports.verdict for *_, reports in judged) if went_well else BAD_USAGE
+
+
+def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
     for name in options.check:
         if name not in CHECKS:
             parser.error(f"unknown check {name!r}; {suggest(name, CHECKS)}")
@@ -47,18 +87,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error("give either run folders or --log files")
     if options.log and options.scenario:
         parser.error("--scenario needs a run folder; bare logs have no steps")
-    verdicts, unreadable = [], False
-    for run in options.runs or [None]:
-        try:
-            verdicts.append(_judge(run, options))
-        except InvalidScenario as error:
-            say(str(error), error=True)
-            return INVALID_SCENARIO
-        except UnreadableRun as error:
-            say(f"{run or 'the logs'} cannot be judged: {error}", error=True)
-            unreadable = True
-    _show(verdicts, options)
-    return BAD_USAGE if unreadable else exit_code(verdicts)
+    if options.log and options.pack is not None:
+        parser.error("--pack needs a run folder")
+    if options.pack and not options.pack.lower().endswith(".zip"):
+        parser.error(f"--pack {options.pack}: the name must end in .zip; put runs before --pack")
+    if len(options.runs) > 1 and (options.pack or options.controls):
+        parser.error(f"{'--pack ZIP' if options.pack else '--controls'} goes with one run")
 
 
 def _list_checks() -> None:
@@ -67,11 +101,15 @@ def _list_checks() -> None:
     say("\n* needs only logs, so it works with --log")
 
 
-def _judge(run: Path | None, options: Namespace) -> Verdict:
+def _judge(run: Path | None, options: Namespace, controls: dict[str, Any] | None) -> Reports:
     evidence = load_run(run) if run else load_logs(options.log, options.relay_log)
     if options.scenario:
         evidence = _edited(evidence, options.scenario)
-    return judge_run(evidence, checks_for(evidence, options.check))
+    verdict = judge_run(evidence, checks_for(evidence, options.check))
+    if not run or not (options.scenario or options.check):
+        return Reports(verdict, controls)
+    edited = str(options.scenario) if options.scenario else None
+    return Reports(verdict, controls, Rejudged(edited, list(dict.fromkeys(options.check))))
 
 
 def _edited(evidence: Evidence, path: Path) -> Evidence:
@@ -82,11 +120,9 @@ def _edited(evidence: Evidence, path: Path) -> Evidence:
     return with_scenario(evidence, scenario)
 
 
-def _show(verdicts: Sequence[Verdict], options: Namespace) -> None:
-    if not options.json:
-        for verdict in verdicts:
-            show_verdict(verdict)
-    elif len(options.runs) > 1:
-        say(f"[{','.join(map(report_json, verdicts))}]")
-    elif verdicts:
-        say(report_json(verdicts[0]))
+def _print_json(judged: Sequence[Reports], options: Namespace) -> None:
+    texts = [reports.text(REPORT) for reports in judged]
+    if len(options.runs) > 1:
+        say(f"[{','.join(texts)}]")
+    elif texts:
+        say(texts[0])

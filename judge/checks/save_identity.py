@@ -57,7 +57,7 @@ class Comparison(NamedTuple):
         return [sample for sample in inside if bytes.fromhex(sample.value) != before]
 
 
-def _checkpoints(evidence: Evidence) -> dict[int, Checkpoint]:
+def checkpoints(evidence: Evidence) -> dict[int, Checkpoint]:
     """By step."""
     found = {}
     for moment in evidence.moments():
@@ -76,12 +76,18 @@ def _checkpoints(evidence: Evidence) -> dict[int, Checkpoint]:
     return dict(sorted(found.items()))
 
 
-def _place(offset: int) -> str:
+def table_row(offset: int) -> tuple[str, int] | None:
+    """The row that holds a SAVE offset, such as "form 10", and the byte within it."""
     for row, table, size in _TABLES:
         if 0 <= offset - table.offset < table.length:
             index, byte = divmod(offset - table.offset, size)
-            return f"SAVE+0x{offset:X} ({row} {index + 1}, byte {byte})"
-    return f"SAVE+0x{offset:X}"
+            return f"{row} {index + 1}", byte
+    return None
+
+
+def _place(offset: int) -> str:
+    row = table_row(offset)
+    return f"SAVE+0x{offset:X}" + (f" ({row[0]}, byte {row[1]})" if row else "")
 
 
 def _differences(span: SaveRange, before: bytes, after: bytes) -> list[str]:
@@ -130,8 +136,8 @@ def _along(game: Game, row: SaveRange, points: Sequence[Checkpoint]) -> Iterator
         yield Comparison(game, row, f'between "{first.name}" and "{second.name}"', first, second)
 
 
-def _comparisons(check: SaveIdentity, evidence: Evidence) -> Iterator[Comparison]:
-    points = _checkpoints(evidence)
+def comparisons_for(check: SaveIdentity, evidence: Evidence) -> Iterator[Comparison]:
+    points = checkpoints(evidence)
     named = [points[step] for step in sorted(evidence.moment(name).step for name in check.between)]
     spans = [Span.of(evidence.window(check.window))] if check.window else recorded_spans(evidence)
     for game, row in product(games(evidence, check.seats), check.rows):
@@ -155,7 +161,7 @@ def _all_identical(comparisons: Sequence[Comparison]) -> Iterator[str]:
 
 @decide.register
 def _(check: SaveIdentity, evidence: Evidence) -> Finding:
-    comparisons = list(_comparisons(check, evidence))
+    comparisons = list(comparisons_for(check, evidence))
     if not comparisons:
         return inconclusive("the run has no two moments or snapshots that hold those SAVE rows")
     findings = RULES.apply(*comparisons)

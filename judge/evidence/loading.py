@@ -10,6 +10,7 @@ from pathlib import Path
 from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
 from judge.evidence.journal import JournalReader, UnreadableRun
 from judge.evidence.log import LogFile
+from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
 from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
 from scenarios.format.loading import parse_scenario
@@ -37,12 +38,17 @@ def load_run(path: Path) -> Evidence:
     try:
         files = open_run(path)
         with suppress(FileNotFoundError):
-            return _from_journal(files)
+            return _verified(_from_journal(files), files)
         with suppress(FileNotFoundError):
-            return _from_report(files)
+            return _verified(_from_report(files), files)
     except OSError as error:
         raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
     raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
+
+
+def _verified(evidence: Evidence, files: Files) -> Evidence:
+    damage = pack_damage(files, [JOURNAL, REPORT, *evidence.logs, *evidence.clips])
+    return replace(evidence, cut_short=damage or evidence.cut_short)
 
 
 def _logs(files: Files, names: Iterable[str]) -> dict[str, LogFile]:

@@ -3,20 +3,39 @@
 import json
 from typing import Any
 
+from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
 from judge.finding import Status
 from judge.replay import StepVerdict
 from judge.report.pointers import pointer
+from judge.report.provenance import Rejudged, not_shown
 from judge.verdict import Entry, Verdict
 from scenarios.format.steps.control import Checkpoint
 from scenarios.format.steps.games import Protect
 
 DESYNC_REPORTS = "desync-reports/"
+PAGE, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
+REJUDGED = "rejudged"  # starts the name of each folder of later judgements
 
 
-def report_data(verdict: Verdict) -> dict[str, Any]:
+def _artifacts(evidence: Evidence) -> list[str]:
+    names = evidence.files.names() if evidence.files else []
+    return [
+        name
+        for name in names
+        if not name.startswith("report.")
+        and name not in (JUNIT, MANIFEST, PACK_NOTE)
+        and not (name.startswith(REJUDGED) and name.endswith((PAGE, MARKDOWN)))
+    ]
+
+
+def media_files(evidence: Evidence) -> list[str]:
+    return [name for name in _artifacts(evidence) if name.lower().endswith((".mp4", ".png"))]
+
+
+def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str, Any]:
     evidence, header = verdict.evidence, verdict.evidence.header
-    artifacts = evidence.files.names() if evidence.files else []
+    artifacts = _artifacts(evidence)
     report = {
         "scenario": header.scenario,
         "file": header.file,
@@ -29,12 +48,15 @@ def report_data(verdict: Verdict) -> dict[str, Any]:
         "instances": [seat.pid for seat in evidence.seats if seat.pid],
         "build": header.build,
         "warnings": verdict.warnings,
+        "notShown": not_shown(evidence),
         "checks": [_check(entry, evidence) for entry in verdict.checks],
         "steps": [_step(step) for step in verdict.steps],
         "aids": [aid._asdict() for aid in evidence.aids],
-        "artifacts": [name for name in artifacts if not name.startswith("report.")],
+        "artifacts": artifacts,
         "desyncCollection": _desync_collection(artifacts),
     }
+    if rejudged:
+        report["rejudged"] = rejudged._asdict()
     if verdict.problems:
         report["error"] = str(verdict.problems[0])
     if verdict.expected is not Status.PASS:
@@ -46,9 +68,9 @@ def report_data(verdict: Verdict) -> dict[str, Any]:
     return report | _segments(verdict) | _conditions(verdict)
 
 
-def report_json(verdict: Verdict) -> str:
+def report_json(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     # The game's floats can be NaN, which JSON does not have.
-    strict = json.loads(json.dumps(report_data(verdict)), parse_constant=lambda _: None)
+    strict = json.loads(json.dumps(report_data(verdict, rejudged)), parse_constant=lambda _: None)
     return json.dumps(strict, indent=2)
 
 

@@ -1,34 +1,62 @@
 """report.md, for pasting into a ticket."""
 
 import re
+from collections.abc import Iterable, Iterator
 
-from judge.report.console import entry_lines, label, shorten
+from judge.report.console import SHOWN_PROBLEMS, entry_lines, label, shorten
+from judge.report.provenance import SIMULATED, Rejudged, build_facts, not_shown
+from judge.report.summary import circumstances, sentence
 from judge.verdict import Verdict
+
+LONGEST_CELL = 160
 
 
 def _text(text: object) -> str:
     """Users' text stays text."""
-    return re.sub(r"[\\`*_\[\]<>|#&~!@]", r"\\\g<0>", " ".join(str(text).split()))
+    return re.sub(r"[\\`*_\[\]<>|#&~!@$]|:(?=//)", r"\\\g<0>", " ".join(str(text).split()))
 
 
-def report_markdown(verdict: Verdict) -> str:
-    evidence, header = verdict.evidence, verdict.evidence.header
-    lines = [f"# {label(verdict)}: {_text(header.scenario)}", ""]
-    if header.rig == "simulated":
-        lines += ["This ran on the simulated rig. It says nothing about the real game or mod.", ""]
-    lines += [
-        f"Attempt {header.attempt}, started {_text(header.started)}, {evidence.now.t:.1f} s.",
-        "",
+def _listed(title: str, items: Iterable[str]) -> list[str]:
+    lines = [f"- {_text(shorten(item))}" for item in items]
+    return [f"## {title}", "\n".join(lines)] if lines else []
+
+
+def _table(heads: str, rows: Iterable[Iterable[object]]) -> str:
+    cells = (" | ".join(_text(shorten(str(cell), LONGEST_CELL)) for cell in row) for row in rows)
+    rule = " | ".join("---" for _ in heads.split("|"))
+    return "\n".join(f"| {line} |" for line in (heads, rule, *cells))
+
+
+def _failures(verdict: Verdict) -> Iterator[str]:
+    for entry in verdict.problems[:SHOWN_PROBLEMS]:
+        shown = "\n".join(entry_lines(entry, verdict.evidence)).splitlines()
+        yield "\n".join(f"    {line}" for line in shown)
+    if (more := len(verdict.problems) - SHOWN_PROBLEMS) > 0:
+        yield f"And {more} more in report.html."
+
+
+def _steps(verdict: Verdict) -> list[str]:
+    rows = [
+        (step.number, step.step.called or step.step.do, step.finding.status, step.finding.message)
+        for step in verdict.steps
     ]
-    for entry in verdict.problems:
-        shown = "\n".join(entry_lines(entry, evidence)).splitlines()
-        lines += [*(f"    {line}" for line in shown), ""]
-    if verdict.warnings:
-        lines += ["## Warnings", "", *(f"- {_text(warning)}" for warning in verdict.warnings), ""]
-    lines += ["## Steps", "", "| # | Step | Status | Finding |", "|---|---|---|---|"]
-    for step in verdict.steps:
-        name, message = step.step.called or step.step.do, shorten(step.finding.message)
-        lines.append(
-            f"| {step.number} | {_text(name)} | {step.finding.status} | {_text(message)} |"
-        )
-    return "\n".join(lines) + "\n"
+    table = _table("# | Step | Status | Finding", rows)
+    return [f"<details><summary>{len(rows)} steps</summary>", table, "</details>"] if rows else []
+
+
+def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
+    evidence, header = verdict.evidence, verdict.evidence.header
+    blocks = [f"# {label(verdict)}: {_text(header.scenario or 'logs')}"]
+    if rejudged:
+        blocks.append(f"**{_text(rejudged)}**")
+    if header.rig == "simulated":
+        blocks.append(f"**{SIMULATED}**")
+    blocks += [_text(f"{sentence(verdict)} {circumstances(evidence)}"), *_failures(verdict)]
+    if verdict.checks:
+        rows = ((c.name, c.finding.status, c.finding.message) for c in verdict.checks)
+        blocks += ["## Checks", _table("Check | Status | Finding", rows)]
+    build = [f"{name}: {text}" for name, text in build_facts(header.build)]
+    blocks += _listed("Warnings", verdict.warnings)
+    blocks += _listed("Build", build or ["Not recorded."])
+    blocks += _listed("Not shown", (limit for limit in not_shown(evidence) if limit != SIMULATED))
+    return "\n\n".join([*blocks, *_steps(verdict)]) + "\n"

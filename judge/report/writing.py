@@ -1,15 +1,77 @@
 """Write a verdict's reports into a folder."""
 
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from judge.evidence.files import REPORT
-from judge.report.data import report_json
-from judge.report.markdown import report_markdown
+from judge.report.data import JUNIT, MARKDOWN, PAGE, report_data, report_json
+from judge.report.provenance import Rejudged
 from judge.verdict import Verdict
 
+REPORTS = (REPORT, MARKDOWN, JUNIT, PAGE)
 
-def write_reports(verdict: Verdict, folder: Path) -> Path:
-    """Gives the report that a person should open."""
-    for name, text in {REPORT: report_json(verdict), "report.md": report_markdown(verdict)}.items():
-        (folder / name).write_text(text, encoding="utf-8", errors="backslashreplace")
-    return folder / "report.md"
+
+class Refused(Exception):
+    """Writing would lose or misrepresent something."""
+
+
+@dataclass(frozen=True)
+class Reports:
+    """Each report is made, and its code loaded, only when it is asked for."""
+
+    verdict: Verdict
+    controls: Mapping[str, Any] | None = None  # what `controls --json` prints
+    rejudged: Rejudged | None = None
+    # Where the page finds each clip and capture, if not under its own name.
+    media: Mapping[str, str] = field(default_factory=dict)
+
+    def text(self, name: str) -> str:
+        if name == REPORT:
+            return report_json(self.verdict, self.rejudged)
+        if name == MARKDOWN:
+            from judge.report.markdown import report_markdown
+
+            return report_markdown(self.verdict, self.rejudged)
+        if name == JUNIT:
+            from judge.report.junit import junit_xml
+
+            return junit_xml([report_data(self.verdict, self.rejudged)])
+        from judge.report.page.rendering import report_html
+
+        return report_html(self.verdict, self.controls, self.rejudged, self.media)
+
+    def write(self, folder: Path, names: Sequence[str] = REPORTS) -> Path:
+        for name in names:
+            data = as_bytes(self.text(name))
+            with replacing(folder / name) as file:
+                file.write(data)
+        return folder / PAGE
+
+
+def write_reports(
+    verdict: Verdict, folder: Path, controls: Mapping[str, Any] | None = None
+) -> Path:
+    """Into the run's own folder. Gives the report that a person should open."""
+    return Reports(verdict, controls).write(folder)
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.part")
+    file = draft.open("xb")
+    try:
+        with file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,71 @@
+"""The problems, checks and steps that a reader can click, and where each one leads."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from judge.evidence.log import Line
+from judge.finding import Finding, Status
+from judge.report.pointers import pointer
+from judge.report.summary import step_subject
+from judge.verdict import Entry, Verdict
+
+LISTED_POINTERS = 20
+
+
+class Item(NamedTuple):
+    title: str
+    step: int | None
+    finding: Finding
+    text: str
+    t: float | None  # where a click seeks
+    span: tuple[float, float] | None  # the stretch of the run that it is about
+    pointers: list[dict[str, Any]]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [spot for spot in self.finding.at if isinstance(spot, Line)]
+
+    @property
+    def target(self) -> dict[str, Any]:
+        lines = [[line.log, line.number] for line in self.lines]
+        return {"t": self.t, "span": self.span, "lines": lines}
+
+
+class Findings(NamedTuple):
+    problems: list[Item]
+    held_checks: list[Item]
+    steps: list[Item]
+    unplayed_steps: int
+
+    def cited_lines(self) -> list[Line]:
+        items = (*self.problems, *self.held_checks, *self.steps)
+        return list(dict.fromkeys(line for item in items for line in item.lines))
+
+
+def list_findings(verdict: Verdict) -> Findings:
+    scenario = verdict.evidence.scenario
+    steps = [Entry(s.finding, s.step.called or s.step.do, s.number) for s in verdict.steps]
+    return Findings(
+        [_item(entry, verdict) for entry in verdict.problems],
+        [_item(entry, verdict) for entry in verdict.checks if entry.finding.holds],
+        [_item(entry, verdict) for entry in steps],
+        len(scenario.all_steps) - len(steps) if scenario else 0,
+    )
+
+
+def _item(entry: Entry, verdict: Verdict) -> Item:
+    evidence, finding = verdict.evidence, entry.finding
+    pointers = [pointer(evidence, spot) for spot in finding.at[:LISTED_POINTERS]]
+    times = [found["t"] for found in pointers if "t" in found]
+    text, span = finding.message, None
+    if evidence.scenario and entry.step is not None and entry.step in evidence.steps:
+        step, record = evidence.scenario.all_steps[entry.step], evidence.steps[entry.step]
+        text = text or step_subject(step)
+        span = (record.start.t, (record.end or evidence.now).t)
+        with suppress(Exception):  # no window, or none that the record holds whole
+            window = evidence.window(getattr(step, "window", ""))
+            span = (window.opened.start.t, window.closed.end.t)
+        times.append(span[finding.status is not Status.PASS])
+    times += [trouble.t for trouble in evidence.troubles if trouble.finding == finding]
+    t = next(iter(times), None)
+    return Item(entry.name or "the run", entry.step, finding, text, t, span, pointers)

@@ -1,0 +1,98 @@
+"""Fill the page's template, and inline its style and scripts."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from judge.evidence.model import seat_name
+from judge.report.console import shorten
+from judge.report.page.findings import list_findings
+from judge.report.page.footage import gather_footage
+from judge.report.page.logs import embedded_logs
+from judge.report.page.saves import save_comparisons
+from judge.report.page.timeline import draw_timeline
+from judge.report.pointers import spell_time
+from judge.report.provenance import SIMULATED, Rejudged, build_facts, not_shown
+from judge.report.summary import circumstances, counted, sentence
+from judge.verdict import AID_EFFECTS, Verdict
+
+SOURCES = Path(__file__).parent
+SCRIPTS = ("clock.js", "seats.js", "timeline.js", "log.js", "findings.js", "main.js")
+
+
+def _source(name: str) -> str:
+    return (SOURCES / name).read_text(encoding="utf-8")
+
+
+def style_sheet() -> Markup:
+    """Colours for light and dark, type, cards, tables and status badges, for any of our pages."""
+    return Markup(_source("base.css"))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(SOURCES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "time": spell_time,
+        "seat": seat_name,
+        "counted": counted,
+        "shorten": shorten,
+    }
+    return templates
+
+
+def report_html(
+    verdict: Verdict,
+    controls: Mapping[str, Any] | None,
+    rejudged: Rejudged | None,
+    media: Mapping[str, str],
+) -> str:
+    evidence = verdict.evidence
+    footage, findings = gather_footage(evidence, media), list_findings(verdict)
+    timeline = draw_timeline(verdict)
+    logs = embedded_logs(evidence, findings.cited_lines())
+    data = {
+        "seconds": timeline.seconds,
+        "filmed": evidence.header.video,
+        "clips": [clip._asdict() for clip in footage.clips],
+        "captures": [still._asdict() for still in footage.captures],
+        "hp": [seat.hp for seat in timeline.seats],
+        "logs": logs,
+    }
+    script = "\n".join(['"use strict";', *map(_source, SCRIPTS)])
+    page = _templates().get_template("report.html.jinja")
+    return page.render(
+        verdict=verdict,
+        header=evidence.header,
+        sentence=sentence(verdict),
+        circumstances=circumstances(evidence),
+        simulated=SIMULATED,
+        rejudged=rejudged,
+        findings=findings,
+        footage=footage,
+        timeline=timeline,
+        logs=logs,
+        saves=save_comparisons(evidence),
+        aid_effects=AID_EFFECTS,
+        controls=controls,
+        build=list(build_facts(evidence.header.build)),
+        not_shown=not_shown(evidence),
+        style=style_sheet() + Markup(_source("report.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # With no "<" in it, nothing in the data can end its element.
+        data=Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")),
+    )

@@ -1,0 +1,164 @@
+"""What happened when: steps, holds, windows, and each seat's clips, HP, hits and downs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from judge.checks.admission.lease import find_leases
+from judge.evidence.lines.downs import Down
+from judge.evidence.lines.grammar import read
+from judge.evidence.lines.hits import HpLoss
+from judge.evidence.log import Line
+from judge.evidence.model import Evidence, seat_name
+from judge.finding import Concluded
+from judge.report.console import shorten
+from judge.report.summary import step_subject
+from judge.verdict import Verdict
+from scenarios.game.log_marks import LOAD_COMPLETE, REVIVED, STOOD_UP
+from scenarios.game.objects import ObjectType
+
+LONGEST_LABEL = 120
+
+Hp = list[tuple[float, int | None]]
+
+
+class Mark(NamedTuple):
+    kind: str
+    start: float
+    end: float
+    label: str
+    line: Line | None = None
+
+
+class SeatLane(NamedTuple):
+    clips: list[Mark]
+    events: list[Mark]
+    hp: Hp
+    most_hp: int
+    hp_path: str  # SVG, with seconds across and HP up
+
+
+class Timeline(NamedTuple):
+    seconds: float  # 0 for a run with no clock
+    steps: list[Mark]
+    holds: list[Mark]
+    windows: list[Mark]
+    seats: list[SeatLane]
+    unread: list[str]  # what could not be drawn
+
+
+def draw_timeline(verdict: Verdict) -> Timeline:
+    evidence, unread = verdict.evidence, []
+    if not evidence.now.t > 0:
+        return Timeline(0, [], [], [], [], [])
+
+    def marks(subject: str, find: Callable[[Evidence], Iterator[Mark]]) -> list[Mark]:
+        try:
+            return list(find(evidence))
+        except Concluded as conclusion:
+            unread.append(f"{subject}: {conclusion.finding.message}")
+        except (LookupError, TypeError, ValueError, AttributeError):
+            unread.append(f"{subject}: the journal's record is damaged")
+        return []
+
+    seats = []
+    for seat in range(len(evidence.seats)):
+        events = list(_aids(evidence, seat))
+        events += marks(f"the {seat_name(seat)}'s downs", partial(_downs, seat=seat))
+        events += marks(f"the {seat_name(seat)}'s hits", partial(_hits, seat=seat))
+        hp = _sampled(evidence, seat, "hp")
+        most = max((value or 0 for _, value in hp), default=0)
+        seats.append(SeatLane(list(_clips(evidence, seat)), events, hp, most, _path(hp, evidence)))
+    holds = marks("holds", _holds) if seats else []
+    windows = marks("windows", _windows)
+    return Timeline(evidence.now.t, list(_steps(verdict)), holds, windows, seats, unread)
+
+
+def _steps(verdict: Verdict) -> Iterator[Mark]:
+    for step in verdict.steps:
+        label = f"step {step.number}: {step.step.called or step.step.do} {step_subject(step.step)}"
+        kind = "step" if step.finding.holds else f"step problem {step.finding.status}"
+        end = step.record.end or verdict.evidence.now
+        yield Mark(kind, step.record.start.t, end.t, shorten(label, LONGEST_LABEL))
+
+
+def _seen(evidence: Evidence, line: Line | None) -> float:
+    """The run's end, for a line that it never saw."""
+    t = evidence.time_of(line) if line else None
+    return evidence.now.t if t is None else t
+
+
+def _holds(evidence: Evidence) -> Iterator[Mark]:
+    for lease in find_leases(evidence):
+        end = lease.end
+        outcome = f"{end.outcome} after {end.elapsed_ms} ms" if end else "its end is not logged"
+        last = end.line if end else lease.successor.start if lease.successor else None
+        span = _seen(evidence, lease.start), _seen(evidence, last)
+        yield Mark("hold", *span, f"hold {lease.incarnation}: {outcome}", lease.start)
+
+
+def _windows(evidence: Evidence) -> Iterator[Mark]:
+    for window in evidence.windows():
+        yield Mark("window", window.opened.start.t, window.closed.end.t, f"window {window.name}")
+
+
+def _clips(evidence: Evidence, seat: int) -> Iterator[Mark]:
+    for clip in evidence.clips.values():
+        if clip.seat == seat and clip.start is not None and not clip.error:
+            yield Mark("clip", clip.start, clip.start + clip.seconds, clip.file)
+
+
+def _aids(evidence: Evidence, seat: int) -> Iterator[Mark]:
+    since: dict[str, float] = {}
+    for aid in evidence.aids:
+        if aid.seat == seat and aid.on:
+            since.setdefault(aid.name, aid.t)
+        elif aid.seat == seat and aid.name in since:
+            yield Mark("aid", since.pop(aid.name), aid.t, aid.name)
+    yield from (Mark("aid", t, evidence.now.t, name) for name, t in since.items())
+
+
+def _downs(evidence: Evidence, seat: int) -> Iterator[Mark]:
+    log = evidence.game_log(seat)
+    for down in read(log, Down):
+        later = log.after(down.line.number)
+        ends = [
+            line
+            for text in (REVIVED, STOOD_UP, LOAD_COMPLETE)
+            if (line := next(later.find(text), None))
+        ]
+        end = min(ends, key=lambda line: line.number, default=None)
+        span = _seen(evidence, down.line), _seen(evidence, end)
+        yield Mark("down", *span, f"{seat_name(seat)} down", down.line)
+
+
+def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:
+    bodies = _sampled(evidence, seat, "own")
+    for loss in read(evidence.game_log(seat), HpLoss):
+        t = _seen(evidence, loss.line)
+        own = next((address for when, address in reversed(bodies) if when <= t), None)
+        if loss.type != ObjectType.PLAYER:
+            kind, victim = "hit other", "a non-player"
+        elif own is None:
+            kind, victim = "hit", "a player or clone"
+        elif loss.actor == own:
+            kind, victim = "hit", f"the {seat_name(seat)}"
+        else:
+            kind, victim = "hit other", "a clone"
+        yield Mark(kind, t, t, f"hit on {victim}: {loss.delta:+} HP, to {loss.hp}", loss.line)
+
+
+def _sampled(evidence: Evidence, seat: int, what: str) -> Hp:
+    samples = (s for s in evidence.samples if s.seat == seat and s.what == what)
+    return [(s.t, s.value if isinstance(s.value, int) else None) for s in samples]
+
+
+def _path(hp: Hp, evidence: Evidence) -> str:
+    """Steps, with a gap wherever HP could not be read."""
+    parts, drawing = [], False
+    for (start, value), (end, _) in pairwise([*hp, (evidence.now.t, None)]):
+        if value is not None:
+            parts.append(f"{'L' if drawing else 'M'}{start:.2f} {-value}H{end:.2f}")
+        drawing = value is not None
+    return "".join(parts)

@@ -1,0 +1,94 @@
+"""Where a later judgement's reports go. They never replace the run's own."""
+
+import json
+import re
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from judge.evidence.files import REPORT, FolderFiles
+from judge.evidence.journal import UnreadableRun
+from judge.evidence.loading import load_run
+from judge.evidence.manifest import is_pack
+from judge.evidence.records import JOURNAL
+from judge.report.data import JUNIT, MARKDOWN, PAGE, REJUDGED, media_files
+from judge.report.writing import REPORTS, Refused, Reports, replacing
+
+LONGEST_NAME = 60
+
+
+def due_in_run(reports: Reports) -> list[str] | None:
+    """The reports that belong among the run's own files. None if this is another verdict."""
+    evidence = reports.verdict.evidence
+    if reports.rejudged or not evidence.files:
+        return None
+    names = evidence.files.names()
+    if JOURNAL not in names and not evidence.cut_short:
+        due = [JUNIT, PAGE]  # another runner wrote report.json and report.md
+    elif REPORT in names and not _agrees_with_record(reports):
+        return None
+    else:
+        due = [name for name in REPORTS if name not in names or (name == PAGE and reports.controls)]
+    return None if due and is_pack(evidence.files) else due
+
+
+def _agrees_with_record(reports: Reports) -> bool:
+    files = reports.verdict.evidence.files
+    assert files
+    try:
+        with files.open(REPORT) as file:
+            recorded = dict(json.load(file))
+    except (OSError, ValueError, TypeError, RecursionError, UnreadableRun):
+        return False
+    # People add files to a run's folder, such as a paired clip.
+    unlisted = {"artifacts": None}
+    return bool(recorded | unlisted == json.loads(reports.text(REPORT)) | unlisted)
+
+
+def write_in_run(reports: Reports, folder: Path) -> Path:
+    if (due := due_in_run(reports)) is not None:
+        return reports.write(folder, due)
+    media = {name: f"../{name}" for name in media_files(reports.verdict.evidence)}
+    # No report.json or junit.xml, which a search of the runs would count as one more run.
+    return replace(reports, media=media).write(folder / _subfolder(reports), [MARKDOWN, PAGE])
+
+
+def _subfolder(reports: Reports) -> str:
+    scenario, checks = reports.rejudged or (None, ())
+    words = [REJUDGED, *([Path(scenario).stem] if scenario else []), *checks]
+    return _plain("-".join(words))[:LONGEST_NAME].rstrip(".")
+
+
+def write_elsewhere(reports: Reports, out: Path) -> Path:
+    """With copies of the clips and captures, so that the folder stands alone."""
+    files = reports.verdict.evidence.files
+    if isinstance(files, FolderFiles) and out.is_dir() and out.samefile(files.folder):
+        return write_in_run(reports, out)
+    if _holds_a_run(out):
+        raise Refused(f"{out} holds a run, whose own reports would be lost; name another folder")
+    media = {}
+    for number, name in enumerate(media_files(reports.verdict.evidence)):
+        assert files
+        copy = f"media/{number}_{_plain(PurePosixPath(name).name)}"
+        media[name] = ""  # the page says that it cannot be shown
+        with suppress(FileNotFoundError, UnreadableRun):
+            with files.open(name) as source, replacing(out / copy) as target:
+                shutil.copyfileobj(source, target)
+            media[name] = copy
+    return replace(reports, media=media).write(out)
+
+
+def _holds_a_run(folder: Path) -> bool:
+    """What `write_elsewhere` leaves has neither journal nor logs, and so reads as cut short."""
+    if (folder / JOURNAL).exists():
+        return True
+    try:
+        evidence = load_run(folder)
+    except UnreadableRun:
+        return False
+    return bool(evidence.logs) or not evidence.cut_short
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w.-]", "_", name)

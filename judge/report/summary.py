@@ -1,0 +1,60 @@
+"""The verdict in a sentence."""
+
+from judge.evidence.model import Evidence
+from judge.finding import Cause, Status
+from judge.report.pointers import spell_time
+from judge.verdict import Verdict
+from scenarios.format.step import Step
+
+CAUSES = {
+    Cause.SETUP: "the setup went wrong",
+    Cause.HARNESS: "the harness could not do its part",
+    Cause.EVIDENCE: "evidence is missing",
+}
+DEATHS = {Status.CRASH: "A game, relay or runtime died.", Status.HANG: "A game froze."}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def sentence(verdict: Verdict) -> str:
+    status = verdict.status
+    if verdict.changed_files:
+        return "A protected file changed during the run."
+    if status is Status.PASS:
+        return _all_held(verdict)
+    if verdict.ok:
+        return f"The run ended as its scenario expects: {status}."
+    if status is Status.INCONCLUSIVE:
+        cause = CAUSES[verdict.finding.cause or Cause.EVIDENCE]
+        return f"The run says nothing about the mod, because {cause}. Run it again."
+    subject = verdict.problems[0].subject
+    return DEATHS.get(status) or (f"The run failed at {subject}." if subject else "The run failed.")
+
+
+def _all_held(verdict: Verdict) -> str:
+    check_steps = {check.step for check in verdict.checks}
+    steps = [step.finding.status for step in verdict.steps if step.number not in check_steps]
+    checks = [check.finding.status for check in verdict.checks]
+    held = {"step": steps.count(Status.PASS), "check": checks.count(Status.PASS)}
+    listed = " and ".join(counted(count, noun) for noun, count in held.items() if count)
+    skipped = [*steps, *checks].count(Status.SKIPPED)
+    return f"{listed or 'Nothing'} held" + (f"; {skipped} skipped." if skipped else ".")
+
+
+def step_subject(step: Step) -> str:
+    """The few words that tell a step from others of its kind."""
+    written = step.as_written()
+    telling = ("note", "name", "as", "message", "expr", "route", "args", "role", "button")
+    subject = next((written[key] for key in telling if key in written), "")
+    seat = f"[seat {step.instance}]" if step.instance else ""
+    return " ".join(f"{seat} {subject}".split())
+
+
+def circumstances(evidence: Evidence) -> str:
+    header = evidence.header
+    if not header.started:
+        return ""
+    lasted = f", lasted {spell_time(evidence.now.t)}" if evidence.now.t else ""
+    return f"Attempt {header.attempt}, started {header.started.replace('T', ' ')}{lasted}."
