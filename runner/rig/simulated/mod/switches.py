@@ -31,5 +31,6 @@ class Switches:
         self.admission_ack = env.get(switches.COMBAT_ADMISSION_ACK) != "0"
         self.boundary_trace = on("AXEL_BOUNDARY_TRACE")
         self.trace_hits = on("TRACE_HITS")
-        chose_sora = env.get(switches.PROFILE, "").lower() in (hex(SORA.object_id), "84")
+        asked = env.get(switches.PROFILE, "").lower()
+        chose_sora = asked in (hex(SORA.object_id), str(SORA.object_id))
         self.profile = SORA.object_id if chose_sora else ROXAS.object_id
