@@ -12,7 +12,7 @@ from judge.evidence.journal import JournalReader, UnreadableRun
 from judge.evidence.log import LogFile
 from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
-from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
+from judge.evidence.records import JOURNAL, RELAY_LOG, Aid, Header, Instant, SeatRecord
 from scenarios.format.loading import parse_scenario
 from scenarios.format.problems import InvalidScenario
 
@@ -79,6 +79,11 @@ def _from_report(files: Files) -> Evidence:
         with files.open(REPORT) as file:
             report = json.loads(file.read())
         seats = [SeatRecord(int(pid), game_log_name(int(pid)), {}) for pid in report["instances"]]
+        # The report does not say when an aid was on, so it counts for the whole run.
+        protected = (report.get("standInProtected") or {}).get("instances", ())
+        aids = [Aid(0.0, None, "protect", int(seat), True) for seat in protected]
+        assisted = range(len(seats)) if report.get("assisted") else ()
+        aids += [Aid(0.0, None, "hp_assist", seat, True) for seat in assisted]
         header = Header(
             scenario=str(report.get("scenario", "")),
             file=str(report.get("file", "")),
@@ -91,12 +96,12 @@ def _from_report(files: Files) -> Evidence:
                 else f"{report['status']}: {report.get('error', 'no reason given')}"
             ),
         )
-    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError):
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
     logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
     # Only our own reports name a rig, and our runs always have a journal.
     lost = f"{JOURNAL} is missing" if "rig" in report else None
-    return replace(from_logs(seats, logs), header=header, files=files, cut_short=lost)
+    return replace(from_logs(seats, logs), header=header, aids=aids, files=files, cut_short=lost)
 
 
 def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:

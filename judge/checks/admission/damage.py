@@ -13,14 +13,12 @@ from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.evidence.budgets import BOSS_HITS, is_spent
 from judge.evidence.lines.admission import LossInHold, TracedLoss
 from judge.evidence.lines.grammar import between, read
-from judge.evidence.lines.hits import DealtHit
+from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.log import Line, Log
 from judge.evidence.model import Evidence
 from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import HoldNoDamage
 
-# One `kh2ctl hit` logs its loss up to three ways, then [apply]. Trace rows lie between.
-LINES_OF_A_DEALT_HIT = 8
 SAMPLE_LAG_SECONDS = 0.25
 
 
@@ -38,9 +36,13 @@ def _losses(lease: Lease) -> list[Loss]:
 
 
 def _was_dealt(lease: Lease, loss: Loss) -> bool:
-    later = read(lease.host.log.after(loss.line.number), DealtHit)
-    near = (hit for hit in later if hit.line.number - loss.line.number <= LINES_OF_A_DEALT_HIT)
-    return any(hit.victim == loss.actor for hit in near)
+    """A `kh2ctl hit` logs its loss, then [apply]; an enemy's hit has a [hit] line instead."""
+    later = read(lease.held.after(loss.line.number), DealtHit)
+    if not later or later[0].victim != loss.actor:
+        return False
+    return not any(
+        hit.victim == loss.actor for hit in read(between(lease.held, None, later[0].line), Hit)
+    )
 
 
 def _own_losses(lease: Lease, *, dealt: bool) -> Iterator[Loss]:

@@ -1,5 +1,6 @@
 """What holds for all checks: on nothing, on any bytes, and on a good run cut short."""
 
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from judge.checks import RULES
 from judge.checks.unasked import barrier_promises
+from judge.evidence.loading import game_log_name, load_run
 from judge.evidence.model import Evidence
 from scenarios.format.step import CHECKS
 from tests.judge.checks import stories as s
@@ -123,3 +125,22 @@ def test_the_manual_names_every_check_and_rule():
     assert set(RULES) == set(CHECKS)
     named = set(re.findall(r"`([a-z_-]+)`", manual))
     assert {*RULES, *(rule for rules in RULES.values() for rule in rules)} - named == set()
+
+
+@pytest.mark.parametrize(
+    ("conditions", "cause"),
+    [
+        ({}, None),
+        ({"standInProtected": {"instances": [FRIEND]}}, None),
+        ({"standInProtected": {"instances": [HOST]}}, "setup"),
+        ({"assisted": True}, "setup"),
+    ],
+)
+def test_aids_count_in_a_folder_that_has_only_a_report(tmp_path, conditions, cause):
+    run = s.admitted()
+    for seat in run.seats:
+        (tmp_path / game_log_name(seat.pid)).write_bytes(run.data()[seat.log])
+    report = {"status": "pass", "instances": [seat.pid for seat in run.seats], **conditions}
+    (tmp_path / "report.json").write_text(json.dumps(report), encoding="utf-8")
+    finding = judged(CHECKS["hold-no-damage"](), load_run(tmp_path))
+    assert (finding.holds, finding.cause) == (cause is None, cause)
