@@ -1,6 +1,7 @@
 """What follows from each step's record. The runner and the judge both come through here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import singledispatch
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -11,10 +12,13 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, failed, inconclusive, passed, skipped
+from judge.readiness.state_hashes import assess_state_hashes
+from judge.readiness.transition import assess_transition
 from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, Save, WaitUntil
 from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
 from scenarios.format.steps.movement import WalkTo
+from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 
 MAX_RESULT_LENGTH = 100_000
 
@@ -106,6 +110,18 @@ def _coop_verdict(step: CoopVerdict, case: Case) -> Derived:
     finding = failed("; ".join(problems[:5])) if problems and step.require else passed()
     result = {key: summary[key] for key in ("pass", "problems", "warnings")}
     return Derived(finding.with_warnings(*summary["warnings"]), {**case.record.result, **result})
+
+
+@derive.register
+def _readiness(step: TransitionCheck | StatehashCheck, case: Case) -> Derived:
+    evidence, seen = case.evidence_then, case.record.observed
+    if isinstance(step, TransitionCheck):
+        finding, summary = assess_transition(step, evidence, seen, case.expressions.saved)
+    else:
+        finding, summary = assess_state_hashes(step, evidence, case.record.start, seen)
+    case.expressions.store({step.as_: summary})
+    result = {key: summary[key] for key in ("ready", "problems", "epoch")}
+    return Derived(finding if finding.holds else replace(finding, at=(evidence.now.t,)), result)
 
 
 @derive.register

@@ -1,32 +1,105 @@
-"""Load the users' own steps. Only rig.yaml can name their file; a scenario or a run never can."""
+"""What the users' own steps import, and the loading of their file.
+
+Only rig.yaml can name that file; a scenario or a run never can.
+"""
 
 import importlib.util
+import inspect
 import sys
+import traceback
 from pathlib import Path
 
+from judge.finding import Concluded, failed
+from runner.control.game import Game
+from runner.control.tools import Refused
+from runner.play.stage import Stage
 from runner.rig.interface import RigUnavailable
-from scenarios.format.step import STEPS
+from runner.steps import Result, perform
+from runner.steps.binding import setup_failure
+from scenarios.declaration import Limits, Millis, Name, Seat, Seats, declared_fields
+from scenarios.format.schema import declaration_schema
+from scenarios.format.step import CHECKS, STEPS, Step
+from scenarios.game.memory import Field
+
+__all__ = [
+    "Field",
+    "Game",
+    "Limits",
+    "Millis",
+    "Name",
+    "Refused",
+    "Result",
+    "Seat",
+    "Seats",
+    "Stage",
+    "Step",
+    "mod_failure",
+    "perform",
+    "setup_failure",
+]
 
 MODULE = "twoseat_own_steps"
 
 
-def load_own_steps(path: Path) -> tuple[str, ...]:
-    """Gives the names of the steps that the file adds."""
-    from runner.steps import perform
+def mod_failure(message: str) -> Concluded:
+    """Raise this when the step has seen the mod do wrong."""
+    return Concluded(failed(message))
 
-    built_in = dict(STEPS)
+
+def load_own_steps(path: Path) -> tuple[str, ...]:
+    """Enlists the file's steps, in place of any earlier file's, and gives their names."""
+    forget_own_steps()
+    steps, checks = dict(STEPS), dict(CHECKS)
+    try:
+        _execute(path)
+        if checks != CHECKS:
+            raise RigUnavailable(f"{path} declares a check; the judge runs no code but its own")
+        added = {name: kind for name, kind in STEPS.items() if steps.get(name) is not kind}
+        for name, kind in added.items():
+            if reason := _objection(kind, is_taken=name in (*steps, "check")):
+                raise RigUnavailable(f"{path} declares {name!r}, {reason}")
+    except RigUnavailable:
+        STEPS.update(steps)
+        CHECKS.update(checks)
+        forget_own_steps()
+        raise
+    return tuple(added)
+
+
+def forget_own_steps() -> None:
+    for enlisted in (STEPS, CHECKS):
+        for name in [name for name, kind in enlisted.items() if kind.__module__ == MODULE]:
+            del enlisted[name]
+
+
+def _execute(path: Path) -> None:
     spec = importlib.util.spec_from_file_location(MODULE, path)
-    if spec is None or spec.loader is None:
+    if not (spec and spec.loader and path.is_file()):
         raise RigUnavailable(f"{path}, named by `steps` in rig.yaml, is not a Python file")
     sys.modules[MODULE] = module = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
     except Exception as error:
-        raise RigUnavailable(f"{path} cannot be loaded: {type(error).__name__}: {error}") from None
-    added = {name: kind for name, kind in STEPS.items() if built_in.get(name) is not kind}
-    for name, kind in added.items():
-        if name in built_in or name == "check":
-            raise RigUnavailable(f"{path} declares {name!r}, which is a built-in step")
-        if kind not in perform.registry:
-            raise RigUnavailable(f"{path} declares {name!r} but has no @perform.register for it")
-    return tuple(added)
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}," for frame in frames if frame.filename == spec.origin]
+        where = f"{path}{lines[-1] if lines else ''}"
+        raise RigUnavailable(f"{where} cannot be loaded: {type(error).__name__}: {error}") from None
+
+
+def _objection(kind: type[Step], *, is_taken: bool) -> str | None:
+    if is_taken:
+        return "which is a built-in step"
+    # The judge will have only its record, so nothing may follow from its class.
+    if kind.derives or any(
+        base.__module__ != MODULE for base in kind.__mro__[: -len(Step.__mro__)]
+    ):
+        return "which must extend Step itself, and act on the rig"
+    if not inspect.iscoroutinefunction(perform.registry.get(kind)):
+        return "but has no `async def` under @perform.register for it"
+    if any(isinstance(field.hint, str) for field in declared_fields(kind)):
+        return "whose annotations are text; remove `from __future__ import annotations`"
+    try:
+        declaration_schema(kind)
+    except (LookupError, TypeError):
+        return "with a field of a type that JSON cannot hold"
+    return None

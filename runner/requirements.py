@@ -10,6 +10,7 @@ from scenarios.format.steps.combat import FightClip
 from scenarios.format.steps.downing import OwnerDowns
 from scenarios.format.steps.evidence import Clip
 from scenarios.format.steps.games import Relay, Runtime
+from scenarios.format.steps.sync import TransitionCheck
 
 USUAL_FPS = 30
 
@@ -26,7 +27,9 @@ def needs_of(scenario: Scenario, out: Path, *, game_films: bool) -> Needs:
                 longest[value.instance] = max(longest[value.instance], seconds)
             elif isinstance(value, OwnerDowns):
                 longest |= {seat: max(longest[seat], value.clip_seconds) for seat in (0, 1)}
-            elif Role.EXPRESSION in notes and "bridge(" in value:
+            elif isinstance(value, TransitionCheck) or (
+                Role.EXPRESSION in notes and "bridge(" in value
+            ):
                 programs.add("avatarctl")
     return Needs(
         programs=frozenset(programs),

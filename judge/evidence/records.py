@@ -11,6 +11,7 @@ from scenarios.expressions.errors import Read
 JOURNAL = "journal.jsonl"
 FORMAT_VERSION = 1
 RELAY_LOG = "relay.log"
+THORN_FLOOR = "thornFloor"  # a sample of where a piloted seat was, under the floor
 
 Reads = Mapping[Read, Any]
 

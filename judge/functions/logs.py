@@ -18,12 +18,16 @@ MAX_MATCHES = 1_000_000
 PATTERN_SECONDS = 20
 
 
+def game_log(sources: Sources, index: int) -> Log:
+    seat = sources.seat(index)
+    name = sources.evidence.seats[seat].log
+    return sources.evidence.log(name, sources.log_end(name, seat))
+
+
 def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
     if not isinstance(call.pattern, str):
         raise ExpressionError(f"{call.called} needs text to look for, not {call.pattern!r}")
-    seat = sources.seat(call.index)
-    name = sources.evidence.seats[seat].log
-    log = sources.evidence.log(name, sources.log_end(name, seat))
+    log = game_log(sources, call.index)
     if call.window is not None:
         log = _within(log, call.window, sources.evidence)
     sources.searches.append((log, call.pattern))

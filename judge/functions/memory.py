@@ -4,9 +4,11 @@ from typing import Any
 
 from judge.functions.sources import Sources, answer
 from scenarios.expressions.errors import ExpressionError, Read
-from scenarios.expressions.functions import Exists, LocationOf, Peek, PeekAt, Room
+from scenarios.expressions.functions import Bridge, Exists, LocationOf, Peek, PeekAt, Room
 from scenarios.game.memory import KINDS, Field, spell_address
 from scenarios.suggestion import suggest
+
+LONGEST_BRIDGE_SECONDS = 60
 
 
 def field_read(field: Field, seat: int, function: str = Peek.called) -> Read:
@@ -51,3 +53,11 @@ def _room(call: Room, sources: Sources) -> Any:
 @answer.register
 def _exists(call: Exists, sources: Sources) -> Any:
     return sources.read(Read(Exists.called, detail=str(call.path)))[0]
+
+
+@answer.register
+def _bridge(call: Bridge, sources: Sources) -> Any:
+    if not (isinstance(call.seconds, int | float) and 0 < call.seconds <= LONGEST_BRIDGE_SECONDS):
+        limit = f"over 0 and at most {LONGEST_BRIDGE_SECONDS}"
+        raise ExpressionError(f"bridge needs seconds {limit}, not {call.seconds!r}")
+    return sources.read(Read(Bridge.called, sources.seat(call.index), f"{call.seconds:g}"))[0]

@@ -5,6 +5,7 @@ from typing import Any
 
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
+from judge.evidence.records import THORN_FLOOR
 from judge.finding import Status
 from judge.replay import StepVerdict
 from judge.report.pointers import pointer
@@ -154,4 +155,6 @@ def _conditions(verdict: Verdict) -> dict[str, Any]:
         }
     if any(aid.name == "hp_assist" for aid in evidence.aids):
         conditions["assisted"] = True
+    if falls := [sample for sample in evidence.samples if sample.what == THORN_FLOOR]:
+        conditions[THORN_FLOOR] = [{"instance": f.seat, "t": f.t, "at": f.value} for f in falls]
     return conditions

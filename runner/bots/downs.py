@@ -4,6 +4,7 @@ import asyncio
 import re
 from typing import Any
 
+from judge.evidence.budgets import DOWNS, is_spent
 from judge.finding import Cause, Concluded, failed, inconclusive
 from runner.bots.reviver import Reviver
 from runner.control.channels import request_kill
@@ -105,6 +106,8 @@ class OwnerDownsBot:
             if str(seat) in self._owners:
                 self._owners[str(seat)] = self._owners[str(seat)] or {"kind": kind, "seat": seat}
                 self._calm_since, self._asking_since = self._stage.now(), None
+        elif seat in self._down and not game.is_logged_as_down():
+            del self._down[seat]  # the room ended, and nobody revived it
 
     def _note_down(self, game: Game) -> None:
         if game.seat in self._down:
@@ -139,6 +142,8 @@ class OwnerDownsBot:
                     self._asking_since = None
                 return
             event["when"] = {"result": "true" if is_safe else "timeout", "waitedS": waited}
+        if any(game.is_down() for game in self._games):  # since killWhen was asked
+            return
         _, result = await force_down(self._games[seat], KILL_SECONDS)
         self._events.append(event | {"kill": result, "atS": self._elapsed})
         if result == DownedResult.Ok.name:
@@ -151,6 +156,8 @@ class OwnerDownsBot:
         try:
             return bool(await evaluate(self._stage, kill_when, "killWhen"))
         except (ExpressionError, Concluded, RigError) as error:
+            if "killWhenError" not in self.record:
+                self._stage.journal.warn(f"killWhen counted as false, after an error: {error}")
             self.record["killWhenError"] = str(error)
             return False
 
@@ -158,18 +165,21 @@ class OwnerDownsBot:
         """True for a wipe that the step accepts. Any other wipe ends it as a failure."""
         wipes = list(self._games[0].log.after(self._wipes_after).find(log_marks.PARTY_WIPE))
         both_down = len(self._down) == len(SEATS)
-        if wipes and not both_down and self._both_down_since is None:
-            raise Concluded(failed("PRODUCT FAILURE: game over while a seat stood", at=wipes[0]))
-        if not both_down and self._both_down_since is None:
+        if not (wipes or both_down or self._both_down_since is not None):
             return False
         if self._step.full_party is None:
-            raise _gave_up("both seats are down")
-        self._both_down_since = self._both_down_since or self._elapsed
+            raise _gave_up("both seats are down" if both_down else "the party was wiped")
+        if self._both_down_since is None and not both_down:
+            if not all(g.is_logged_as_down() or is_spent(g.log, DOWNS) for g in self._games):
+                raise Concluded(failed("PRODUCT FAILURE: game over while a seat stood", wipes[0]))
+            raise _gave_up("the party was wiped before both seats were seen down")
         if not both_down:
             raise _gave_up("both seats were down, and then one rose")
+        if self._both_down_since is None:
+            self._both_down_since = self._elapsed
+        if (self._elapsed - self._both_down_since) * 1000 > self._step.full_party_ms:
+            raise _gave_up("both seats are down, and no game over followed in time")
         if not wipes:
-            if (self._elapsed - self._both_down_since) * 1000 > self._step.full_party_ms:
-                raise _gave_up("both seats are down, and no game over followed in time")
             return False
         if "path=game-over-request" not in wipes[0].text or any("FAULT" in w.text for w in wipes):
             raise _gave_up(f"the game over was not a clean request: {wipes[-1].text}")

@@ -1,90 +1,77 @@
-"""Play a route."""
+"""What every route step works with: the pilot's eyes, its keys and its notes."""
 
 import asyncio
 import json
 import math
-from collections.abc import Callable
-from contextlib import suppress
-from functools import singledispatch
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from runner.bots.view import PULSE_MS, Point, View, look
+from judge.evidence.records import THORN_FLOOR
+from judge.finding import failed
+from runner.bots.rescue import Rescuer
+from runner.bots.stall import StallWatch, Stuck
+from runner.bots.view import PULSE_MS, Point, View, look, position_of
 from runner.control.game import Game
 from runner.play.stage import Stage
-from runner.rig.interface import RigError
-from scenarios.format.route import Door, RouteStep, Walk
+from scenarios.format.route_keys import ACTIONS, BUTTON_KEYS, STICK_KEYS
 from scenarios.format.steps.piloting import Pilot
-from scenarios.game.memory import ActorAt
+from scenarios.game.memory import Menu
+from scenarios.game.places import TWILIGHT_THORN_FLOOR, TWILIGHT_THORN_ROOM
 
-GRACE_SECONDS = 120
 SHORT_PULSE_MS = 60
 SHORT_PULSE_WITHIN = 200
 FULL_AXIS_ABOVE = 0.38
-PUSH_WITHIN = 60
 TAP_MS = 90
+TAP_GAP_MS = 400
 IDLE_SECONDS = 0.1
-CONFIRM_GAP_SECONDS = 0.4
+SAMPLE_SECONDS = 1
 BLOCKED_SECONDS, BLOCKED_WITHIN = 1.5, 15
 CALM_SECONDS = 2
-STUCK_CLIP_SECONDS = 10
+MENU_SECONDS = 15
 CLIP_FPS = 30
 
 
-class Stuck(Exception):
-    """The route cannot be followed any further."""
+def _full_tilt(lx: float, ly: float) -> dict[str, float]:
+    length = math.hypot(lx, ly) or 1
+    return {"lx": lx / length, "ly": ly / length}
 
 
-def _eight_way(stick: dict[str, float]) -> dict[str, float]:
-    full = {
-        axis: math.copysign(abs(value) > FULL_AXIS_ABOVE, value) for axis, value in stick.items()
-    }
-    return {axis: value / (math.hypot(*full.values()) or 1) for axis, value in full.items()}
+def _eight_way(stick: Mapping[str, float]) -> dict[str, float]:
+    return _full_tilt(*(math.copysign(abs(v) > FULL_AXIS_ABOVE, v) for v in stick.values()))
 
 
 class RoutePilot:
-    def __init__(self, step: Pilot, stage: Stage, game: Game) -> None:
-        self.step, self.stage, self.game = step, stage, game
+    def __init__(self, step: Pilot, stage: Stage) -> None:
+        self.step, self.stage, self.game = step, stage, stage.game(step.instance)
         self.route = stage.file.routes[step.route]
         self.folder = stage.folder.claim(step.name)
+        self.folder.mkdir()
+        self.number = step.from_step  # of the route step in hand
         self.position: Point | None = None
+        self.room: tuple[int, ...] = ()
+        self.doors: list[dict[str, Any]] = []
+        self.game_overs: list[int] = []  # the route step of each
+        self.rescuer: Rescuer | None = None
+        if step.revive_peer is not None:
+            peer: Game = stage.game(step.revive_peer)
+            self.rescuer = Rescuer(stage, self.game, peer, step.revive_hold_ms)
         self._log = stage.folder.claim(step.name, ".log")
+        self._stall = StallWatch(self.game, stage.now)
         self._anchor: tuple[float, Point] | None = None
+        self._next_sample = 0.0
+        self._has_fallen = False
 
     def note(self, event: str, **fields: Any) -> None:
-        row = {"t": self.stage.now(), "event": event, "position": self.position, **fields}
+        row = {"t": self.stage.now(), "event": event, "room": self.room, "position": self.position}
         with (self.folder / "pilot.jsonl").open("a", encoding="utf-8") as file:
-            print(json.dumps(row), file=file)
+            print(json.dumps(row | fields), file=file)
         with self._log.open("a", encoding="utf-8") as file:
-            print(*(f"{key}={value}" for key, value in row.items()), file=file)
+            print(*(f"{key}={value}" for key, value in (row | fields).items()), file=file)
 
-    async def fly(self) -> None:
-        self.folder.mkdir()
-        if self.step.from_step >= len(self.route.steps):
-            raise RigError(f"fromStep is {self.step.from_step}, past the end of the route")
-        try:
-            await self.within(self.step.seconds + GRACE_SECONDS, "the route", self._follow_route())
-        except Stuck as stuck:
-            self.note("stuck", why=str(stuck))
-            await self.game.release_input()
-            if not self.step.external_evidence:
-                await self._keep_evidence()
-            raise
-        self.note("done")
-
-    async def _follow_route(self) -> None:
-        for number, leg in list(enumerate(self.route.steps))[self.step.from_step :]:
-            self.note("step", number=number, do=leg.called)
-            if leg.clip:
-                self.film(leg.name or f"step{number}", leg.clip)
-            try:
-                await follow(leg, self)
-            except Stuck as stuck:
-                raise Stuck(f"route step {number} ({leg.called}): {stuck}") from None
-
-    async def within(self, seconds: float, what: str, work: Any) -> None:
+    async def within(self, seconds: float, what: str, work: Awaitable[Any]) -> Any:
         try:
             async with asyncio.timeout(seconds):
-                await work
+                return await work
         except TimeoutError:
             where = " at ({:.0f}, {:.0f})".format(*self.position) if self.position else ""
             raise Stuck(f"{what} took over {seconds:g} s{where}") from None
@@ -94,43 +81,66 @@ class RoutePilot:
             path = self.stage.folder.claim(name, ".mp4", self.folder)
             self.stage.camera.film(self.game, path, seconds, CLIP_FPS, background=True)
 
-    async def _keep_evidence(self) -> None:
-        with suppress(RigError):
-            path = self.stage.folder.claim("stuck", ".png", self.folder)
-            await self.stage.camera.capture(self.game, path)
-        self.film("stuck", STUCK_CLIP_SECONDS)
+    async def capture(self, name: str) -> None:
+        path = self.stage.folder.claim(name, ".png", self.folder)
+        await self.stage.camera.capture(self.game, path)
 
-    async def look(self) -> View:
-        view = await look(self.game, with_actors=False)
-        self.position = None
-        if view.state.is_loaded and view.followed:
-            try:
-                x, z = await self.game.memory.read_at(view.followed, *ActorAt.POSITION[::2])
-                self.position = (x, z)
-            except RigError:
-                if (await self.game.play_state()).is_loaded:  # or else a load has freed the actor
-                    raise
+    async def look(self, *, with_actors: bool = False) -> View:
+        view = await look(self.game, with_actors=with_actors)
+        spot = await position_of(self.game, view.followed) if view.state.is_loaded else None
+        self.room, self.position = view.state[:2], spot[::2] if spot else None
+        if spot and self.room == TWILIGHT_THORN_ROOM and spot[1] > TWILIGHT_THORN_FLOOR:
+            self._report_fall(spot)
+        if self.stage.now() >= self._next_sample:
+            self._next_sample = self.stage.now() + SAMPLE_SECONDS
+            self.note("sample", y=spot[1] if spot else None, free=view.state.is_free)
+        await self._stall.mind(view.state, self.position)
         return view
+
+    def _report_fall(self, spot: Sequence[float]) -> None:
+        if not self._has_fallen:
+            self._has_fallen = True
+            self.stage.journal.write("sample", seat=self.game.seat, changes={THORN_FLOOR: spot})
+            fell = f"the {self.game.name} fell through the floor of Twilight Thorn's room"
+            self.stage.trouble(failed(f"{fell}, to y = {spot[1]:.0f}"))
+
+    async def hold(self, keys: Sequence[str], ms: float) -> None:
+        raw = [self.route.keys.get(key) or ACTIONS.get(key, key) for key in keys]
+        tilts = [STICK_KEYS[key] for key in set(raw) if key in STICK_KEYS]
+        stick = _full_tilt(sum(lx for lx, _ in tilts), sum(ly for _, ly in tilts))
+        buttons = dict.fromkeys(BUTTON_KEYS[key] for key in raw if key in BUTTON_KEYS)
+        await self.game.hold(ms, stick if tilts else {}, *buttons)
+
+    async def tap(self, *keys: str, ms: float = TAP_MS, gap_ms: float = TAP_GAP_MS) -> None:
+        """One after another."""
+        for key in keys:
+            await self.hold([key], ms)
+            await asyncio.sleep(gap_ms / 1000)
 
     async def idle(self, view: View, advance: bool) -> None:
         self._anchor = None
         if advance and view.state.in_event and not view.state.game_over_task:
-            await self.game.press("cross", TAP_MS)
-            await asyncio.sleep(CONFIRM_GAP_SECONDS)
+            await self.tap("confirm")
         else:
             await asyncio.sleep(IDLE_SECONDS)
+
+    async def wait_for(self, has_come: Callable[[View], bool], advance: bool) -> None:
+        while not has_come(view := await self.look()):
+            await self.idle(view, advance)
 
     async def steer(
         self, goal: Callable[[Point], Point], has_arrived: Callable[[View], bool], advance: bool
     ) -> None:
         while not has_arrived(view := await self.look()):
-            if not (view.state.is_free and (here := self.position)):
+            if view.state.is_free and (here := self.position):
+                await self._confirm_if_blocked(here)
+                await self.stride(view, here, goal(here))
+            else:
                 await self.idle(view, advance)
-                continue
-            await self._confirm_if_blocked(here)
-            is_near = math.dist(here, goal(here)) < SHORT_PULSE_WITHIN
-            stick = _eight_way(view.stick(here, goal(here)))
-            await self.game.hold(SHORT_PULSE_MS if is_near else PULSE_MS, stick)
+
+    async def stride(self, view: View, start: Point, goal: Point) -> None:
+        ms = SHORT_PULSE_MS if math.dist(start, goal) < SHORT_PULSE_WITHIN else PULSE_MS
+        await self.game.hold(ms, _eight_way(view.stick(start, goal)))
 
     async def _confirm_if_blocked(self, here: Point) -> None:
         """A message box stops the player without showing as an event."""
@@ -139,41 +149,25 @@ class RoutePilot:
             self._anchor = now, here
         elif now - self._anchor[0] > BLOCKED_SECONDS:
             self._anchor = None
-            await self.game.press("cross", TAP_MS)
+            await self.tap("confirm", gap_ms=0)
 
-    async def settle(self, calm_seconds: float = CALM_SECONDS) -> None:
-        since = self.stage.now()
-        while self.stage.now() - since < calm_seconds:
-            view = await self.look()
+    async def settle(
+        self, calm_seconds: float = CALM_SECONDS, menus: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        unanswered = {int(menu): keys for menu, keys in (menus or {}).items()}
+        busy_at = menuless_at = self.stage.now()
+        while True:
+            state = (view := await self.look()).state
+            if not state.is_free:
+                busy_at = self.stage.now()
+            elif self.stage.now() - busy_at >= calm_seconds:
+                return
+            if state.menu == Menu.NONE or not state.is_loaded:
+                menuless_at = self.stage.now()
+            elif state.menu in unanswered:
+                await self.tap(*unanswered.pop(state.menu))
+                menuless_at = self.stage.now()
+                continue
+            elif self.stage.now() - menuless_at > MENU_SECONDS:
+                raise Stuck(f"menu {state.menu} stayed open for {MENU_SECONDS} s")
             await self.idle(view, advance=True)
-            since = since if view.state.is_free else self.stage.now()
-
-
-@singledispatch
-async def follow(leg: RouteStep, pilot: RoutePilot) -> None:
-    raise NotImplementedError(leg.called)
-
-
-@follow.register
-async def _walk(leg: Walk, pilot: RoutePilot) -> None:
-    def has_arrived(view: View) -> bool:
-        return pilot.position is not None and math.dist(pilot.position, leg.to) <= leg.tol
-
-    walking = pilot.steer(lambda here: leg.to, has_arrived, leg.advance)
-    await pilot.within(leg.timeout_sec, f"the walk to {list(leg.to)}", walking)
-
-
-@follow.register
-async def _door(leg: Door, pilot: RoutePilot) -> None:
-    is_pushing = False
-
-    def goal(here: Point) -> Point:
-        nonlocal is_pushing
-        is_pushing |= math.dist(here, leg.to) <= PUSH_WITHIN
-        return (leg.to[0] + leg.push[0], leg.to[1] + leg.push[1]) if is_pushing else leg.to
-
-    walking = pilot.steer(goal, lambda view: view.state[:2] == leg.room, leg.advance)
-    await pilot.within(leg.timeout_sec, f"the way into room {list(leg.room)}", walking)
-    pilot.note("door", room=leg.room)
-    if leg.settle:
-        await pilot.within(leg.settle_sec, "the wait for free play", pilot.settle())

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from runner.control.game import PLAY_STATE, Game, PlayState
 from runner.control.tools import together
+from runner.rig.interface import RigError
 from scenarios.game import memory
+from scenarios.game.memory import ActorAt
 from scenarios.game.objects import SORA, Actor, actor_at, ground_position
 
 Point = tuple[float, float]  # x and z
@@ -55,6 +57,18 @@ async def look(game: Game, *, with_actors: bool = True) -> View:
     state, forward = PlayState(*fields), direction((eye_x, eye_z), (at_x, at_z))
     seen = actors[0] if actors and state.is_loaded else []
     return View(state, own, followed, reaction, forward, seen)
+
+
+async def position_of(game: Game, actor: int) -> tuple[float, float, float] | None:
+    """None if there is no such actor, as in a load."""
+    try:
+        if actor:
+            x, y, z = await game.memory.read_at(actor, *ActorAt.POSITION)
+            return (x, y, z) if math.isfinite(x + y + z) else None
+    except RigError:
+        if (await game.play_state()).is_loaded:  # or else a load has freed the actor
+            raise
+    return None
 
 
 def nearest(start: Point, actors: Iterable[Actor]) -> tuple[float, Point] | None:

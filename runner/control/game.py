@@ -91,10 +91,11 @@ class Game:
                 await self.command("player-input", "--duration-ms", 1, seconds=RELEASE_SECONDS)
             self._input_held = False
 
-    async def hold(self, ms: float, axes: Mapping[str, float | None]) -> Reply:
+    async def hold(self, ms: float, axes: Mapping[str, float | None], *buttons: str) -> Reply:
         given = ((f"--{axis}", f"{value:.3g}") for axis, value in axes.items() if value is not None)
         flags = (word for pair in given for word in pair)
-        return await self._input(ms, "player-input", *flags)
+        pressed = ("--buttons", ",".join(buttons)) if buttons else ()
+        return await self._input(ms, "player-input", *flags, *pressed)
 
     async def press(self, button: str, ms: float) -> Reply:
         return await self._input(ms, "player-press", "--button", button)
@@ -132,5 +133,8 @@ class Game:
         """HP does not tell: a downed Roxas keeps 1."""
         if downed := self.channel(DOWNED):
             return downed[DownedAt.STATE] == DownedState.DOWNED
+        return self.is_logged_as_down()
+
+    def is_logged_as_down(self) -> bool:
         log, rises = self.log, (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
         return log.last_number(log_marks.DOWN) > max(map(log.last_number, rises))

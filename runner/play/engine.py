@@ -17,7 +17,7 @@ from runner.recording.folder import write_json
 from runner.recording.journal import current_step
 from runner.steps import perform
 from scenarios.expressions.errors import ExpressionError
-from scenarios.format.step import Step
+from scenarios.format.step import Check, Step
 from scenarios.format.steps.games import Boot
 
 MAX_FAILURE_SCENES = 5
@@ -31,7 +31,8 @@ class Engine:
         self._steps = stage.replay.steps
         self._scenes_kept = 0
 
-    async def play(self, numbers: range) -> None:
+    async def play(self, numbers: range, *, stop_on_failure: bool = False) -> None:
+        """A check that does not hold never stops it."""
         stage, done = self._stage, numbers.start
         for number in numbers:
             if number < done or not stage.replay.is_due(number) or stage.ended.is_set():
@@ -45,6 +46,8 @@ class Engine:
             self._watchdog.look_for_deaths()
             if not all(verdict.finding.holds for verdict in verdicts):
                 await self._keep_scene(number)
+                if stop_on_failure and not isinstance(self._steps[number], Check):
+                    return
             done = group[-1] + 1
 
     def _overlapping(self, numbers: range) -> list[int]:

@@ -26,9 +26,12 @@ async def _attempt(stage: Stage, source: str, reads: dict[Read, Any], *, logs_no
 
 
 async def evaluate(
-    stage: Stage, source: str, field: str, reads: dict[Read, Any] | None = None
+    stage: Stage, source: str, field: str | None, reads: dict[Read, Any] | None = None
 ) -> Any:
-    """`field` is the step's key that holds the expression. `reads` receives what was read."""
+    """`field` is the step's key that holds the expression; without one, nothing is journalled.
+
+    `reads` receives what was read.
+    """
     reads = {} if reads is None else reads
     restarts = 0
     try:
@@ -46,8 +49,9 @@ async def evaluate(
                 reads |= await make_reads(stage, wanted)
         raise ExpressionError(f"the expression makes more than the limit of {MAX_READS} reads")
     finally:
-        rows = [[*read, value] for read, value in reads.items()]
-        stage.journal.write("eval", field=field, reads=rows)
+        if field is not None:
+            rows = [[*read, value] for read, value in reads.items()]
+            stage.journal.write("eval", field=field, reads=rows)
 
 
 async def record_reads(stage: Stage, source: str, field: str = "expr") -> Any:

@@ -6,11 +6,12 @@ from typing import Any
 
 from judge.functions.memory import field_of
 from judge.functions.sources import LOG_END
+from judge.functions.tracks import TRACK_END, fixes_of
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.tools import Reply, together
 from runner.play.stage import Stage
 from scenarios.expressions.errors import Read
-from scenarios.expressions.functions import Actors, Exists, LocationOf, Peek, PeekAt, Room
+from scenarios.expressions.functions import Actors, Bridge, Exists, LocationOf, Peek, PeekAt, Room
 from scenarios.game import memory
 
 Reader = Callable[[Stage, Read], Awaitable[Any]]
@@ -39,7 +40,18 @@ async def _exists(stage: Stage, read: Read) -> Any:
     return (stage.settings.checkout / read.detail.replace("\\", "/")).exists()
 
 
+async def peek_bridge(stage: Stage, game: Game, seconds: object) -> Reply:
+    args = ("peek", "--pid", game.pid, "--seconds", seconds)
+    return await stage.tools.call(args, tool="avatarctl", seat=game.seat)
+
+
+async def _track_end(stage: Stage, read: Read) -> Any:
+    return len(fixes_of(stage.evidence(), read.detail))
+
+
 READERS: dict[str, Reader] = {
+    TRACK_END: _track_end,
+    Bridge.called: lambda stage, read: peek_bridge(stage, stage.game(read.seat), read.detail),
     LOG_END: _log_end,
     Room.called: _room,
     LocationOf.called: _location,

@@ -15,6 +15,7 @@ from runner.control.tools import together
 from runner.interruption import Interruption
 from runner.play.engine import Engine, Progress
 from runner.play.failure_scene import keep_failure_scene
+from runner.play.holding import play_and_hold
 from runner.play.sampler import keep_sampling
 from runner.play.stage import RunSettings, Stage, finding_for, inherited_switches
 from runner.play.watchdog import Watchdog
@@ -121,7 +122,7 @@ class _Run:
             message = f"playerDefaults needs a clean environment; unset {', '.join(switches)}"
             raise Concluded(inconclusive(message, Cause.SETUP))
         main, every = len(stage.scenario.steps), len(stage.replay.steps)
-        await self._engine.play(range(main))
+        await play_and_hold(self._engine, stage)
         await self._engine.play(range(main, every))
         if self._attempt.afterwards:
             await self._attempt.afterwards(stage)

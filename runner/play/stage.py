@@ -34,6 +34,7 @@ class RunSettings:
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
     foreign_steps: tuple[str, ...] = ()
     until_step: int | None = None
+    hold_on_failure: bool = False
 
 
 @dataclass
@@ -77,6 +78,7 @@ class Stage:
         self.loads = Loads(self.games, self.network, journal)
         self.replay = Replay(self.scenario)
         self.outcome = Outcome()
+        self.deadline = self.scenario.deadline_sec
         self.launched: list[int] = []  # also those that never became a seat
         self.launching = asyncio.Lock()
         self.piloted: set[int] = set()

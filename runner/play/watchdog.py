@@ -32,7 +32,7 @@ class Watchdog:
             self.look_for_deaths()
             if error := stage.journal.write_error:
                 self._give_up(f"the run folder cannot be written: {error.strerror}", Cause.EVIDENCE)
-            elif stage.now() > stage.scenario.deadline_sec:
+            elif stage.now() > stage.deadline:
                 limit = f"{stage.scenario.deadline_sec:g} s (deadlineSec)"
                 self._give_up(f"the run went past its limit of {limit}", Cause.HARNESS)
 

@@ -1,28 +1,19 @@
 """What each step does, a file per family. Importing this package binds them all."""
 
-from runner.steps import (
+from runner.steps import (  # noqa: F401
     aids,
     combat,
     control,
     downing,
+    enemies,
     evidence,
     games,
     movement,
     network,
     piloting,
+    sync,
+    tracks,
 )
 from runner.steps.binding import Result, perform
 
-__all__ = [
-    "Result",
-    "aids",
-    "combat",
-    "control",
-    "downing",
-    "evidence",
-    "games",
-    "movement",
-    "network",
-    "perform",
-    "piloting",
-]
+__all__ = ["Result", "perform"]

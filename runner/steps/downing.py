@@ -28,7 +28,7 @@ RETRY_LINE = re.compile(
 
 @perform.register
 async def _downed_kill(step: DownedKill, stage: Stage) -> Result:
-    game = stage.game(step.instance)
+    game = await stage.loaded_game(step.instance)
     try:
         number, result = await force_down(game, step.timeout_ms / 1000)
     except Unanswered as error:

@@ -8,7 +8,7 @@ from scenarios.documents import KeyPath
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.syntax import references_of
 from scenarios.format.problems import Problem
-from scenarios.format.step import Check, Step
+from scenarios.format.step import Check, ForeignStep, Step
 from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
 from scenarios.format.steps.games import Launch
 from scenarios.suggestion import suggest
@@ -20,6 +20,7 @@ class References:
     def __init__(self, opt_ins: Sequence[str]) -> None:
         self._opt_ins = opt_ins
         self.seats = 0
+        self._any_may_be_saved = False  # after a step whose declaration is not at hand
         self._open_windows: set[str] = set()
         self._names: dict[Role, set[str]] = {
             Role.SAVED: set(),
@@ -31,6 +32,7 @@ class References:
         for path, reason in self._mistakes(step, written):
             yield Problem((*at, *path), reason)
         self._names[Role.SAVED].update(step.stored_names())
+        self._any_may_be_saved |= isinstance(step, ForeignStep)
         self.seats += isinstance(step, Launch)
         if isinstance(step, Observe):
             self._names[Role.MOMENT].add(step.name)
@@ -69,6 +71,6 @@ class References:
             if not 0 <= value < self.seats:
                 launched = f"only {self.seats} boot or launch step(s) come before this"
                 yield f"seat {value} is not launched yet; seats count from 0, and {launched}"
-        elif value not in self._names[role]:
+        elif value not in self._names[role] and not (role is Role.SAVED and self._any_may_be_saved):
             what = f"saved[{value!r}]" if role is Role.SAVED else f"{role.name.lower()} {value!r}"
             yield f"no earlier step provides {what}; {suggest(value, self._names[role])}"

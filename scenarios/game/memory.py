@@ -49,6 +49,7 @@ OWN_PLAYER = Field(0x2A105D0, "u64")
 ENTITY_LIST_HEAD = Field(0x2A171C8, "u64")
 GAME_OVER_TASK = Field(0x2AE8050, "u64")
 REACTION_COMMAND = Field(0x2A11162, "u16")
+SAVE_REACTION = 55  # the reaction command of a save point
 MEMBER_0 = Field(0x2A25300, "u16")
 CAMERA_LOOK_AT = vector(0x718C68)
 CAMERA_EYE = vector(0x718C78)

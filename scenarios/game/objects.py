@@ -59,6 +59,7 @@ AXEL = Enemy("B_EX110", 81)
 HALL_SECOND_WAVE_ID = 309
 
 ENEMY_TYPES = (ObjectType.BOSS, ObjectType.MOB)
+PARTY_TYPES = (ObjectType.PLAYER, ObjectType.PARTY)
 
 
 def is_living(actor: Actor) -> bool:

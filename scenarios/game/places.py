@@ -31,6 +31,9 @@ AXEL_II = Site("tt20-137", Location(2, 20, 0, 137, 137, 137), "TT20_MS603.bar")
 COURTYARD_SHADOWS = Location(5, 6, 0, 1, 1, 0)
 COURTYARD_SOLDIERS = Location(5, 6, 0, 1, 2, 0)
 GARDEN_OF_ASSEMBLAGE = (4, 26)
+TWILIGHT_THORN_ROOM = (2, 34)
+# A player beyond this y there has fallen through the floor.
+TWILIGHT_THORN_FLOOR = 1000
 
 # Where the host must stand for each courtyard wave to appear, as (x, y, z).
 SHADOW_TRIGGER = (-14.0, -286.0, 1300.0)

@@ -1,8 +1,17 @@
 """The steps, a file per family. Importing this package enlists them all."""
 
-from scenarios.format.steps import combat, control, downing, evidence, games, movement, piloting
+from scenarios.format.steps import (
+    combat,
+    control,
+    downing,
+    evidence,
+    games,
+    movement,
+    piloting,
+    sync,
+)
 
-FAMILIES = (games, control, movement, combat, evidence, downing, piloting)
+FAMILIES = (games, control, movement, combat, evidence, sync, downing, piloting)
 
 # Steps of the existing format that are refused by name.
 UNSUPPORTED_STEPS = (

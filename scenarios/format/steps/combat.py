@@ -1,7 +1,7 @@
 """Input and combat."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from scenarios.declaration import (
     Count,
@@ -64,6 +64,41 @@ class HitClone(Step, called="hit_clone"):
 
     amount: Annotated[int, Limits(1, 9999), "HP to take."] = 1
     as_: Annotated[Name | None, "Stores the reply of `kh2ctl hit`."] = None
+
+
+class HitAll(Step, called="hit_all"):
+    """Damage or kill each live enemy in a seat's game. A refused hit is only a warning."""
+
+    op: Annotated[Literal["damage", "kill"], "What `kh2ctl hit` does to each."] = "damage"
+    amount: Annotated[int, Limits(1), "HP to take, for `damage`."] = 1
+
+
+class ClearHostEnemies(Step, called="clear_host_enemies"):
+    """Kill seat 0's live enemies until no more appear. Running out of time is inconclusive."""
+
+    timeout_ms: Annotated[Millis, Limits(0, 60000), "How long to keep at it."] = 30000
+    empty_ms: Annotated[Millis, "How long the room must stay empty."] = 3000
+    poll_ms: Annotated[Millis, "The pause between looks."] = 500
+    as_: Annotated[Name, "What it saw goes to `<as>.json`. Nothing is stored."] = "host_cleanup"
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if not 0 < self.poll_ms <= self.empty_ms < self.timeout_ms:
+            yield "emptyMs", "the times must be 0 < pollMs <= emptyMs < timeoutMs"
+        if self.instance != 0:
+            yield "instance", "this step acts on seat 0 only; hit_all acts on any"
+
+    def stored_names(self) -> Iterator[str]:
+        return iter(())
+
+
+class LowerEnemyHp(Step, called="test_enemy_hp"):
+    """Lower the HP of the only living actor with an object id, by writing to its status record."""
+
+    opt_in = "enemy_hp_write"
+
+    object_id: Annotated[Count, "The actor's `objectId`."]
+    hp: Annotated[int, Limits(1), "Its new HP, which must be below what it has."]
+    as_: Annotated[Name | None, "Stores the actor, and its HP before and after."] = None
 
 
 class FightSample(Declaration):

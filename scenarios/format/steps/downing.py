@@ -50,6 +50,10 @@ class ReviveGuard(Step, called="revive_guard"):
     aside: AsideField = None
     as_: Annotated[Name, "Stores the episodes, when stopping."] = "revive_guard"
 
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if self.on and self.host == self.friend:
+            yield "friend", "a seat cannot revive itself; `host` and `friend` must differ"
+
     def stored_names(self) -> Iterator[str]:
         if not self.on:
             yield self.as_

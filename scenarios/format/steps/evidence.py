@@ -53,6 +53,27 @@ class ClipWait(Step, called="clip_wait"):
     require: Annotated[bool, "There must be at least one."] = False
 
 
+class Record(Step, called="record"):
+    """Start sampling where the players and party members stand, 20 times a second at most."""
+
+    uses_instance = False
+
+    as_: Annotated[Name, "Stores the recording, for `puppet_error` and `jitter_stats`."]
+    instances: Annotated[Seats, Limits(1), "The seats to sample."] = (0, 1)
+
+
+class RecordStop(Step, called="record_stop"):
+    """End a recording and write it to `<as>.csv`."""
+
+    uses_instance = False
+
+    as_: Annotated[SavedName, "The `as` of the `record` step."]
+    instances: Annotated[Seats | None, "Not needed: every seat's sampling ends."] = None
+
+    def stored_names(self) -> Iterator[str]:
+        return iter(())
+
+
 class ProgressSnapshot(Step, called="progress_snapshot"):
     """Read ranges of the SAVE block, and compare them with an earlier snapshot."""
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar
 
-from scenarios.declaration import Count, Name, Seconds
+from scenarios.declaration import Count, Name, Seat, Seconds
 from scenarios.format.step import Step
+from scenarios.format.steps.downing import REVIVE_HOLD_MS, HoldMillis
 
 
 class Pilot(Step, called="pilot"):
-    """Play a route file on a seat."""
+    """Play a route file on a seat. Getting stuck is inconclusive.
+
+    Falling through the floor of Twilight Thorn's room fails the run.
+    """
 
     unsupported: ClassVar[Mapping[str, str]] = {"teach": "write the commands as a route file"}
 
@@ -19,7 +23,20 @@ class Pilot(Step, called="pilot"):
     input: Annotated[str, "Only `pad`."] = "pad"
     allow_stuck: Annotated[bool, "Being stuck is a warning, and the run goes on."] = False
     external_evidence: Annotated[bool, "Take no picture or clip when stuck."] = False
+    background: Annotated[bool, "Go on to the next step; `pilot_wait` collects it."] = False
+    revive_peer: Annotated[Seat | None, "A seat to revive when it goes down in a fight."] = None
+    revive_hold_ms: HoldMillis = REVIVE_HOLD_MS
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
+        if self.revive_peer == self.instance:
+            yield "revivePeer", "a seat cannot revive itself"
         if self.input != "pad":
             yield "input", f"{self.input!r} is not supported; use 'pad', which needs no focus"
+
+
+class PilotWait(Step, called="pilot_wait"):
+    """Wait for every background pilot. It ends as the first that went wrong would have."""
+
+    uses_instance = False
+
+    stop: Annotated[bool, "First stop those that are still on their way; they pass."] = False

@@ -1,0 +1,152 @@
+"""Whether the state hashes that the seats have logged since a moment agree."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from judge.evidence.lines.grammar import read, stream
+from judge.evidence.lines.readiness import NativeRow, WholeStateHash
+from judge.evidence.lines.sync import Desync
+from judge.evidence.log import Position
+from judge.evidence.model import Evidence, seat_name
+from judge.evidence.records import RELAY_LOG, Instant
+from judge.finding import Cause, Finding, failed, inconclusive, passed
+from scenarios.format.steps.sync import StatehashCheck
+
+FIELD_BITS = {"location": 1, "enemies": 2, "progress": 4, "liveRows": 2}
+
+Sample = dict[str, Any]
+Round = dict[str, Sample]  # one sample of each seat
+Locations = Mapping[str, Sequence[int]]  # where each seat is now
+
+
+def assess_state_hashes(
+    step: StatehashCheck, evidence: Evidence, since: Instant, locations: Locations
+) -> tuple[Finding, dict[str, Any]]:
+    """What follows if the wait ends now, and the value to store."""
+    samples = {seat: list(_samples(evidence, int(seat), since)) for seat in locations}
+    rounds, reports = list(_rounds(samples)), _reports(step, evidence)
+    streak: list[Round] = []
+    last: Round = {}
+    wrong: list[str] = []
+    unproven: list[str] = []
+    for last in rounds:
+        faults = list(_faults(step, last, locations, reports))
+        unproven = list(_too_few_enemies(step, last))
+        streak, wrong = [] if faults or unproven else [*streak, last], faults or wrong
+        if len(streak) == step.consecutive_samples:
+            break
+    ready = len(streak) == step.consecutive_samples
+    late = f"not ready after {step.timeout_ms:g} ms: "
+    if ready:
+        problems, finding = [], passed()
+    elif len(rounds) < step.consecutive_samples or streak:
+        problems = [_too_few_samples(step, samples, len(streak)), *wrong]
+        # Seats that kept falling out of step are no shortage of evidence.
+        relapsed = streak and len(rounds) >= 2 * step.consecutive_samples
+        finding = (failed if relapsed else inconclusive)(late + "; ".join(problems[:5]))
+    elif faults:
+        problems, finding = faults, failed(late + "; ".join(faults[:5]))
+    else:
+        problems, finding = unproven, inconclusive(late + unproven[0], Cause.SETUP)
+    epochs = {sample["epoch"] for sample in last.values()}
+    epoch = epochs.pop() if len(epochs) == 1 else None
+    return finding, {
+        "ready": ready,
+        "problems": problems,
+        "epoch": epoch,
+        "relayDesync": [report for report in reports if report["epoch"] == epoch],
+        "matchingSamples": streak,
+        "instances": last,
+    }
+
+
+def _samples(evidence: Evidence, seat: int, since: Instant) -> Iterator[Sample]:
+    """A sample counts once all of its rows are there."""
+    log = evidence.game_log(seat)
+    before = since.logs.get(log.name, Position())
+    log = log.after(before.lines + bool(before.tail))
+    rows: defaultdict[tuple[int, int], list[dict[str, int]]] = defaultdict(list)
+    for row in stream(log, NativeRow):
+        described = {"netId": row.net_id, "objectId": row.object_id, "hp": row.hp}
+        rows[row.epoch, row.frame].append(described)
+    for sample in stream(log, WholeStateHash):
+        if len(native := rows[sample.epoch, sample.frame]) == sample.observed:
+            yield sample._asdict() | {
+                "line": sample.line.number,
+                "t": evidence.time_of(sample.line) or evidence.now.t,
+                "location": list(sample.location),
+                "nativeRows": native,
+                "liveRows": sorted(list(row.values()) for row in native if row["hp"] > 0),
+            }
+
+
+def _rounds(samples: Mapping[str, Sequence[Sample]]) -> Iterator[Round]:
+    """Each time every seat has logged a new sample, the latest of each."""
+    arrivals = ((seat, sample) for seat, each in samples.items() for sample in each)
+    fresh: Round = {}
+    for seat, sample in sorted(arrivals, key=lambda arrival: arrival[1]["t"]):
+        fresh[seat] = sample
+        if len(fresh) == len(samples):
+            yield {seat: fresh.pop(seat) for seat in samples}
+
+
+def _reports(step: StatehashCheck, evidence: Evidence) -> list[dict[str, Any]]:
+    if RELAY_LOG not in evidence.now.logs and not step.expected_fields:
+        return []
+    reports = read(evidence.log(RELAY_LOG), Desync)
+    return [{"peer": each.peer, "fields": each.fields, "epoch": each.epoch} for each in reports]
+
+
+def _too_few_samples(step: StatehashCheck, samples: Mapping[str, list[Sample]], streak: int) -> str:
+    quietest = min(samples, key=lambda seat: len(samples[seat]))
+    return (
+        f"{streak} of {step.consecutive_samples} samples in a row held; the "
+        f"{seat_name(int(quietest))} logged {len(samples[quietest])} whole [statehash] sample(s)"
+    )
+
+
+def _too_few_enemies(step: StatehashCheck, samples: Round) -> Iterator[str]:
+    if (most := max(len(sample["liveRows"]) for sample in samples.values())) < step.min_enemies:
+        yield f"there are {most} living enemies, and minEnemies is {step.min_enemies}"
+
+
+def _faults(
+    step: StatehashCheck, samples: Round, locations: Locations, reports: list[dict[str, Any]]
+) -> Iterator[str]:
+    control = str(step.control_instance) if step.expected_fields else None
+    first, model = next((seat, sample) for seat, sample in samples.items() if seat != control)
+    epoch = model["epoch"] if step.epoch is None else step.epoch
+    for seat, sample in samples.items():
+        name = seat_name(int(seat))
+        if sample["epoch"] != epoch:
+            yield f"the {name} is in epoch {sample['epoch']}, not {epoch}"
+        if sample["location"] != list(locations[seat]):
+            yield f"the {name}'s sample is of {sample['location']}, which it has left"
+        if seat == control:
+            yield from _control_faults(step, sample, model, reports)
+            continue
+        if sample["unmatched"]:
+            yield f"the {name} has {sample['unmatched']} unmatched enemies"
+        for key in (key for key in FIELD_BITS if sample[key] != model[key]):
+            yield f"{key}: the {name} has {sample[key]}, the {seat_name(int(first))} {model[key]}"
+
+
+def _control_faults(
+    step: StatehashCheck, sample: Sample, model: Sample, reports: list[dict[str, Any]]
+) -> Iterator[str]:
+    wanted, name = step.expected_fields, seat_name(step.control_instance)
+
+    def is_wanted(fields: int) -> bool:
+        return (fields & wanted if step.allow_other_fields else fields) == wanted
+
+    differing = sum({bit for key, bit in FIELD_BITS.items() if sample[key] != model[key]})
+    if not is_wanted(differing):
+        yield f"the {name} differs in fields={differing}, not {wanted}"
+    ours = (r for r in reports if (r["peer"], r["epoch"]) == (step.control_peer, model["epoch"]))
+    if not any(is_wanted(report["fields"]) for report in ours):
+        yield f"the relay has reported no Desync of {step.control_peer} with fields={wanted}"
+    if step.require_unmatched_extra and not (
+        sample["unmatched"] and sample["count"] > model["count"]
+    ):
+        yield f"the {name} has no extra enemy that is unmatched"

@@ -1,0 +1,133 @@
+"""The pilot in a fight."""
+
+import asyncio
+import math
+from collections import deque
+
+from runner.bots.pilot import IDLE_SECONDS, RoutePilot
+from runner.bots.stall import Stuck
+from runner.bots.view import Point, View, nearest
+from scenarios.format.route import Battle
+from scenarios.game.memory import SAVE_REACTION, Menu
+from scenarios.game.objects import Actor, is_live_enemy
+
+COMBO = ("attack",) * 3
+COMBO_GAP_MS = 200
+PINNED_SECONDS = 3
+RETREAT_SECONDS = 1
+HEAL_GAP_SECONDS = 3
+CONTINUE_MS, CONTINUE_GAP_MS = 150, 1000
+
+
+class Combatant:
+    def __init__(self, leg: Battle, pilot: RoutePilot) -> None:
+        self._leg, self._pilot, self._now = leg, pilot, pilot.stage.now
+        self._hp: deque[tuple[float, int]] = deque()
+        self._heals = self._locked_among = 0
+        self._reacted_at = self._healed_at = self._retreat_until = -math.inf
+
+    async def fight(self) -> int | None:
+        """Gives the route step to resume at, if a game over has led to another room."""
+        pilot, leg = self._pilot, self._leg
+        room = (await pilot.look()).state[:2]
+        busy_at = stood_at = self._now()
+        while True:
+            view = await pilot.look(with_actors=True)
+            if view.state.game_over_task:
+                await self._take_continue()
+                if pilot.room != room:
+                    return self._resumption()
+                busy_at = stood_at = self._now()
+                continue
+            if pilot.room != room:
+                return None
+            if not pilot.game.is_down():
+                stood_at = self._now()
+            elif self._now() - stood_at > leg.downed_sec:
+                raise Stuck(f"nobody revived it within {leg.downed_sec:g} s")
+            if await self._act(view):
+                busy_at = self._now()
+            elif self._now() - busy_at >= leg.clear_sec:
+                return None
+
+    async def _act(self, view: View) -> bool:
+        """False if it stands free, with nothing to do."""
+        pilot, here = self._pilot, self._pilot.position
+        enemies = list(filter(is_live_enemy, view.actors))
+        if not (view.state.is_free and here and view.me) or pilot.game.is_down():
+            await pilot.idle(view, advance=True)
+        elif pilot.rescuer and pilot.rescuer.is_needed():
+            await pilot.rescuer.rescue()
+            pilot.note("revive", **pilot.rescuer.episodes[-1])
+        elif target := nearest(here, enemies):
+            if not await self._look_after(view, view.me, here, target[1]):
+                await self._attack(view, here, target[1], len(enemies))
+        else:
+            await asyncio.sleep(IDLE_SECONDS)
+            return False
+        return True
+
+    async def _attack(self, view: View, here: Point, enemy: Point, enemies: int) -> None:
+        pilot, leg = self._pilot, self._leg
+        may_react = self._now() - self._reacted_at >= leg.react_gap_sec
+        if may_react and view.reaction not in (0, SAVE_REACTION):
+            pilot.note("react", code=view.reaction)
+            await pilot.tap("react", gap_ms=0)
+            self._reacted_at = self._now()
+        # The key is a toggle, and a death ends the lock.
+        if not self._locked_among or enemies < self._locked_among:
+            await pilot.tap("lockon", gap_ms=0)
+        self._locked_among = enemies
+        if math.dist(here, enemy) > leg.reach:
+            await pilot.stride(view, here, enemy)
+        else:
+            await pilot.tap(*COMBO, gap_ms=COMBO_GAP_MS)
+
+    async def _look_after(self, view: View, me: Actor, here: Point, enemy: Point) -> bool:
+        """Whether it spent this turn on healing or backing off."""
+        pilot, leg, heal, now = self._pilot, self._leg, self._leg.heal, self._now()
+        if leg.escape and self._is_hurt(me):
+            pilot.note("retreat", hp=me["hp"])
+            self._retreat_until = now + RETREAT_SECONDS
+        if now < self._retreat_until:
+            await pilot.stride(view, enemy, here)
+            return True
+        is_due = heal and self._heals < heal.max and now - self._healed_at >= HEAL_GAP_SECONDS
+        if heal and is_due and me["hp"] < heal.below * me["maxHp"]:
+            pilot.note("heal", hp=me["hp"])
+            await pilot.tap(*heal.keys)
+            self._heals, self._healed_at = self._heals + 1, self._now()
+            return True
+        return False
+
+    def _is_hurt(self, me: Actor) -> bool:
+        """Only a fresh hit counts, or a seat on low HP would never attack again."""
+        hp, full, recent = me["hp"], me["maxHp"], self._hp
+        was_hit = bool(recent) and hp < recent[-1][1]
+        recent.append((self._now(), hp))
+        while recent[0][0] < self._now() - PINNED_SECONDS:
+            recent.popleft()
+        is_pinned = max(earlier for _, earlier in recent) - hp >= self._leg.pinned_drop * full
+        return was_hit and bool(is_pinned or hp < self._leg.low_hp * full)
+
+    async def _take_continue(self) -> None:
+        pilot = self._pilot
+        pilot.game_overs.append(pilot.number)
+        pilot.note("game-over")
+        in_this_fight = pilot.game_overs.count(pilot.number)
+        if in_this_fight > self._leg.retries or len(pilot.game_overs) > pilot.route.retries:
+            raise Stuck(f"game over number {len(pilot.game_overs)} leaves no retry")
+        pilot.stage.journal.warn(f"the {pilot.game.name}'s pilot took Continue after a game over")
+        while (state := (await pilot.look()).state).game_over_task:
+            if state.menu == Menu.GAME_OVER:
+                await pilot.tap("confirm", ms=CONTINUE_MS, gap_ms=CONTINUE_GAP_MS)
+            else:
+                await asyncio.sleep(IDLE_SECONDS)
+        await pilot.settle()
+        self._locked_among = 0
+
+    def _resumption(self) -> int:
+        if self._leg.retry_from is None:
+            room = list(self._pilot.room)
+            raise Stuck(f"Continue led to room {room}, and the step has no retryFrom")
+        return self._leg.retry_from

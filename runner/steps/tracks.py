@@ -1,0 +1,70 @@
+"""Record where the players and party members stand."""
+
+import csv
+
+from judge.functions.tracks import fixes_of, track_name
+from runner.bots.chore import Chore
+from runner.bots.view import look
+from runner.control.game import Game
+from runner.control.tools import together
+from runner.play.stage import Stage
+from runner.recording.journal import current_step
+from runner.steps.binding import Result, perform, setup_failure
+from scenarios.format.steps.evidence import Record, RecordStop
+from scenarios.game.memory import spell_address
+from scenarios.game.objects import PARTY_TYPES
+
+PERIOD_SECONDS = 0.05
+COLUMNS = ("t", "instance", "room", "head", "address", "name", "type", "x", "y", "z")
+FORMULA_STARTS = tuple("=+-@\t\r")
+
+
+async def _note_bodies(stage: Stage, game: Game, track: str) -> None:
+    view = await look(game)
+    bodies = [
+        [a["address"], a["name"], a["objectType"], *(a["position"][axis] for axis in "xyz")]
+        for a in view.actors
+        if a["objectType"] in PARTY_TYPES
+    ]
+    fix = {
+        "room": view.state[:2],
+        "own": spell_address(view.own),
+        "head": view.actors[0]["address"] if view.actors else None,
+        "bodies": bodies,
+    }
+    stage.journal.write("sample", seat=game.seat, changes={track: fix})
+
+
+@perform.register
+async def _record(step: Record, stage: Stage) -> Result:
+    if (Record.called, step.as_) in stage.running:
+        raise setup_failure(f"recording {step.as_!r} is already running")
+    games = [stage.game(seat) for seat in dict.fromkeys(step.instances)]
+    recording = {"recording": f"{step.as_}, from step {current_step.get()}"}
+    track = track_name(recording)
+
+    async def note_all() -> None:
+        await together(*(_note_bodies(stage, game, track) for game in games))
+
+    stage.running[Record.called, step.as_] = track, Chore(stage, note_all, PERIOD_SECONDS)
+    stage.store(step.as_, recording)
+    return None
+
+
+@perform.register
+async def _record_stop(step: RecordStop, stage: Stage) -> Result:
+    if (Record.called, step.as_) not in stage.running:
+        raise setup_failure(f"no recording {step.as_!r} is running")
+    track, chore = stage.running.pop((Record.called, step.as_))
+    await chore.stop()
+    fixes = fixes_of(stage.evidence(), track)
+    with stage.folder.claim(step.as_, ".csv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(COLUMNS)
+        for fix in fixes:
+            room = "{:02X}/{:02X}".format(*fix.room)
+            for address, name, *rest in fix.bodies:
+                text = f"'{name}" if name.startswith(FORMULA_STARTS) else name
+                is_head = int(address == fix.head)
+                table.writerow([fix.t, fix.seat, room, is_head, address, text, *rest])
+    return {"samples": len(fixes)}
