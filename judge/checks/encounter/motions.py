@@ -15,7 +15,10 @@ from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive, passed
 from scenarios.format.checks import CloneMotions
 from scenarios.game.objects import address_of
+from scenarios.game.pad import BUTTONS
 from scenarios.game.places import AXEL_II
+
+ACTIONS = {BUTTONS["circle"]: "jump", BUTTONS["cross"]: "attack"}
 
 
 class Performance(NamedTuple):
@@ -43,7 +46,10 @@ def _performances(check: CloneMotions, game: Game) -> list[Performance]:
                 game,
                 born.clone,
                 between(game.log, born.line, visit.following),
-                (evidence.time_of(born.line) or 0, evidence.now.t),
+                (
+                    evidence.time_of(born.line) or 0,
+                    (visit.following and evidence.time_of(visit.following)) or evidence.now.t,
+                ),
                 visit.following is not None or ran_its_course(evidence),
                 check.at_least,
                 born.line,
@@ -56,6 +62,19 @@ def _performances(check: CloneMotions, game: Game) -> list[Performance]:
     return found
 
 
+def _owner_did(performance: Performance) -> set[str]:
+    """Which of moving, jumping and attacking the run asked of another seat."""
+    (start, end), did = performance.times, set()
+    for call in performance.game.evidence.calls:
+        if call.seat != performance.game.seat and start <= call.t <= end:
+            if call.args[:1] == ("player-input",):
+                did.add("move")
+            if call.args[:1] == ("player-press",):
+                buttons = (BUTTONS.get(word.lower()) for word in call.args)
+                did.update(ACTIONS[button] for button in buttons if button in ACTIONS)
+    return did
+
+
 def plays_enough_motions(performance: Performance) -> Objections:
     """The clone's address has enough different motions in its `[puppet]` lines."""
     game, played = performance.game, set()
@@ -66,17 +85,13 @@ def plays_enough_motions(performance: Performance) -> Objections:
             played.add(receipt.motion)
         if len(played) >= performance.at_least:
             return
-    start, end = performance.times
-    calls = [call for call in game.evidence.calls if start <= call.t <= end]
-    moved = any(
-        c.seat != game.seat and c.args[:1] in (("player-input",), ("player-press",)) for c in calls
-    )
     message = (
         f"the clone in the {game.name}'s game played {len(played)} different motion(s); "
         f"expected {performance.at_least}"
     )
-    if game.evidence.steps and not moved:
-        yield inconclusive(f"{message}, but its owner had no input", Cause.SETUP, performance.at)
+    if game.evidence.steps and len(_owner_did(performance)) < min(performance.at_least, 3):
+        message += ", but its owner was not told to move, jump and attack"
+        yield inconclusive(message, Cause.SETUP, performance.at)
     else:
         yield missing(message, overdue=performance.is_over, at=performance.at)
 

@@ -202,6 +202,8 @@ def encounter(sora=None, spoil=lambda moment, seat, seen: seen):
     owners = {"0": {"kind": "natural", "seat": 0}, "1": {"kind": "forced", "seat": 1}}
     run.step(OwnerDowns(), 6, stored={"owner_downs": {"owners": owners, "fullParty": None}})
     for seat in (HOST, FRIEND):
+        for button in ("circle", "cross"):
+            run.call(seat, "player-press", "--button", button)
         run.call(seat, "player-input", "--ly", 1).log(1 - seat, motion(2), motion(3), motion(151))
     take_continue(run)
     if sora is not None:
