@@ -1,7 +1,7 @@
 """Hold the ways of reading a game against each other, which also tests the addresses."""
 
 from runner.control.memory import FIELDS_PER_PEEK, GameMemory
-from runner.doctor.patient import Patient, expect
+from runner.doctor.patient import NotTried, Patient, expect
 from scenarios.game import memory
 from scenarios.game.memory import ActorAt, ObjentryAt, StatusAt, spell_address
 from scenarios.game.objects import address_of
@@ -27,7 +27,7 @@ async def _peek(patient: Patient) -> str:
 async def _direct_reads(patient: Patient) -> str:
     direct, peeked = patient.game.memory, _through_peek(patient)
     if not direct.is_direct:
-        return "not tried, because of 'reads: kh2ctl'"
+        raise NotTried("rig.yaml says 'reads: kh2ctl'")
     values = await direct.read(*STEADY_FIELDS), await peeked.read(*STEADY_FIELDS)
     for field, found, assumed in zip(STEADY_FIELDS, *values, strict=True):
         expect(f"a direct read of {spell_address(field.offset)}", found, assumed)

@@ -10,6 +10,10 @@ from scenarios.game.memory import OWN_PLAYER, spell_address
 from scenarios.game.objects import Actor, address_of
 
 
+class NotTried(Exception):
+    """A probe does not apply here. The message says why."""
+
+
 @dataclass(frozen=True)
 class Patient:
     config: RigConfig

@@ -9,7 +9,7 @@ from runner.control.channels import OpenChannel, request_kill
 from runner.control.game import Game
 from runner.doctor import memory_probes
 from runner.doctor.chart import Chart
-from runner.doctor.patient import Patient, expect
+from runner.doctor.patient import NotTried, Patient, expect
 from runner.play.stage import Stage, finding_for
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigError
@@ -78,6 +78,8 @@ async def _poke(patient: Patient) -> str:
 
 async def _hit(patient: Patient) -> str:
     own = await patient.own_actor()
+    if own["hp"] <= 1:
+        raise NotTried("the player has 1 HP")
     reply = await patient.game.command("hit", "damage", "--victim", own["address"], "--amount", 1)
     expect("hpBefore", reply["hpBefore"], own["hp"])
     await patient.game.command("hit", "claims")
@@ -131,7 +133,7 @@ async def _network(patient: Patient) -> str:
 
 async def _avatarctl(patient: Patient) -> str:
     if any(preflight.missing_programs(patient.config, ["avatarctl"])):
-        return "not tried, because it is missing"
+        raise NotTried("avatarctl is missing")
     args = ("peek", "--pid", patient.game.pid, "--seconds", 0.5)
     reply = await patient.stage.tools.call(args, tool="avatarctl")
     return f"the local pose is published {reply['localFramesPerSecond']} times a second"
@@ -160,7 +162,7 @@ PROBES: dict[str, Callable[[Patient], Awaitable[str]]] = {
     "mute": _mute,
     "warp": _warp,
     "relay and runtime": _network,
-    "avatarctl": _avatarctl,
+    "avatarctl peek": _avatarctl,
     "downed channel": _downed_channel,  # last, because it leaves the player down
 }
 
@@ -173,6 +175,8 @@ async def probe(chart: Chart, config: RigConfig, stage: Stage) -> None:
     for subject, attempt in PROBES.items():
         try:
             chart.note(subject, await attempt(patient))
+        except NotTried as why:
+            chart.advise(subject, [f"not tried, because {why}"])
         except KeyError as error:
             chart.require(subject, [f"the reply has no field {error}"])
         except Exception as error:

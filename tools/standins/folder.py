@@ -73,6 +73,9 @@ class StandinFolder:
             file.write(json.dumps(start) + "\n")
 
     def starts(self) -> list[dict[str, Any]]:
-        """Every stand-in process so far: its `time`, `program`, `args`, `env` and `pid`."""
+        """Every stand-in process so far: its `time`, `program`, `args`, `env` and `pid`.
+
+        `held` lists the games whose pad was not neutral at that moment.
+        """
         *whole, _ = (self.path / "starts.jsonl").read_bytes().split(b"\n")
         return [json.loads(line) for line in whole]

@@ -57,7 +57,8 @@ def _row(process: psutil.Process, **more: str) -> str:
 
 
 def _alive(family: system.Family, recorded: list[psutil.Process]) -> list[psutil.Process]:
-    return list(filter(processes.is_alive, {*family.members(), *recorded}))
+    trees = map(processes.with_descendants, filter(processes.is_alive, recorded))
+    return list(filter(processes.is_alive, set(family.members()).union(*trees)))
 
 
 def _end(family: system.Family, recorded: list[psutil.Process]) -> list[int]:

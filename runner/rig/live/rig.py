@@ -57,7 +57,7 @@ class LiveRig(Rig):
                     env=self._children.environment(env),
                     **system.tool_options(held=launching),
                 )
-                began = _creation_time(child.pid) if launching else None
+                began = self._note_launcher(child.pid) if launching else None
                 await self._wait(child, held=launching)
                 reply, complaint = _written(stdout), _written(stderr).strip()
         except (OSError, ValueError) as error:
@@ -73,6 +73,12 @@ class LiveRig(Rig):
         paths = {"--dll": self.config.dll, "--game-dir": self.config.game_dir}
         wanted = [(flag, str(path)) for flag, path in paths.items() if path and flag not in args]
         return [word for pair in wanted for word in pair]
+
+    def _note_launcher(self, pid: int) -> float | None:
+        """Gives when the launch began."""
+        if launcher := processes.find(pid):
+            self._children.record(launcher)
+        return _creation_time(pid)
 
     async def _wait(self, child: asyncio.subprocess.Process, *, held: bool) -> None:
         try:
@@ -148,7 +154,8 @@ class LiveRig(Rig):
         return self._games[pid]
 
     def foreign_games(self) -> list[int]:
-        unknown = set(processes.named(self.config.game_process)) - set(self._games.values())
+        ours = list(self._games.values())  # this runs in a thread, beside launches
+        unknown = set(processes.named(self.config.game_process)).difference(ours)
         if unknown:  # ours too, until its launch has replied
             unknown -= set(self._children.alive())
         return sorted(game.pid for game in unknown if processes.is_alive(game))

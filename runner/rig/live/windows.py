@@ -4,7 +4,7 @@ import ctypes
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from ctypes import wintypes
 from multiprocessing.shared_memory import SharedMemory
 from typing import Any
@@ -66,8 +66,8 @@ class Family:
 
     def admit(self, pid: int, *, held: bool = False) -> None:
         access = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
-        # A quick tool may have ended already.
-        with suppress(OSError), _opened(pid, access) as process:
+        # One that was not held may have ended already.
+        with nullcontext() if held else suppress(OSError), _opened(pid, access) as process:
             win32job.AssignProcessToJobObject(self._job, process)
         if held:
             psutil.Process(pid).resume()

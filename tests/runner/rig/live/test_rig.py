@@ -1,6 +1,7 @@
 import asyncio
 import hashlib
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -206,3 +207,14 @@ def test_a_game_is_foreign_by_its_name_unless_we_launched_it(config, bystander):
         assert set(rig.foreign_games()) & {ours, bystander.pid} == {bystander.pid}
         rig.close()
     assert bystander.poll() is None
+
+
+def test_the_description_names_the_checkouts_commit(rig, config):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    assert rig.describe()["commit"] is None
+    git = ["git", "-C", config.checkout, "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    subprocess.run([*git, "init", "-q", "-b", "main"], check=True)
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
+    head = (config.checkout / ".git/refs/heads/main").read_text("ascii").strip()
+    assert rig.describe()["commit"] == head

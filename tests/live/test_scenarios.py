@@ -1,0 +1,62 @@
+import json
+import shutil
+
+import pytest
+
+from tests.live.conftest import spare_port
+
+FLAGSHIP = "net_prologue_mansion_axel_form.json"
+
+
+def test_launched_games_need_nothing_but_kh2ctl(desk_with):
+    desk = desk_with(relay="absent", runtime="absent", avatarctl="absent", reads="kh2ctl")
+    played = desk.run([{"do": "launch"}, {"do": "assert", "expr": "location()[0] == 255"}])
+    assert (played.code, played.report["rig"]) == (0, "live")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reads", ["direct", "kh2ctl"])
+def test_the_flagship_sample_passes(desk_with, shared, reads):
+    desk, samples = desk_with(reads=reads), shared / "samples/scenarios"
+    shutil.copytree(samples / "tools", desk.checkout / "tools")
+    sample = json.loads((samples / FLAGSHIP).read_bytes())
+    [relay] = [step for step in sample["steps"] if step["do"] == "relay"]
+    relay["port"] = spare_port()  # so that the two can run side by side
+    played = desk.run(sample)
+    assert (played.code, played.report["status"], played.report["rig"]) == (0, "pass", "live")
+
+    if reads == "direct":
+        names = [step.get("as") for step in sample["steps"]]
+        window = range(names.index("window_open"), names.index("window_close") + 1)
+        assert 2 <= len(started_during(desk, played.journal, window)) <= 8
+
+
+def started_during(desk, journal, steps):
+    """The processes that the stand-ins saw start, with the journal's clock set by the first."""
+    starts = desk.standins.starts()
+    launch = next(row for row in journal if row.get("args", [""])[0] == "launch")
+    latest_zero = desk.wait_for("kh2ctl", "launch")["time"] - (launch["t"] - launch["seconds"])
+    times = [r["t"] for r in journal if r["kind"] in ("start", "end") and r["step"] in steps]
+    return [s for s in starts if min(times) - 0.1 <= s["time"] - latest_zero <= max(times)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sample", "status", "dump"),
+    [("forced_crash", "crash", "kh2coop_crash_*.dmp"), ("forced_hang", "hang", "hang_*.dmp")],
+)
+def test_a_forced_death_is_reported_with_its_dump(desk, shared, sample, status, dump):
+    played = desk.run(str(shared / f"samples/scenarios/{sample}.json"))
+    assert (played.code, played.report["status"]) == (2, status)
+    assert len(list(played.folder.glob(dump))) == 1
+
+
+@pytest.mark.slow
+def test_overlapped_boots_keep_their_seats(desk_with):
+    desk = desk_with(boots="overlapped")
+    roxas_then_sora = [{"do": "boot", "slotMoves": -1}, {"do": "boot"}]
+    played = desk.run([*roxas_then_sora, {"do": "assert", "expr": "room(0)[0] == 2 != room(1)[0]"}])
+    assert played.code == 0
+    assert played.report["instances"] == [game["pid"] for game in desk.starts("game")]
+    turns = [row["kind"] for row in played.journal if row["kind"] in ("start", "end")]
+    assert turns[:4] == ["start", "start", "end", "end"]
