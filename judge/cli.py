@@ -39,6 +39,8 @@ def _parser() -> ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="write the reports here, with the clips")
     add("--controls", type=Path, metavar="FILE", help="show this output of `controls --json`")
     add("--pack", nargs="?", const="", metavar="ZIP", help="zip the run for a reviewer")
+    add("--history", action="store_true", help="sum up many runs; RUN may be a folder of them")
+    add("--csv", type=Path, metavar="FILE", help="with --history: also write the tables here")
     add("--list", action="store_true", help="describe the named checks")
     return parser
 
@@ -49,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if options.list:
         _list_checks()
         return 0
+    if options.history or options.csv:
+        return _history(parser, options)
     if options.pack and not options.runs and not options.log:  # judge --pack RUN
         options.runs, options.pack = [Path(options.pack)], ""
     _check_usage(parser, options)
@@ -93,6 +97,22 @@ def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
         parser.error(f"--pack {options.pack}: the name must end in .zip; put runs before --pack")
     if len(options.runs) > 1 and (options.pack or options.controls):
         parser.error(f"{'--pack ZIP' if options.pack else '--controls'} goes with one run")
+
+
+def _history(parser: ArgumentParser, options: Namespace) -> int:
+    from judge.history.command import show_history
+
+    others = (options.scenario, options.check, options.log, options.relay_log, options.controls)
+    if not (options.history and options.runs) or any(others) or options.pack is not None:
+        parser.error("usage of history: judge RUN... --history [--csv FILE] [--out DIR] [--json]")
+    if options.csv and options.csv.suffix.lower() != ".csv":
+        parser.error(f"--csv {options.csv}: the name must end in .csv; put runs before --csv")
+    try:
+        show_history(options.runs, options.csv, options.out, options.json)
+    except (UnreadableRun, OSError) as error:
+        say(str(error), error=True)
+        return BAD_USAGE
+    return 0
 
 
 def _list_checks() -> None:

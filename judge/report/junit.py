@@ -26,7 +26,8 @@ def junit_xml(runs: Iterable[Verdict | Report], name: str = "twoseat") -> str:
         "time": f"{sum(float(case.attrib['time']) for case in cases):.3f}",
     }
     root = Element("testsuites", totals)
-    SubElement(root, "testsuite", totals, skipped="0").extend(cases)
+    skipped = sum(case.find("skipped") is not None for case in cases)
+    SubElement(root, "testsuite", totals, skipped=str(skipped)).extend(cases)
     indent(root)
     text = NOT_XML.sub(lambda found: ascii(found[0])[1:-1], tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
@@ -41,7 +42,9 @@ def _case(report: Report) -> Element:
         name=f"{marks}{report.get('scenario') or 'logs'} #{report.get('attempt', 1)}",
         time=f"{report.get('seconds', 0):.3f}",
     )
-    if not report.get("asExpected", status == Status.PASS):
+    if report.get("runAgain"):
+        SubElement(case, "skipped", message=f"{status}, and run again: {report.get('error')}")
+    elif not report.get("asExpected", status == Status.PASS):
         kind = f"{status} ({report['cause']})" if report.get("cause") else status
         tag = "failure" if status == Status.FAIL else "error"
         problem = SubElement(case, tag, type=kind, message=str(report.get("error", status)))

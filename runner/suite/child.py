@@ -18,6 +18,7 @@ from runner.suite.station import Identity, LocalStation, NewFolder, Setup, Stati
 class ChildStation:
     def __init__(self, name: str, setup: Setup) -> None:
         self.name = name
+        self._calling = threading.Lock()
         context = multiprocessing.get_context("spawn")
         self._calls, calls = context.Pipe()
         lifeline, self._lifeline = context.Pipe(duplex=False)
@@ -44,16 +45,18 @@ class ChildStation:
 
     def close(self) -> None:
         self._lifeline.close()
-        self._calls.close()
-        self._process.join()
+        with self._calling:
+            self._calls.close()
+            self._process.join()
 
     def _call(self, *call: object) -> object:
-        try:
-            self._calls.send(call)
-            answer = self._calls.recv()
-        except (EOFError, OSError):
-            self._process.join()
-            raise StationLost(f"its process ended with code {self._process.exitcode}") from None
+        with self._calling:
+            try:
+                self._calls.send(call)
+                answer = self._calls.recv()
+            except (EOFError, OSError):
+                self._process.join()
+                raise StationLost(f"its process ended with code {self._process.exitcode}") from None
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -79,8 +82,8 @@ def _answer(station: LocalStation, setup: Setup, call: tuple[Any, ...]) -> objec
     try:
         match call:
             case ("open",):
-                if setup.config and setup.config.steps:
-                    load_own_steps(setup.config.steps)
+                if file := setup.config.steps if setup.config else setup.settings.steps_file:
+                    load_own_steps(file)
                 return station.open()
             case ("play", job, folder):
                 station.play(_unpack(job), lambda: folder)

@@ -30,7 +30,5 @@ def run_suite(request: Request, stations: AbstractContextManager[Sequence[Statio
     with stop.on_signals():
         with stations as ready:
             outcome = Suite(request, ready, stop).run()
-        if outcome.schedule.runs:
-            write_results(outcome)
-        show_summary(outcome)
+        show_summary(outcome, write_results(outcome) if outcome.schedule.runs else None)
     return outcome.exit_code

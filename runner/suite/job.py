@@ -5,8 +5,10 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from judge.finding import Status
+from judge.report.data import report_data
 from judge.verdict import Verdict
 from runner.play.run import Attempt
 from scenarios.declaration import to_json
@@ -55,6 +57,10 @@ class Run:
     verdict: Verdict
     station: str = ""
     interrupted: bool = False  # stopped by us or killed with us, before it showed anything
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        return report_data(self.verdict)
 
     @property
     def may_be_retried(self) -> bool:

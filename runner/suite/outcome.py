@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.finding import Status
-from judge.verdict import EXIT_CODES, exit_code
+from judge.verdict import EXIT_CODES
 from runner.suite.job import Run
 from runner.suite.schedule import Schedule
 
@@ -36,9 +36,15 @@ class Outcome:
         return self.ended and not self.gaps and not self.schedule.unfinished
 
     @property
+    def status(self) -> Status:
+        if self.changed_files:
+            return Status.FAIL
+        statuses = {run.verdict.status for run in self.counted if not run.verdict.ok}
+        if self.refused:
+            statuses.add(Status.FAIL)
+        statuses.add(Status.PASS if self.complete else Status.INCONCLUSIVE)
+        return next(status for status in Status if status in statuses)
+
+    @property
     def exit_code(self) -> int:
-        fail, inconclusive = EXIT_CODES[Status.FAIL], EXIT_CODES[Status.INCONCLUSIVE]
-        code = exit_code(run.verdict for run in self.counted)
-        if self.changed_files or (self.refused and code in (0, inconclusive)):
-            return fail
-        return code or (0 if self.complete else inconclusive)
+        return EXIT_CODES[self.status]

@@ -1,28 +1,112 @@
 """The files that a suite leaves beside its run folders."""
 
+import json
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from judge.report.terminal import say
-from runner.recording.folder import write_json
+from judge.finding import Cause, Status
+from judge.history.page import Listed, SuiteView, index_html
+from judge.history.record import RunRecord
+from judge.history.sections import sections_of
+from judge.report.console import shorten
+from judge.report.data import JUNIT, PAGE
+from judge.report.junit import junit_xml
+from judge.report.writing import as_bytes, replacing
+from runner.suite.job import Run
 from runner.suite.outcome import Outcome
-from runner.suite.summary import SUMMARY, summary_data
+from runner.suite.summary import SUMMARY, notices, sentence, summary_data
+
+INDEX = "index.html"
 
 
 def clear_results(out: Path) -> None:
     """So that a killed suite is never read as the one before it."""
-    for name in (SUMMARY,):
+    for name in (SUMMARY, JUNIT, INDEX):
         with suppress(OSError):
             (out / name).unlink()
 
 
 def write_progress(outcome: Outcome) -> None:
     with suppress(OSError):  # the write at the end reports it
-        write_json(outcome.out / SUMMARY, summary_data(outcome))
+        _write(outcome, SUMMARY, _summary)
 
 
-def write_results(outcome: Outcome) -> None:
-    try:
-        write_json(outcome.out / SUMMARY, summary_data(outcome))
-    except OSError as error:
-        say(f"cannot write {SUMMARY}: {error}", error=True)
+def write_results(outcome: Outcome) -> Path | None:
+    """Each file that can be written is. Gives the index page."""
+    written = {}
+    for name, text in {JUNIT: _junit, INDEX: _index, SUMMARY: _summary}.items():
+        try:
+            written[name] = _write(outcome, name, text)
+        except Exception as error:
+            outcome.gaps.append(f"cannot write {outcome.out / name}: {error}")
+    return written.get(INDEX)
+
+
+def _write(outcome: Outcome, name: str, text: Callable[[Outcome], str]) -> Path:
+    with replacing(outcome.out / name) as file:
+        file.write(as_bytes(text(outcome)))
+    return outcome.out / name
+
+
+def _summary(outcome: Outcome) -> str:
+    return json.dumps(summary_data(outcome), indent=1) + "\n"
+
+
+def _junit(outcome: Outcome) -> str:
+    return junit_xml({"rig": outcome.rig, **case} for case in _junit_cases(outcome))
+
+
+def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
+    """Whatever keeps the suite from passing is a case too, so that no dashboard shows green."""
+    schedule = outcome.schedule
+    suspected = {run.folder for run in schedule.suspected_regressions}
+    for run in schedule.runs:
+        report = run.report | {"runAgain": schedule.is_superseded(run)}
+        if run.folder in suspected:
+            report["error"] = f"suspected regression, the same every time: {report['error']}"
+        yield report
+    unearned = {"status": Status.INCONCLUSIVE, "cause": Cause.HARNESS}
+    for job in schedule.unfinished:
+        name = job.case.file.scenario.name
+        yield unearned | {"scenario": name, "attempt": job.number, "error": "not finished"}
+    for name, why in outcome.refused.items():
+        yield {"scenario": name, "status": Status.FAIL, "error": f"refused: {why}"}
+    if changed := sorted(outcome.changed_between_runs):
+        error = f"changed: {shorten(', '.join(changed))}"
+        yield {"scenario": "protected files", "status": Status.FAIL, "error": error}
+    for gap in outcome.gaps:
+        yield unearned | {"scenario": "the suite", "error": gap}
+
+
+def _index(outcome: Outcome) -> str:
+    schedule, runs = outcome.schedule, outcome.schedule.runs
+    records = [RunRecord.of(run.report, run.verdict.evidence) for run in runs]
+    listed = [_listed(run, counts=not schedule.is_superseded(run)) for run in runs]
+    view = SuiteView(outcome.status, sentence(outcome), listed, outcome.refused)
+    # With one run of each, the tables would only repeat the list, and pandas is slow to load.
+    repeated = len(runs) > len({run.job.case for run in runs})
+    return index_html(records, sections_of(records) if repeated else [], notices(outcome), view)
+
+
+def _listed(run: Run, *, counts: bool) -> Listed:
+    verdict, seed = run.verdict, run.verdict.evidence.header.build.get("seed")
+    remarks = {
+        f"cause: {verdict.finding.cause}": verdict.finding.cause,
+        "as expected": verdict.ok and verdict.problems,
+        f"retry {run.job.retry}": run.job.retry,
+        "interrupted": run.interrupted,
+        "run again": not counts,
+        f"seed {seed}": seed is not None,
+        f"on {run.station}": run.station and seed is None,
+    }
+    return Listed(
+        run.job.name,
+        verdict.status,
+        f"{run.folder.name}/{PAGE if (run.folder / PAGE).exists() else ''}",
+        verdict.evidence.now.t,
+        [remark for remark, applies in remarks.items() if applies],
+        shorten(str(verdict.problems[0])) if verdict.problems else "",
+        counts,
+    )

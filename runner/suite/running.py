@@ -36,6 +36,7 @@ class Request:
     repeat: int = 1
     retries: int = 0
     resume: bool = False
+    live_checks: bool = False
 
 
 class Played(NamedTuple):
@@ -68,7 +69,7 @@ class Suite:
             self._compare_protected_files()  # with what a resumed suite began with
             for played in keep_busy(list(self._rigs), self._next_work):
                 self._take_result(played)
-            if not self._started and self._retired and schedule.unfinished:
+            if self._retired and schedule.unfinished and not (self._started or self._stop.reason):
                 raise RigUnavailable("\n".join(self._retired.values()))
             outcome.gaps += self._compare_protected_files()
             outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
@@ -106,7 +107,7 @@ class Suite:
         job = self._outcome.schedule.take()
         if job and station.name:
             say(f"{job.name} starts on {station.name}: {job.case.file.path}", "dim")
-        return job and partial(self._play, station, job)
+        return partial(self._play, station, job) if job else None
 
     def _play(self, station: Station, job: Job) -> Played:
         """Runs in the station's thread."""

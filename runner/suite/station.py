@@ -17,7 +17,7 @@ from runner.play.stage import RunSettings
 from runner.recording.digests import ProtectedPaths
 from runner.requirements import needs_of
 from runner.rig.config import RigConfig
-from runner.rig.interface import Rig
+from runner.rig.interface import Rig, RigUnavailable
 from runner.suite.job import Job
 from scenarios.format.step import Step
 
@@ -109,6 +109,8 @@ class LocalStation:
         return Identity("live", self._setup.digest(), build, bool(config.protected))
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
+        if self._stop.reason:
+            raise RigUnavailable(f"it was interrupted ({self._stop.reason})")
         file = job.case.file
         total = len(file.scenario.all_steps)
 

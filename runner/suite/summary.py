@@ -1,5 +1,6 @@
 """last_suite.json, and the last lines on the console."""
 
+from pathlib import Path
 from typing import Any
 
 from judge.report.console import COLOURS, headline, shorten
@@ -83,12 +84,25 @@ def notices(outcome: Outcome) -> list[str]:
         )
     if left := [job.name for job in schedule.unfinished]:
         advice = "" if changed else "; repeat the command with --resume"
-        lines.append(f"{len(left)} not finished ({shorten(', '.join(left), 200)}){advice}")
+        lines.append(f"not finished: {shorten(', '.join(left), 200)}{advice}")
     return [*lines, *outcome.gaps, *outcome.warnings]
 
 
-def show_summary(outcome: Outcome) -> None:
-    schedule, counted = outcome.schedule, outcome.counted
+def sentence(outcome: Outcome) -> str:
+    counted = outcome.counted
+    kind = "simulated runs" if outcome.rig == "simulated" else "runs"
+    others = {
+        "run again": len(outcome.schedule.runs) - len(counted),
+        "refused": len(outcome.refused),
+        "not finished": len(outcome.schedule.unfinished),
+    }
+    parts = [f"{count} {what}" for what, count in others.items() if count]
+    held = f"{sum(map(_as_expected, counted))} of {len(counted)} {kind} as expected"
+    return "; ".join([held, *parts])
+
+
+def show_summary(outcome: Outcome, index: Path | None) -> None:
+    schedule = outcome.schedule
     if len(schedule.runs) + len(outcome.refused) > 1:
         say("")
         for run in schedule.runs:
@@ -97,11 +111,8 @@ def show_summary(outcome: Outcome) -> None:
                 say(f"{note}{headline(run.verdict)}", COLOURS[run.verdict.status])
         for name in outcome.refused:
             say(f"refused: {name}", "red")
-        kind = "simulated runs" if outcome.rig == "simulated" else "runs"
-        say(
-            f"{sum(map(_as_expected, counted))} of {len(counted)} {kind} as expected; "
-            f"{len(schedule.runs) - len(counted)} run again; {len(outcome.refused)} refused",
-            "bold",
-        )
+        if index:
+            say(f"index: {index}")
+        say(sentence(outcome), f"bold {COLOURS[outcome.status]}")
     for notice in notices(outcome):
         say(notice, "yellow")

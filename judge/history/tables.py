@@ -1,0 +1,88 @@
+"""History as tables. Every row is of one rig kind, scenario and build, so none pools them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from judge.finding import Cause, Status
+from judge.history.record import RunRecord
+
+KEYS = ["rig", "scenario", "build"]
+STEPS_SHOWN = 3
+QUANTILES = {"min": 0.0, "median": 0.5, "p90": 0.9, "max": 1.0}
+FAULTY = (Status.FAIL, Status.CRASH, Status.HANG)
+
+
+class Tables(NamedTuple):
+    runs: pd.DataFrame
+    steps_that_fail_most: pd.DataFrame
+    steps_that_take_longest: pd.DataFrame
+    hold_length: pd.DataFrame
+    release_lateness: pd.DataFrame
+
+
+def tables(records: Sequence[RunRecord]) -> Tables:
+    steps = _frame(
+        ["step", "status", "seconds"],
+        ((run, step) for run in records for step in run.steps if step.status is not Status.SKIPPED),
+    )
+    holds = _frame(["outcome", "ms", "late"], ((run, h) for run in records for h in run.holds))
+    return Tables(
+        _runs(records),
+        _failing(steps),
+        _slowest(steps),
+        _spread(holds, "ms", "holds", "ms", "outcome"),
+        _spread(holds, "late", "releases", "ms"),
+    )
+
+
+def _frame(columns: list[str], rows: Iterable[tuple[RunRecord, Sequence[Any]]]) -> pd.DataFrame:
+    data = [(run.rig, run.scenario, run.build, *values) for run, values in rows]
+    # Plain objects, because a name from a file need not be valid Unicode.
+    return pd.DataFrame(data, columns=[*KEYS, *columns], dtype=object)
+
+
+def _runs(records: Sequence[RunRecord]) -> pd.DataFrame:
+    def counts(run: RunRecord) -> dict[str, bool]:
+        status = None if run.passed else run.status
+        cause = (run.cause or Cause.EVIDENCE) if status is Status.INCONCLUSIVE else None
+        return {
+            "runs": True,
+            "passed": run.passed,
+            **{str(each): status is each for each in (*FAULTY, Status.INCONCLUSIVE)},
+            **{str(each): cause is each for each in Cause},
+        }
+
+    names = list(counts(records[0]))
+    flags = _frame(names, ((run, list(counts(run).values())) for run in records))
+    table = flags.astype(dict.fromkeys(names, int)).groupby(KEYS).sum()
+    table.insert(2, "pass %", (100 * table["passed"] / table["runs"]).round(1))
+    return table.reset_index()
+
+
+def _failing(steps: pd.DataFrame) -> pd.DataFrame:
+    flags = steps.assign(
+        played=1,
+        failed=steps["status"].isin(FAULTY),
+        inconclusive=steps["status"].isin([Status.INCONCLUSIVE]),
+    )
+    table = flags.groupby([*KEYS, "step"])[["played", "failed", "inconclusive"]].sum()
+    troubled = table[table["failed"] + table["inconclusive"] > 0]
+    return _top(troubled.reset_index(), "failed", "inconclusive")
+
+
+def _slowest(steps: pd.DataFrame) -> pd.DataFrame:
+    table = _spread(steps, "seconds", "played", "s", "step")
+    return _top(table[table["max s"] > 0], "median s")
+
+
+def _top(table: pd.DataFrame, *by: str) -> pd.DataFrame:
+    order = [True] * len(KEYS) + [False] * len(by)
+    return table.sort_values([*KEYS, *by], ascending=order).groupby(KEYS).head(STEPS_SHOWN)
+
+
+def _spread(rows: pd.DataFrame, value: str, counted: str, unit: str, *by: str) -> pd.DataFrame:
+    groups = rows.astype({value: float}).dropna(subset=[value]).groupby([*KEYS, *by])[value]
+    spread = {f"{name} {unit}": groups.quantile(q).round(1) for name, q in QUANTILES.items()}
+    return pd.DataFrame({counted: groups.size(), **spread}).reset_index()

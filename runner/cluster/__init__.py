@@ -1,0 +1,1 @@
+"""Several rig PCs, through Dask distributed. No other package imports Dask."""

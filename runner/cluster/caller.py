@@ -1,0 +1,132 @@
+"""Each worker as a station of the suite.
+
+Every task is pinned to its worker, so Dask can never play a run again somewhere else.
+"""
+
+import pickle
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from pathlib import PurePath
+from typing import Any, TypeVar, cast
+from urllib.parse import urlsplit
+
+from distributed import Client, Future, KilledWorker
+
+from runner.cluster import tasks
+from runner.cluster.endpoint import Endpoint, is_loopback
+from runner.cluster.settings import configured
+from runner.cluster.transfer import bring_home
+from runner.rig.interface import RigError, RigUnavailable
+from runner.suite.job import Case, Job
+from runner.suite.station import Identity, NewFolder, Station, StationLost
+
+Answer = TypeVar("Answer")
+
+POLL_SECONDS = 0.2
+
+
+class RemoteStation:
+    def __init__(self, client: Client, address: str, name: str, *, video: bool) -> None:
+        self.name = name
+        self._client, self._address, self._video = client, address, video
+        self._suite = f"suite-{uuid.uuid4().hex}"
+        # Its result lives on the worker: we lose it with the worker, and the worker with us.
+        self._loan: Future[Identity] | None = None
+        self._stop_reason: str | None = None
+        self._stopping: Future[None] | None = None
+
+    def open(self) -> Identity:
+        order = (self._suite, version("twoseat"), self._video)
+        loan = self._submit(tasks.lend, *order, key=self._suite)
+        identity = self._wait(loan)
+        self._loan = loan
+        return identity
+
+    def play(self, job: Job, new_folder: NewFolder) -> None:
+        if not self._is_there():
+            raise StationLost("its worker has gone")
+        folder = new_folder()
+        names, problem = self._call(tasks.play, self._suite, _packed(job), folder.name)
+        try:
+            bring_home(names, partial(self._call, tasks.read, folder.name), folder)
+        except (OSError, RigError) as error:
+            raise RigError(f"its files did not all arrive from {self.name}: {error}") from None
+        if problem:
+            raise StationLost(problem)
+
+    def protected_digests(self) -> Mapping[str, str]:
+        return self._call(tasks.protected_digests, self._suite)
+
+    def interrupt(self, reason: str) -> None:
+        self._stop_reason = reason  # sent by `_wait`, since this may be a signal handler
+
+    def close(self) -> None:
+        if self._loan:
+            with suppress(StationLost):
+                self._call(tasks.give_back, self._suite)
+
+    def _is_there(self) -> bool:
+        connected = self._client.status == "running"
+        return connected and (self._loan is None or self._loan.status == "finished")
+
+    def _call(self, task: Callable[..., Answer], *args: object) -> Answer:
+        return self._wait(self._submit(task, *args))
+
+    def _submit(self, task: Callable[..., Answer], *args: object, **key: str) -> "Future[Answer]":
+        if not self._is_there():
+            raise StationLost("its worker or the scheduler has gone")
+        pinned: dict[str, Any] = {"workers": [self._address], "allow_other_workers": False}
+        # Bound here, or Dask would take an argument that spells a task's key for its result.
+        return self._client.submit(partial(task, *args), pure=False, retries=0, **pinned, **key)
+
+    def _wait(self, future: "Future[Answer]") -> Answer:
+        try:
+            while self._is_there():
+                with suppress(TimeoutError):
+                    future.exception(POLL_SECONDS)
+                    return future.result()
+                if self._stop_reason and self._loan is None:
+                    raise RigUnavailable("interrupted before it answered")
+                if self._stop_reason and not self._stopping:
+                    self._stopping = self._submit(tasks.interrupt, self._suite, self._stop_reason)
+        except (KilledWorker, CancelledError):
+            pass
+        raise StationLost("its worker or the scheduler has gone")
+
+
+def _packed(job: Job) -> bytes:
+    """With a path that a worker on another operating system can unpack."""
+    file = replace(job.case.file, path=cast(Any, PurePath(job.case.file.path)))
+    return pickle.dumps(replace(job, case=Case(file, job.case.source)))
+
+
+@contextmanager
+def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Station]]:
+    with configured(endpoint) as security, ExitStack() as held:
+        try:
+            client = held.enter_context(
+                Client(
+                    str(endpoint), security=security, set_as_default=False, direct_to_workers=False
+                )
+            )
+        except OSError as error:
+            cause = error.__cause__ or error
+            raise RigUnavailable(f"cannot reach the scheduler at {endpoint}: {cause}") from None
+        workers = client.scheduler_info(n_workers=-1)["workers"]
+        rigs = {
+            str(worker["name"]): address
+            for address, worker in workers.items()
+            if tasks.RIG_RESOURCE in worker["resources"]
+        }
+        if not endpoint.keys and not all(is_loopback(urlsplit(a).hostname) for a in workers):
+            raise RigUnavailable(f"{endpoint} has workers beyond loopback without mutual TLS")
+        if not rigs:
+            start = f"python -m runner.cluster worker {endpoint}"
+            raise RigUnavailable(f"{endpoint} has no worker. On each rig PC, run: {start}")
+        stations = (RemoteStation(client, rigs[name], name, video=video) for name in sorted(rigs))
+        yield [held.enter_context(closing(station)) for station in stations]

@@ -1,0 +1,114 @@
+"""What a worker does for a caller. Runs are played by a child, which outlives no worker."""
+
+import threading
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any, cast
+
+from distributed import WorkerPlugin, get_worker
+
+from judge.evidence.files import FolderFiles
+from judge.report.terminal import say
+from runner.cluster.transfer import CHUNK_BYTES, local_path
+from runner.rig.config import RigConfig
+from runner.rig.interface import RigUnavailable
+from runner.suite.child import ChildStation
+from runner.suite.station import Identity, Setup, StationLost
+
+SERVED = "build/served"
+RIG_RESOURCE = "twoseat-rig"
+
+
+class RigKeeper(WorkerPlugin):
+    """Lends the rig to one suite, for as long as its caller holds on to the task that asked."""
+
+    name = "twoseat"
+
+    def __init__(self, config: RigConfig, own_steps: tuple[str, ...]) -> None:
+        self.out = config.checkout / SERVED
+        self._config, self._own_steps = config, own_steps
+        self._lock = threading.Lock()
+        self._suite: str | None = None
+        self._station: ChildStation | None = None
+        self._returning = threading.Thread()
+
+    def lend(self, suite: str, video: bool) -> Identity:
+        if self._returning.is_alive():
+            self._returning.join()
+        setup = Setup.of(self._config, self._config.checkout, self.out, video=video)
+        with self._lock:
+            if self._suite:
+                raise RigUnavailable("another suite is using it")
+            self._station = ChildStation("", setup.with_settings(foreign_steps=self._own_steps))
+            self._suite = suite
+        try:
+            return self.station(suite).open()
+        except Exception:
+            self.take_back(suite)
+            raise
+
+    def station(self, suite: str) -> ChildStation:
+        if suite != self._suite or self._station is None:
+            raise StationLost("its worker has stopped or was started anew")
+        return self._station
+
+    def take_back(self, suite: object) -> None:
+        """Ends the run, if there is one, and returns once the rig is clean."""
+        with self._lock:
+            if suite == self._suite and self._station:
+                self._station.interrupt("its caller or worker has stopped")
+                self._station.close()
+                self._suite = self._station = None
+
+    def stop(self) -> None:
+        self.take_back(self._suite)
+
+    def transition(self, key: Any, start: str, finish: str, **_: Any) -> None:
+        if key == self._suite and finish in ("cancelled", "released"):
+            self._returning = threading.Thread(target=self.take_back, args=(key,))
+            self._returning.start()
+
+
+def _keeper() -> RigKeeper:
+    return cast(RigKeeper, get_worker().plugins[RigKeeper.name])
+
+
+def lend(suite: str, callers_version: str, video: bool) -> Identity:
+    if (ours := version("twoseat")) != callers_version:
+        raise RigUnavailable(f"it has twoseat {ours}, and the caller has {callers_version}")
+    return _keeper().lend(suite, video)
+
+
+def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
+    """Gives the names of the run's files, and what cut the run short if anything did."""
+    keeper = _keeper()
+    station, folder = keeper.station(suite), local_path(keeper.out, name)
+    folder.mkdir(parents=True)  # which fails for a task that is sent twice
+    say(f"playing {folder}")
+    try:
+        station.play_packed(job, folder)
+    except RigUnavailable:
+        folder.rmdir()
+        raise
+    except Exception as error:
+        return FolderFiles(folder).names(), str(error)
+    return FolderFiles(folder).names(), None
+
+
+def read(name: str, file: str, offset: int) -> bytes:
+    folder = local_path(_keeper().out, name)
+    with FolderFiles(folder).open(file) as opened:
+        opened.seek(offset)
+        return opened.read(CHUNK_BYTES)
+
+
+def protected_digests(suite: str) -> Mapping[str, str]:
+    return _keeper().station(suite).protected_digests()
+
+
+def interrupt(suite: str, reason: str) -> None:
+    _keeper().station(suite).interrupt(reason)
+
+
+def give_back(suite: str) -> None:
+    _keeper().take_back(suite)
