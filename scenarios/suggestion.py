@@ -1,13 +1,16 @@
 """Guess what a misspelt name was meant to be."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_spelling = {_bare(name): name for name in known}
-    matches = get_close_matches(_bare(word)[:100], by_spelling, 1, cutoff)
-    return by_spelling[matches[0]] if matches else None
+    likeness = {
+        bare: SequenceMatcher(None, _bare(word)[:100], bare).ratio() for bare in by_spelling
+    }
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return by_spelling[best] if best is not None and likeness[best] >= cutoff else None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

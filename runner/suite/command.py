@@ -31,4 +31,8 @@ def run_suite(request: Request, stations: AbstractContextManager[Sequence[Statio
         with stations as ready:
             outcome = Suite(request, ready, stop).run()
         show_summary(outcome, write_results(outcome) if outcome.schedule.runs else None)
+        if request.live_checks:
+            from runner.suite.live_checks import show_live_checks
+
+            show_live_checks(outcome)
     return outcome.exit_code

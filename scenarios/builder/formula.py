@@ -118,6 +118,10 @@ pos = _function(functions.Pos)
 room = _function(functions.Room)
 runtime_log = _function(functions.RuntimeLog)
 dist = _function(functions.Dist)
+bridge = _function(functions.Bridge)
+puppet_error = _function(functions.PuppetError)
+jitter_stats = _function(functions.JitterStats)
+downed_wave_order = _function(functions.DownedWaveOrder)
 
 
 def saved(name: str) -> Formula:

@@ -14,7 +14,16 @@ from scenarios.declaration import to_json
 from scenarios.format.loading import parse_scenario
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
-from scenarios.format.steps import combat, control, downing, evidence, games, movement, piloting
+from scenarios.format.steps import (
+    combat,
+    control,
+    downing,
+    evidence,
+    games,
+    movement,
+    piloting,
+    sync,
+)
 
 P = ParamSpec("P")
 HOST, FRIEND = BOTH = (0, 1)
@@ -74,6 +83,9 @@ class Plan:
     walk_to = _on_seat(movement.WalkTo)
     wander = _step(movement.Wander)
     fight = _step(combat.Fight)
+    hit_all = _on_seat(combat.HitAll)
+    clear_host_enemies = _step(combat.ClearHostEnemies)
+    test_enemy_hp = _on_seat(combat.LowerEnemyHp)
     hp_assist = _step(combat.HpAssist)
 
     capture = _on_seat(evidence.Capture)
@@ -82,7 +94,11 @@ class Plan:
     progress_snapshot = _step(evidence.ProgressSnapshot)
     open_window = _step(evidence.OpenWindow)
     close_window = _step(evidence.CloseWindow)
+    record = _step(evidence.Record)
+    record_stop = _step(evidence.RecordStop)
     coop_verdict = _step(evidence.CoopVerdict)
+    transition_check = _step(sync.TransitionCheck)
+    statehash_check = _step(sync.StatehashCheck)
 
     downed_kill = _on_seat(downing.DownedKill)
     revive_guard = _step(downing.ReviveGuard)
@@ -90,6 +106,7 @@ class Plan:
     press_continue = _on_seat(downing.PressContinue)
 
     pilot = _on_seat(piloting.Pilot)
+    pilot_wait = _step(piloting.PilotWait)
 
     def unique(self, name: str) -> str:
         """`name`, or `name_2` and so on if this has given it out before."""

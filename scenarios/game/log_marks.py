@@ -14,6 +14,7 @@ BODIES_BORN = "[missing-party] born "
 UNPINNED_START = "[prologue] unpinned start"
 HOLD_STARTED = "[combat-admission] deferred group=1 "
 HOLD_RELEASED = "[combat-admission] released "
+RELEASE_MET_EVENT = ("[combat-admission] release-waiting-event ", "[combat-admission] release-via ")
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
 TARGET_ASSIGNED = "[enemy-target] assign "

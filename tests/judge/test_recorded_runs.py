@@ -1,0 +1,165 @@
+"""The judge on whole runs: moved, cut short, damaged, or left by the users' present runner."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+from judge.evidence.loading import load_run
+from judge.report.data import report_json
+from judge.verdict import judge_run
+from tests.runner.playing import play, rejudge
+
+FLAGSHIP = "net_prologue_mansion_axel_form.json"
+
+
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    played = play(FLAGSHIP, tmp_path_factory.mktemp("flagship"), "--no-video")
+    assert played.code == 0, played.output
+    return played
+
+
+@pytest.fixture
+def copy(recorded, tmp_path):
+    return shutil.copytree(recorded.folder, tmp_path / "moved é here")
+
+
+def test_a_moved_folder_without_its_reports_gives_the_runners_report(recorded, copy):
+    for conclusion in copy.glob("report.*"):
+        conclusion.unlink()
+    code, report = rejudge(copy)
+    assert code == 0
+    for key in ("status", "steps", "checks", "warnings", "seconds", "rig"):
+        assert report[key] == recorded.report[key]
+
+
+def test_other_line_ends_change_nothing(copy):
+    for log in copy.glob("*.log"):
+        log.write_bytes(log.read_bytes().replace(b"\r\n", b"\n"))
+    assert rejudge(copy)[0] == 0
+
+
+def test_an_altered_log_changes_the_verdict(recorded, copy):
+    log = copy / recorded.game_log(1).name
+    log.write_bytes(log.read_bytes().replace(b"cloneObject=803", b"cloneObject=90"))
+    assert rejudge(copy)[1]["status"] == "fail"
+
+
+def evidence_files(folder):
+    return [folder / "journal.jsonl", folder / "relay.log", *sorted(folder.glob("kh2coop*.log"))]
+
+
+def cut_and_judge(folder, cuts):
+    chance = random.Random(4)
+    files = evidence_files(folder)
+    for _ in range(cuts):
+        whole = {path: path.read_bytes() for path in chance.sample(files, chance.choice([1, 1, 2]))}
+        for path, data in whole.items():
+            size = len(data) - 1
+            length = chance.choice([chance.randrange(size), size - chance.randrange(1, 300), 0])
+            at_a_line_end = data.rfind(b"\n", 0, length) + 1
+            path.write_bytes(data[: chance.choice([length, at_a_line_end])])
+        verdict = judge_run(load_run(folder))
+        sizes = {path.name: path.stat().st_size for path in whole}
+        assert json.loads(report_json(verdict))["status"] == "inconclusive", (
+            sizes,
+            verdict.problems,
+        )
+        for path, data in whole.items():
+            path.write_bytes(data)
+    assert judge_run(load_run(folder)).ok
+
+
+def test_a_passing_run_cut_short_is_inconclusive(copy):
+    cut_and_judge(copy, 60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        FLAGSHIP,
+        "net_prologue_mansion_barrier_timeout",
+        "net_prologue_mansion_barrier_retry",
+        "net_enemy_target_forward",
+        "net_prologue_mansion_hall",
+    ],
+)
+def test_any_passing_run_cut_anywhere_is_inconclusive(name, tmp_path):
+    cut_and_judge(play(name, tmp_path, "--no-video").folder, 200)
+
+
+@pytest.mark.slow
+def test_the_users_flagship_cut_anywhere_is_inconclusive(shared, tmp_path):
+    cut_and_judge(play(shared / "samples/scenarios" / FLAGSHIP, tmp_path).folder, 200)
+
+
+def test_a_lost_journal_is_not_mistaken_for_an_older_runners_folder(copy):
+    (copy / "journal.jsonl").unlink()
+    assert rejudge(copy)[1]["error"] == "journal.jsonl is missing"
+
+
+def test_any_damage_to_the_journal_gives_a_verdict_or_a_clear_error(copy):
+    chance = random.Random(9)
+    journal = copy / "journal.jsonl"
+    lines = [line for line in journal.read_bytes().splitlines() if b'"query"' not in line[:20]]
+    kinds = sorted({json.loads(line)["kind"] for line in lines})
+    junk = [None, -1, 1e308, "x", [], [[]], {}, {"a": None}, True, "\ud800"]
+    for _ in range(60):
+        kind = chance.choice(kinds)
+        place = chance.choice(
+            [n for n, line in enumerate(lines) if f'"{kind}"'.encode() in line[:22]]
+        )
+        record = json.loads(lines[place])
+        record[chance.choice(list(record))] = chance.choice(junk)
+        damaged = chance.choice([json.dumps(record).encode()] * 5 + [chance.randbytes(40)])
+        journal.write_bytes(b"\n".join([*lines[:place], damaged, *lines[place + 1 :]]))
+        code, said = rejudge(copy)
+        assert (
+            said["status"] if isinstance(said, dict) else (code, "cannot be" in said) == (2, True)
+        )
+
+
+@pytest.fixture
+def older_folder(recorded, tmp_path):
+    """All that the users' present runner keeps: logs and a report."""
+    for log in recorded.folder.glob("*.log"):
+        shutil.copy(log, tmp_path)
+
+    def with_status(status):
+        report = {"scenario": "old", "status": status, "instances": recorded.report["instances"]}
+        (tmp_path / "report.json").write_text(json.dumps(report))
+        return tmp_path
+
+    return with_status
+
+
+def test_an_older_runners_folder_gets_the_checks_that_logs_decide(older_folder):
+    code, report = rejudge(older_folder("pass"))
+    passed = {check["name"] for check in report["checks"] if check["status"] == "pass"}
+    assert code == 0
+    assert passed >= {"admission", "hold-no-damage", "coop"}
+
+
+def test_its_own_pass_is_not_believed_against_its_logs(recorded, older_folder):
+    log = older_folder("pass") / recorded.game_log(0).name
+    log.write_bytes(log.read_bytes().replace(b"result=accepted", b"result=challenge"))
+    assert rejudge(log.parent)[1]["status"] == "fail"
+
+
+def test_its_own_failure_is_not_turned_into_a_pass(older_folder):
+    assert rejudge(older_folder("fail"))[1]["status"] == "inconclusive"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_bare_logs_are_judged_however_they_were_saved(recorded, tmp_path, encoding):
+    flags = []
+    for seat in (0, 1):
+        (tmp_path / str(seat)).mkdir()
+        text = recorded.game_log(seat).read_bytes().decode()
+        (tmp_path / str(seat) / "game.log").write_bytes(text.encode(encoding))
+        flags += ["--log", tmp_path / str(seat) / "game.log"]
+    assert rejudge(*flags, "--check", "admission")[0] == 0
+    assert rejudge(*flags, "--check", "save-identity")[0] == 4

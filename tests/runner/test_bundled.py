@@ -1,0 +1,46 @@
+"""Our own scenarios, on the simulated rig."""
+
+import json
+
+import pytest
+
+from scenarios.format.loading import BUNDLED
+from tests.runner.playing import play
+
+NAMES = sorted(path.name for path in BUNDLED.glob("*.json"))
+BAD_LINK = {"latencyMs": 50, "jitterMs": 10, "lossPct": 2}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_passes_by_its_bare_name(name, tmp_path):
+    played = play(name, tmp_path, "--no-video")
+    assert played.code == 0, played.output
+    assert str(BUNDLED / name) in played.output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_each_passes_on_ten_seeds_with_both_seats_filmed(name, tmp_path):
+    for seed in range(1, 11):
+        played = play(name, tmp_path, "--seed", seed)
+        assert played.code == 0, played.output
+        assert all(any(played.folder.glob(f"*_{seat}.mp4")) for seat in (0, 1))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_a_bad_link_is_never_blamed_on_the_mod(name, tmp_path):
+    document = json.loads((BUNDLED / name).read_bytes())
+    for step in document["steps"]:
+        step |= {"link": BAD_LINK} if step["do"] == "runtime" else {}
+    for seed in range(1, 11):
+        played = play(document, tmp_path, "--seed", seed, "--no-video")
+        assert played.report["status"] in ("pass", "inconclusive"), played.output
+
+
+def test_one_seed_gives_the_same_logs_and_another_does_not(tmp_path):
+    runs = [
+        play("net_prologue_mansion_hall", tmp_path, "--no-video", "--seed", s) for s in (5, 5, 6)
+    ]
+    logs = [[played.game_log(seat).read_bytes() for seat in (0, 1)] for played in runs]
+    assert logs[0] == logs[1] != logs[2]

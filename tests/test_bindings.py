@@ -1,0 +1,21 @@
+"""Each declaration needs its function in the layers above."""
+
+from judge.checks.binding import decide
+from judge.functions.sources import answer
+from runner.steps import perform
+from scenarios.expressions.functions import FUNCTIONS
+from scenarios.format.step import CHECKS, STEPS
+
+
+def unbound(declarations, dispatcher):
+    built_in = {
+        n: kind for n, kind in declarations.items() if kind.__module__.startswith("scenarios")
+    }
+    assert built_in
+    return [name for name, kind in built_in.items() if kind not in dispatcher.registry]
+
+
+def test_every_declaration_is_bound():
+    assert unbound(STEPS, perform) == []
+    assert unbound(CHECKS, decide) == []
+    assert unbound(FUNCTIONS, answer) == []
