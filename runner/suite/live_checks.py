@@ -28,13 +28,13 @@ class LiveCheck(NamedTuple):
     title: str
     checks: Sequence[str]
     variants: Sequence[str]
-    left_to_a_person: str = ""
+    left_to_a_person: bool = False  # in part
 
 
 LIVE_CHECKS = (
     LiveCheck("Admission", ["admission"], ["normal"]),
     LiveCheck("No damage in the hold", ["hold-no-damage"], VARIANTS),
-    LiveCheck("Normal start", ["fight-starts"], ["normal"], "watch for the HUD, listen for music"),
+    LiveCheck("Normal start", ["fight-starts"], ["normal"], left_to_a_person=True),
     LiveCheck("Timeout", ["admission-timeout"], ["timeout", "timeout_paused"]),
     LiveCheck("Saves", ["protected-files"], VARIANTS),
     LiveCheck("No event wait", [], VARIANTS),
@@ -74,7 +74,8 @@ def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> Row:
         for finding in [_finding(name, run.verdict) for name in check.checks]
         or [_event_waits(run.verdict)]
     ]
-    found.sort(key=lambda pair: not pair[0].warnings)
+    if not check.checks:
+        found.sort(key=lambda pair: not pair[0].warnings)
     chief = worst(finding for finding, _ in found)
     run = next(run for finding, run in found if finding is chief)
     spots = [spot for spot in chief.at if isinstance(spot, Line)] or chief.at
@@ -82,9 +83,7 @@ def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> Row:
     evidence = "    ".join([run.folder.name, *where])
     message = "; ".join([chief.message, *chief.warnings[:1]])
     if chief.holds and (check.left_to_a_person or (chief.warnings and not check.checks)):
-        return Row(
-            NEEDS_A_PERSON, f"{check.left_to_a_person or 'judge the wait'}: {message}", evidence
-        )
+        return Row(NEEDS_A_PERSON, message, evidence)
     return Row(chief.status, message, evidence)
 
 
