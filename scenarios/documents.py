@@ -93,6 +93,11 @@ def _parse_yaml(data: bytes) -> Any:
         # Keys stay as typed: YAML would read `on` as true.
         pairs = [(str(key.value), loader.construct_object(item, True)) for key, item in node.value]
         merged = _Object(pairs)
+        for key, item in node.value:
+            # So do environment values: the mod must get 0x54, not 84.
+            if key.value == "env" and isinstance(item, yaml.MappingNode):
+                typed = ((name, text) for name, text in item.value if text.id == "scalar")
+                merged["env"].update({str(name.value): text.value for name, text in typed})
         merged.repeated = written.repeated
         return merged
 

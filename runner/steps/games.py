@@ -97,8 +97,8 @@ async def _boot(step: Boot, stage: Stage) -> Result:
             await menu.start_new_game()
         else:
             await menu.load_save(step.slot_moves)
-            game.in_play = True
             _watch_for_hang(stage, game, True)
+        game.in_play = True
         if step.mute:
             await _mute(game)
         world, room, *_ = await game.location()
@@ -112,6 +112,7 @@ async def _warp(step: Warp, stage: Stage) -> Result:
     flags = (word for name, v in given.items() if v is not None for word in (f"--{name}", v))
     with _as_setup():
         reply = await game.command("warp", *flags, seconds=WARP_SECONDS)
+    game.in_play = True
     return {"seconds": reply.get("seconds"), "room": reply.get("room")}
 
 

@@ -19,8 +19,8 @@ class RouteStep(Declaration):
     timeout_sec: Annotated[Seconds, "The pilot is stuck after this long."] = 60
     clip: Annotated[float | None, Limits(0.1, 30), "Seconds to film from the step's start."] = None
     name: Annotated[str, "Names its picture or clip."] = ""
-    note: Annotated[str, "A remark for readers."] = ""
-    description: Annotated[str, "A remark for readers."] = ""
+    note: Annotated[Any, "A remark for readers."] = ""
+    description: Annotated[Any, "A remark for readers."] = ""
 
     def __init_subclass__(cls, called: str) -> None:
         super().__init_subclass__(called)
@@ -177,8 +177,8 @@ class Route(Declaration):
         default_factory=dict
     )
     name: Annotated[str, "A remark for readers."] = ""
-    description: Annotated[str, "A remark for readers."] = ""
-    note: Annotated[str, "A remark for readers."] = ""
+    description: Annotated[Any, "A remark for readers."] = ""
+    note: Annotated[Any, "A remark for readers."] = ""
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         yield from (("keys", reason) for reason in unknown_keys(self.keys.values(), RAW_KEYS))

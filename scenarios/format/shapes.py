@@ -15,7 +15,7 @@ from scenarios.suggestion import closest, suggest
 
 D = TypeVar("D", bound=Declaration)
 RESEMBLANCE = 0.75
-REMARK_KEYS = ("$schema", "description", "comment")
+REMARK_KEYS = ("$schema", "description", "comment", "note")
 TYPE_WORDS = {
     "string": "text in quotes",
     "integer": "a whole number",
@@ -87,7 +87,9 @@ def _unknown_keys(
             yield Problem((*at, key), f"is not supported; {kind.unsupported[key]}")
         elif key in selectors or key in REMARK_KEYS:
             continue
-        elif meant := closest(key, hints, RESEMBLANCE):
+        elif meant := closest(
+            key, (name for name in hints if name not in REMARK_KEYS), RESEMBLANCE
+        ):
             yield Problem((*at, key), f"unknown field; did you mean {meant!r}?")
         else:
             yield Problem((*at, key), "unknown field, which is ignored", is_warning=True)

@@ -23,7 +23,7 @@ class Step(Declaration):
     instance: Annotated[Seat, "The game to act on, counted from 0 in launch order."] = 0
     skip_if: Annotated[Expression | None, "Skip the step when this is true."] = None
     setup: Annotated[bool, "A failure here is inconclusive, not the mod's fault."] = False
-    note: Annotated[str, "A remark for readers."] = ""
+    note: Annotated[Any, "A remark for readers."] = ""
 
     def __init_subclass__(cls, called: str = "") -> None:
         super().__init_subclass__(called)

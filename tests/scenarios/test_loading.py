@@ -129,6 +129,16 @@ def test_files_as_windows_saves_them(tmp_path, encoding, name, text):
     assert (scenario.name, scenario.steps[1].on) == ("é", False)
 
 
+def test_yaml_gives_the_mod_its_switches_as_typed(tmp_path):
+    path = write(tmp_path / "a.yaml", "steps:\n- {do: boot, env: {PROFILE: 0x54, TRACE: 1}}")
+    assert load_scenario(path).scenario.steps[0].env == {"PROFILE": "0x54", "TRACE": "1"}
+
+
+def test_remarks_never_keep_a_file_from_running(tmp_path):
+    step = {**BOOT, "note": ["a", "b"], "notes": "c", "description": None}
+    assert len(load_scenario(write(tmp_path / "a.json", {"steps": [step]})).warnings) == 1
+
+
 def test_a_legacy_code_page_is_named_as_the_cause(tmp_path):
     (tmp_path / "a.json").write_bytes('{"name": "é"}'.encode("cp1252"))
     assert "save it as UTF-8" in refusal(tmp_path / "a.json")
