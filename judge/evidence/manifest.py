@@ -3,6 +3,8 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from io import BufferedIOBase
+from typing import cast
 
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.model import Files
@@ -43,7 +45,7 @@ def pack_damage(files: Files, relied_on: Iterable[str]) -> str | None:
 def _fault(files: Files, name: str, digest: str) -> str | None:
     try:
         with files.open(name) as file:
-            found = hashlib.file_digest(file, "sha256")  # type: ignore[arg-type]
+            found = hashlib.file_digest(cast(BufferedIOBase, file), "sha256")
     except OSError:
         return f"{name} is missing"
     except UnreadableRun as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from judge.report.console import SHOWN_PROBLEMS, entry_lines, label, shorten
 from judge.report.provenance import SIMULATED, Rejudged, build_facts, not_shown
-from judge.report.summary import circumstances, sentence
+from judge.report.summary import circumstances, sentence, step_subject
 from judge.verdict import Verdict
 
 LONGEST_CELL = 160
@@ -37,10 +37,10 @@ def _failures(verdict: Verdict) -> Iterator[str]:
 
 def _steps(verdict: Verdict) -> list[str]:
     rows = [
-        (step.number, step.step.called or step.step.do, step.finding.status, step.finding.message)
-        for step in verdict.steps
+        (number, step.called or step.do, finding.status, finding.message or step_subject(step))
+        for number, step, _, finding, _ in verdict.steps
     ]
-    table = _table("# | Step | Status | Finding", rows)
+    table = _table("# | Step | Status | About", rows)
     return [f"<details><summary>{len(rows)} steps</summary>", table, "</details>"] if rows else []
 
 

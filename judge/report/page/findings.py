@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.evidence.log import Line
-from judge.finding import Finding, Status
+from judge.finding import Concluded, Finding, Status
+from judge.report.page import DAMAGED
 from judge.report.pointers import pointer
 from judge.report.summary import step_subject
 from judge.verdict import Entry, Verdict
@@ -62,9 +63,10 @@ def _item(entry: Entry, verdict: Verdict) -> Item:
         step, record = evidence.scenario.all_steps[entry.step], evidence.steps[entry.step]
         text = text or step_subject(step)
         span = (record.start.t, (record.end or evidence.now).t)
-        with suppress(Exception):  # no window, or none that the record holds whole
-            window = evidence.window(getattr(step, "window", ""))
-            span = (window.opened.start.t, window.closed.end.t)
+        if name := getattr(step, "window", None):
+            with suppress(Concluded, *DAMAGED):
+                window = evidence.window(name)
+                span = (window.opened.start.t, window.closed.end.t)
         times.append(span[finding.status is not Status.PASS])
     times += [trouble.t for trouble in evidence.troubles if trouble.finding == finding]
     t = next(iter(times), None)

@@ -1,11 +1,16 @@
 """The run's clips and captures, with their places on its clock."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 from urllib.parse import quote
 
+from clips.errors import ClipError
+from clips.timing import read_capture_times
+from judge.evidence.files import FolderFiles
 from judge.evidence.model import Evidence
+from judge.evidence.records import ClipRecord
 from judge.report.data import media_files
 
 
@@ -15,6 +20,8 @@ class Shot(NamedTuple):
     seat: int | None = None
     t: float | None = None
     seconds: float = 0
+    # When each frame was taken, from the first, if a stall has put the video off its pace.
+    frames: Sequence[float] = ()
 
 
 class Footage(NamedTuple):
@@ -29,7 +36,7 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> Footage:
         for name in media_files(evidence)
     }
     clips = [
-        Shot(clip.file, urls.get(clip.file, ""), clip.seat, clip.start, clip.seconds)
+        _placed(clip, urls.get(clip.file, ""), evidence)
         for clip in evidence.clips.values()
         if clip.start is not None and not clip.error
     ]
@@ -39,11 +46,23 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> Footage:
         if call.args[:1] == ("capture",) and call.reply.get("ok")
         for path in call.args[1:]
     }
-    placed = {clip.name for clip in clips}
     others = [Shot(name, url, *taken.get(name, ())) for name, url in urls.items()]
     captures = [shot for shot in others if shot.name.lower().endswith(".png")]
-    loose = [shot for shot in others if shot not in captures and shot.name not in placed]
+    shown = {shot.name for shot in (*clips, *captures)}
+    loose = [shot for shot in others if shot.name not in shown]
     return Footage(sorted(clips, key=_by_time), sorted(captures, key=_by_time), loose)
+
+
+def _placed(clip: ClipRecord, url: str, evidence: Evidence) -> Shot:
+    shot = Shot(clip.file, url, clip.seat, clip.start, clip.seconds)
+    if not isinstance(evidence.files, FolderFiles) or clip.fps < 1:
+        return shot
+    with suppress(OSError, ClipError):
+        times = read_capture_times(evidence.files.path(clip.file)) or []
+        frames = [round(t - times[0], 3) for t in times]
+        if any(abs(t * clip.fps - index) > 1 for index, t in enumerate(frames)):
+            return shot._replace(seconds=frames[-1] + 1 / clip.fps, frames=frames)
+    return shot
 
 
 def _by_time(shot: Shot) -> tuple[bool, float]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from judge.checks.save_identity import Checkpoint, checkpoints, comparisons_for, table_row
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
+from judge.report.page import DAMAGED
 from scenarios.format.checks import SaveIdentity
 from scenarios.format.steps.evidence import ProgressSnapshot
 from scenarios.game.save import RANGES
@@ -45,7 +46,7 @@ def save_comparisons(evidence: Evidence) -> list[SaveComparison] | None:
     try:
         pairs = {(a.name, a.t, b.name, b.t): (a, b) for a, b in _pairs(evidence)}
         found = [SaveComparison(*pair, list(_differences(*pair))) for pair in pairs.values()]
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except DAMAGED:
         return None
     return sorted((each for each in found if each.seats), key=lambda each: each.second.t)
 

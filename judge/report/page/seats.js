@@ -1,6 +1,7 @@
 // Each seat shows whichever of its clips covers the clock's time, or says that none does.
 
 const RESEEK_BEYOND_SECONDS = 0.4;
+const STALE_CAPTURE_SECONDS = 5;
 const CATCH_UP_PER_SECOND = 2;
 
 class Seat {
@@ -37,15 +38,18 @@ class Seat {
     else this.#showAbsence(clip, t);
   }
 
-  #showClip(clip, offset, jumped) {
+  #showClip(clip, elapsed, jumped) {
     const video = this.video;
     this.part("img").hidden = true;
-    this.part(".source").textContent = `${clip.name} at ${spellTime(offset)}`;
     if (clip !== this.#clip) {
       this.#clip = clip;
       video.src = clip.url;
     }
     if (video.readyState < video.HAVE_METADATA) return;
+    const { frames } = clip;
+    const taken = countBefore(frames.length, (i) => frames[i] <= elapsed);
+    const offset = frames.length ? (video.duration * (taken - 0.5)) / frames.length : elapsed;
+    this.part(".source").textContent = `${clip.name} at ${spellTime(offset)}`;
     const behind = Math.min(offset, video.duration) - video.currentTime;
     if (jumped || (!video.seeking && Math.abs(behind) > RESEEK_BEYOND_SECONDS)) {
       video.currentTime = offset;
@@ -62,13 +66,16 @@ class Seat {
     const distance = (shot) => Math.abs(shot.t - t);
     const still = this.captures.reduce((a, b) => (a && distance(a) <= distance(b) ? a : b), null);
     let text = this.filmed ? `No clip covers ${spellTime(t)}.` : "This run was not filmed.";
+    const next = this.clips.find((each) => each.t > t);
+    if (next) text += ` The next starts in ${(next.t - t).toFixed(1)} s.`;
     if (clip) text = `${clip.name} is missing or cannot be played.`;
     const image = this.part("img");
     image.hidden = !still;
     if (still) {
       if (image.getAttribute("src") !== still.url) image.src = still.url;
       const side = still.t < t ? "earlier" : "later";
-      text += ` This is the nearest capture, ${distance(still).toFixed(1)} s ${side}.`;
+      text += `\nShown: the nearest capture, ${distance(still).toFixed(1)} s ${side}.`;
+      image.classList.toggle("stale", distance(still) > STALE_CAPTURE_SECONDS);
     }
     this.part(".absent").textContent = text;
     this.part(".source").textContent = still?.name ?? "";

@@ -67,7 +67,7 @@ class Timeline {
     const { seconds } = this.clock;
     const least = (TICK_PIXELS * seconds) / Math.max(byId("lanes").offsetWidth, 1);
     const gap = TICK_SECONDS.find((each) => each >= least) ?? least;
-    const ticks = Array.from({ length: Math.ceil(seconds / gap) }, (_, index) => {
+    const ticks = Array.from({ length: Math.ceil((seconds - least / 2) / gap) }, (_, index) => {
       const tick = document.createElement("span");
       tick.textContent = spellTime(index * gap, gap < 1 ? 1 : 0);
       tick.style.left = `${(100 * index * gap) / seconds}%`;

@@ -1,24 +1,28 @@
 """What happened when: steps, holds, windows, and each seat's clips, HP, hits and downs."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from judge.checks.admission.lease import find_leases
+from judge.evidence.budgets import DOWNS, HP_LOSSES, is_spent
 from judge.evidence.lines.downs import Down
 from judge.evidence.lines.grammar import read
-from judge.evidence.lines.hits import HpLoss
+from judge.evidence.lines.hits import DealtHit, HpLoss
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded
 from judge.report.console import shorten
+from judge.report.page import DAMAGED
 from judge.report.summary import step_subject
 from judge.verdict import Verdict
 from scenarios.game.log_marks import LOAD_COMPLETE, REVIVED, STOOD_UP
 from scenarios.game.objects import ObjectType
 
 LONGEST_LABEL = 120
+SAMPLE_LAG_SECONDS = 0.2
 
 Hp = list[tuple[float, int | None]]
 
@@ -58,7 +62,7 @@ def draw_timeline(verdict: Verdict) -> Timeline:
             return list(find(evidence))
         except Concluded as conclusion:
             unread.append(f"{subject}: {conclusion.finding.message}")
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except DAMAGED:
             unread.append(f"{subject}: the journal's record is damaged")
         return []
 
@@ -67,6 +71,9 @@ def draw_timeline(verdict: Verdict) -> Timeline:
         events = list(_aids(evidence, seat))
         events += marks(f"the {seat_name(seat)}'s downs", partial(_downs, seat=seat))
         events += marks(f"the {seat_name(seat)}'s hits", partial(_hits, seat=seat))
+        with suppress(Concluded):
+            if is_spent(evidence.game_log(seat), DOWNS):
+                unread.append(f"the {seat_name(seat)}'s later downs: the mod logs {DOWNS.limit}")
         hp = _sampled(evidence, seat, "hp")
         most = max((value or 0 for _, value in hp), default=0)
         seats.append(SeatLane(list(_clips(evidence, seat)), events, hp, most, _path(hp, evidence)))
@@ -134,8 +141,9 @@ def _downs(evidence: Evidence, seat: int) -> Iterator[Mark]:
 
 
 def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:
-    bodies = _sampled(evidence, seat, "own")
-    for loss in read(evidence.game_log(seat), HpLoss):
+    log, bodies = evidence.game_log(seat), _sampled(evidence, seat, "own")
+    losses = read(log, HpLoss)
+    for loss in losses:
         t = _seen(evidence, loss.line)
         own = next((address for when, address in reversed(bodies) if when <= t), None)
         if loss.type != ObjectType.PLAYER:
@@ -147,6 +155,19 @@ def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:
         else:
             kind, victim = "hit other", "a clone"
         yield Mark(kind, t, t, f"hit on {victim}: {loss.delta:+} HP, to {loss.hp}", loss.line)
+    if losses and is_spent(log, HP_LOSSES):
+        yield from _unlogged_hits(evidence, seat, losses[-1])
+
+
+def _unlogged_hits(evidence: Evidence, seat: int, last: HpLoss) -> Iterator[Mark]:
+    """The mod stops logging HP losses early. The samples and kh2ctl's own lines go on."""
+    since = _seen(evidence, last.line) + SAMPLE_LAG_SECONDS
+    for (_, before), (t, after) in pairwise(_sampled(evidence, seat, "hp")):
+        if t > since and before is not None and after is not None and after < before:
+            yield Mark("hit", t, t, f"the {seat_name(seat)}'s HP fell from {before} to {after}")
+    for hit in read(evidence.game_log(seat).after(last.line.number), DealtHit):
+        t = _seen(evidence, hit.line)
+        yield Mark("hit other", t, t, f"kh2ctl hit: {hit.before} HP, to {hit.hp}", hit.line)
 
 
 def _sampled(evidence: Evidence, seat: int, what: str) -> Hp:
