@@ -21,7 +21,8 @@ def apportion(finding: Finding, step: Step, derailment: str | None) -> Finding:
             return finding.excused(cause)
     if step.setup:
         return finding.excused(Cause.SETUP)
-    if derailment:
+    # That step fails only for a game over while a seat stands, which nothing excuses.
+    if derailment and not isinstance(step, OwnerDowns):
         return finding.excused(Cause.SETUP, f"the run was already derailed: {derailment}")
     return finding
 
