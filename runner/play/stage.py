@@ -33,6 +33,7 @@ class RunSettings:
     clips: ClipSource | None = "game"
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
     foreign_steps: tuple[str, ...] = ()
+    steps_file: Path | None = None  # what declares them
     until_step: int | None = None
     hold_on_failure: bool = False
 
