@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import time
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
@@ -52,7 +51,7 @@ def _may_be_packed(files: Files, name: str) -> bool:
 
 
 def _add(archive: zipfile.ZipFile, name: str, source: BinaryIO) -> str:
-    member = zipfile.ZipInfo(name, time.localtime()[:6])
+    member = zipfile.ZipInfo(name)
     if not name.lower().endswith(ALREADY_COMPRESSED):
         member.compress_type = zipfile.ZIP_DEFLATED
     member.external_attr = 0o644 << 16

@@ -182,8 +182,8 @@ class JournalReader:
             seat, seconds, fps = int(record["seat"]), _number(record["seconds"]), int(record["fps"])
             self._clips[file] = ClipRecord(file, seat, step, seconds, fps, ordered=t)
         else:
-            start, error = record["start"] and _number(record["start"]), record["error"]
-            error = error and str(error)
+            start = None if record["start"] is None else _number(record["start"])
+            error = record["error"] and str(record["error"])
             self._clips[file] = self._clips[file]._replace(start=start, finished=t, error=error)
 
     def evidence(self) -> Evidence:

@@ -13,6 +13,8 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import ClipRecord
 from judge.report.data import media_files
 
+MOST_FPS = 1000
+
 
 class Shot(NamedTuple):
     name: str
@@ -55,7 +57,7 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> Footage:
 
 def _placed(clip: ClipRecord, url: str, evidence: Evidence) -> Shot:
     shot = Shot(clip.file, url, clip.seat, clip.start, clip.seconds)
-    if not isinstance(evidence.files, FolderFiles) or clip.fps < 1:
+    if not isinstance(evidence.files, FolderFiles) or not 1 <= clip.fps <= MOST_FPS:
         return shot
     with suppress(OSError, ClipError):
         times = read_capture_times(evidence.files.path(clip.file)) or []
