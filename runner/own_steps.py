@@ -7,7 +7,9 @@ import importlib.util
 import inspect
 import sys
 import traceback
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
 
 from judge.finding import Concluded, failed
 from runner.control.game import Game
@@ -16,8 +18,18 @@ from runner.play.stage import Stage
 from runner.rig.interface import RigUnavailable
 from runner.steps import Result, perform
 from runner.steps.binding import setup_failure
-from scenarios.declaration import Limits, Millis, Name, Seat, Seats, declared_fields
-from scenarios.format.schema import declaration_schema
+from scenarios.declaration import (
+    Limits,
+    Millis,
+    Name,
+    Seat,
+    Seats,
+    declared_fields,
+    is_declaration,
+    is_union,
+    unwrap,
+)
+from scenarios.format.schema import JSON_TYPES
 from scenarios.format.step import CHECKS, STEPS, Step
 from scenarios.game.memory import Field
 
@@ -98,8 +110,17 @@ def _objection(kind: type[Step], *, is_taken: bool) -> str | None:
         return "but has no `async def` under @perform.register for it"
     if any(isinstance(field.hint, str) for field in declared_fields(kind)):
         return "whose annotations are text; remove `from __future__ import annotations`"
-    try:
-        declaration_schema(kind)
-    except (LookupError, TypeError):
-        return "with a field of a type that JSON cannot hold"
+    for field in declared_fields(kind):
+        if not _is_plain(field.hint):
+            allowed = "use int, float, str, bool, Literal, Sequence or Mapping"
+            return f"whose field {field.name} has a type that cannot be validated; {allowed}"
     return None
+
+
+def _is_plain(hint: Any) -> bool:
+    bare = unwrap(hint)[0]
+    if get_origin(bare) in (Sequence, Mapping, tuple):
+        return all(map(_is_plain, get_args(bare)))
+    if is_union(bare):
+        return all(option in JSON_TYPES for option in get_args(bare))
+    return get_origin(bare) is Literal or bare in (Any, *JSON_TYPES) or is_declaration(bare)

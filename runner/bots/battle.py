@@ -12,11 +12,11 @@ from scenarios.game.memory import SAVE_REACTION, Menu
 from scenarios.game.objects import Actor, is_live_enemy
 
 COMBO = ("attack",) * 3
-COMBO_GAP_MS = 200
+COMBO_MS, COMBO_GAP_MS = 90, 200
 PINNED_SECONDS = 3
 RETREAT_SECONDS = 1
 HEAL_GAP_SECONDS = 3
-CONTINUE_MS, CONTINUE_GAP_MS = 150, 1000
+CONTINUE_GAP_MS = 1000
 
 
 class Combatant:
@@ -81,7 +81,7 @@ class Combatant:
         if math.dist(here, enemy) > leg.reach:
             await pilot.stride(view, here, enemy)
         else:
-            await pilot.tap(*COMBO, gap_ms=COMBO_GAP_MS)
+            await pilot.tap(*COMBO, ms=COMBO_MS, gap_ms=COMBO_GAP_MS)
 
     async def _look_after(self, view: View, me: Actor, here: Point, enemy: Point) -> bool:
         """Whether it spent this turn on healing or backing off."""
@@ -120,7 +120,7 @@ class Combatant:
         pilot.stage.journal.warn(f"the {pilot.game.name}'s pilot took Continue after a game over")
         while (state := (await pilot.look()).state).game_over_task:
             if state.menu == Menu.GAME_OVER:
-                await pilot.tap("confirm", ms=CONTINUE_MS, gap_ms=CONTINUE_GAP_MS)
+                await pilot.tap("confirm", gap_ms=CONTINUE_GAP_MS)
             else:
                 await asyncio.sleep(IDLE_SECONDS)
         await pilot.settle()

@@ -21,7 +21,7 @@ from scenarios.game.places import TWILIGHT_THORN_FLOOR, TWILIGHT_THORN_ROOM
 SHORT_PULSE_MS = 60
 SHORT_PULSE_WITHIN = 200
 FULL_AXIS_ABOVE = 0.38
-TAP_MS = 90
+TAP_MS = 150  # with no runtime attached, the game looks at the pad only every 100 ms
 TAP_GAP_MS = 400
 IDLE_SECONDS = 0.1
 SAMPLE_SECONDS = 1

@@ -90,6 +90,8 @@ def _read_into(line: Future[bytes], stream: Any) -> None:
 
 async def _next_line() -> bytes:
     """Empty at the end of the input."""
+    if sys.stdin is None:
+        return b""
     # Unbuffered, because Python cannot exit while a thread holds the buffer's lock.
     stream = sys.stdin.buffer.raw  # type: ignore[union-attr]
     if stream not in _unanswered:
