@@ -11,7 +11,6 @@ from scenarios.documents import YAML_SUFFIXES, DocumentError, read_document
 from scenarios.format.loading import BUNDLED, ScenarioFile, load_scenario
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.route import ROUTE_STEPS
-from scenarios.format.step import STEPS
 from scenarios.format.steps.combat import FightClip
 from scenarios.format.steps.evidence import GAME_CLIP_LIMIT, Clip
 from scenarios.suggestion import closest
@@ -95,8 +94,8 @@ def _other_kind(path: Path) -> str | None:
     match document:
         case {"steps": list(steps)}:
             verbs = {str(step.get("do")) for step in steps if isinstance(step, dict)}
-            is_route = verbs <= ROUTE_STEPS.keys() and verbs - STEPS.keys()
-            return "a route" if is_route else None
+            # A scenario with these steps would also have to launch a seat.
+            return "a route" if verbs and verbs <= ROUTE_STEPS.keys() else None
         case {"$schema": str(schema)} if "json-schema.org" in schema:
             return "a schema"
     return None

@@ -51,11 +51,16 @@ class RemoteStation:
         if not self._is_there():
             raise StationLost("its worker has gone")
         folder = new_folder()
-        names, problem = self._call(tasks.play, self._suite, _packed(job), folder.name)
+        kept = f"what it recorded is in {tasks.SERVED}/{folder.name} on {self.name}"
         try:
+            names, problem = self._call(tasks.play, self._suite, _packed(job), folder.name)
             bring_home(names, partial(self._call, tasks.read, folder.name), folder)
+        except RigUnavailable:
+            raise
+        except StationLost as error:
+            raise StationLost(f"{error}; {kept}") from None
         except (OSError, RigError) as error:
-            raise RigError(f"its files did not all arrive from {self.name}: {error}") from None
+            raise RigError(f"the run's folder did not come back ({error}); {kept}") from None
         if problem:
             raise StationLost(problem)
 

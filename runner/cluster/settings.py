@@ -26,7 +26,8 @@ SETTINGS = {
 
 @contextmanager
 def configured(endpoint: Endpoint) -> Iterator[Security]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # we say what is lost, without tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     files = {}
     if keys := endpoint.keys:
         files["tls_ca_file"] = str(keys / CA)

@@ -83,7 +83,10 @@ def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
     """Gives the names of the run's files, and what cut the run short if anything did."""
     keeper = _keeper()
     station, folder = keeper.station(suite), local_path(keeper.out, name)
-    folder.mkdir(parents=True)  # which fails for a task that is sent twice
+    try:
+        folder.mkdir(parents=True)  # which also fails for a task that is sent twice
+    except OSError as error:
+        raise RigUnavailable(f"cannot make {folder}: {error.strerror}") from None
     say(f"playing {folder}")
     try:
         station.play_packed(job, folder)

@@ -82,8 +82,8 @@ def _answer(station: LocalStation, setup: Setup, call: tuple[Any, ...]) -> objec
     try:
         match call:
             case ("open",):
-                if file := setup.config.steps if setup.config else setup.settings.steps_file:
-                    load_own_steps(file)
+                if setup.steps_file:
+                    load_own_steps(setup.steps_file)
                 return station.open()
             case ("play", job, folder):
                 station.play(_unpack(job), lambda: folder)

@@ -56,6 +56,7 @@ class Run:
     folder: Path
     verdict: Verdict
     station: str = ""
+    setup: str = ""  # that station's `Identity.setup`
     interrupted: bool = False  # stopped by us or killed with us, before it showed anything
 
     @cached_property

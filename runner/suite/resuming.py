@@ -1,13 +1,14 @@
 """Which runs of an earlier suite still stand."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from judge.evidence.files import REPORT
 from judge.evidence.records import JOURNAL
 from judge.finding import Status
 from judge.report.console import headline
+from judge.report.data import PAGE
 from judge.report.terminal import say
 from runner.suite.job import Case, Job, Run
 from runner.suite.judging import judge_folder, report
@@ -21,29 +22,38 @@ def tested(build: Mapping[str, Any]) -> object:
     return files, build.get("inheritedEnv")
 
 
-def standing_runs(
+@dataclass
+class Earlier:
+    standing: list[Run] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)  # which, and why
+
+
+def earlier_runs(
     ledger: Ledger, out: Path, cases: Sequence[Case], rigs: Collection[Identity]
-) -> Iterator[tuple[Run, str]]:
-    """Each with the setup that it ran on. They are judged again, so lost evidence shows."""
+) -> Earlier:
+    """They are judged again, so that evidence lost since then shows."""
     by_digest = {case.digest: case for case in cases}
     builds = {rig.setup: tested(rig.build) for rig in rigs}
-    started_runs = ledger.take_over_latest()
+    earlier, started_runs = Earlier(), ledger.take_over_latest()
     if not started_runs:
         say(f"there is no suite of these files to resume in {out}; starting one")
     for started, finished in started_runs:
-        folder = out / started.folder
+        folder, case = out / started.folder, by_digest.get(started.case)
         if not (folder / JOURNAL).exists():
+            earlier.set_aside += [f"set aside {folder.name}: its journal is gone"] * finished
             continue
-        if started.case not in by_digest:
-            say(f"set aside, because its scenario or a route has changed: {folder.name}", "yellow")
-            continue
-        job = Job(by_digest[started.case], started.repeat, started.retry, started.number)
+        job = Job(case or cases[0], started.repeat, started.retry, started.number)
         verdict = judge_folder(folder, job)
-        if builds.get(started.setup) != tested(verdict.evidence.header.build):
-            say(f"set aside, as a run of another build, rig or options: {folder.name}", "yellow")
+        if not case or builds.get(started.setup) != tested(verdict.evidence.header.build):
+            what = "build, rig or options" if case else "scenario or a route"
+            earlier.set_aside.append(
+                f"set aside {folder.name} ({verdict.status}): its {what} changed"
+            )
             continue
-        if not (folder / REPORT).exists():
+        if not (folder / PAGE).exists():
             report(verdict, folder)
         interrupted = not finished and verdict.status is Status.INCONCLUSIVE
         say(f"earlier: {headline(verdict)}")
-        yield Run(job, folder, verdict, started.station, interrupted), started.setup
+        run = Run(job, folder, verdict, started.station, started.setup, interrupted)
+        earlier.standing.append(run)
+    return earlier

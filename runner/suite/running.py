@@ -1,6 +1,6 @@
 """Take a suite from its files to its summary."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.evidence.records import Digests
 from judge.finding import Status
 from judge.report.console import show_verdict
 from judge.report.terminal import say
@@ -17,12 +16,13 @@ from runner.play.stage import RunSettings, finding_for
 from runner.recording.folder import RunFolder
 from runner.rig.interface import RigUnavailable
 from runner.suite.dispatch import Work, ask_each, keep_busy
+from runner.suite.guarding import FileGuard
 from runner.suite.job import Case, Job, Run
 from runner.suite.judging import judge_folder, record_loss, report
 from runner.suite.ledger import Ledger
 from runner.suite.outcome import Outcome
 from runner.suite.results import clear_results, write_progress
-from runner.suite.resuming import standing_runs, tested
+from runner.suite.resuming import Earlier, earlier_runs, tested
 from runner.suite.schedule import Schedule
 from runner.suite.station import Identity, Station, StationLost
 
@@ -53,25 +53,19 @@ class Suite:
         self._ledger = Ledger(self._out, request.names, request.repeat)
         self._rigs: dict[Station, Identity] = {}
         self._retired: dict[Station, str] = {}
-        self._baselines: dict[str, Mapping[str, str]] = {}
         self._started = False
 
     def run(self) -> Outcome:
         """Raises RigUnavailable if no run could be started."""
         with self._stop.handled_by(self._interrupt):
             self._open_stations()
-            request = self._request
-            schedule = Schedule(request.cases, request.repeat, request.retries, self._earlier())
-            self._outcome = outcome = Outcome(self._out, schedule, request.refused)
-            outcome.rig = next(iter(self._rigs.values())).kind
-            if len({repr(tested(rig.build)) for rig in self._rigs.values()}) > 1:
-                outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
-            self._compare_protected_files()  # with what a resumed suite began with
+            self._outcome = outcome = self._begin()
             for played in keep_busy(list(self._rigs), self._next_work):
                 self._take_result(played)
-            if self._retired and schedule.unfinished and not (self._started or self._stop.reason):
+            untouched = outcome.schedule.unfinished and not self._started
+            if self._retired and untouched and not self._stop.reason:
                 raise RigUnavailable("\n".join(self._retired.values()))
-            outcome.gaps += self._compare_protected_files()
+            outcome.gaps += self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
             outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
         outcome.ended = True
         return outcome
@@ -94,12 +88,21 @@ class Suite:
         if len(self._stations) > 1:
             say(why, error=True)
 
-    def _earlier(self) -> Iterator[Run]:
-        if self._request.resume:
-            cases, rigs = self._request.cases, self._rigs.values()
-            for run, setup in standing_runs(self._ledger, self._out, cases, rigs):
-                self._note_baseline(run, setup)
-                yield run
+    def _begin(self) -> Outcome:
+        request, rigs = self._request, self._rigs.values()
+        earlier = Earlier()
+        if request.resume:
+            earlier = earlier_runs(self._ledger, self._out, request.cases, rigs)
+        schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
+        outcome = Outcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
+        outcome.warnings += earlier.set_aside
+        if len({repr(tested(rig.build)) for rig in rigs}) > 1:
+            outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
+        self._guard = FileGuard(outcome, self._rigs)
+        for run in earlier.standing:
+            self._guard.note(run, before_resuming=True)
+        self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
+        return outcome
 
     def _next_work(self, station: Station) -> Work[Played] | None:
         if self._stop.reason or self._outcome.changed_files or station in self._retired:
@@ -153,8 +156,8 @@ class Suite:
                 record_loss(job, folder, rig, self._request.settings, why)
         verdict = judge_folder(folder, job, rig.kind)
         interrupted = bool(self._stop.reason) and verdict.status is Status.INCONCLUSIVE
-        run = Run(job, folder, verdict, station.name, interrupted)
-        self._note_baseline(run, rig.setup)
+        run = Run(job, folder, verdict, station.name, rig.setup, interrupted)
+        self._guard.note(run)
         retry = self._outcome.schedule.record(run)
         if not interrupted:
             with suppress(OSError):  # a resumed suite then plays it again, in plain sight
@@ -167,22 +170,3 @@ class Suite:
         if retry:
             say(f"retry {retry.retry} of {self._request.retries}, as {retry.name}", "yellow")
         write_progress(self._outcome)
-
-    def _note_baseline(self, run: Run, setup: str) -> None:
-        if digests := run.verdict.evidence.digests.get("protected"):
-            self._baselines.setdefault(setup, digests.before)
-
-    def _compare_protected_files(self) -> list[str]:
-        """Read them whole, unless the last run has just done so. Gives what could not be read."""
-        guarded = [station for station, rig in self._rigs.items() if rig.setup in self._baselines]
-        if guarded and self._stop.reason:
-            return ["the protected paths were not read whole, because the suite was interrupted"]
-        gaps = []
-        for station, now in ask_each(guarded, lambda station: station.protected_digests()):
-            if isinstance(now, Exception):
-                where = f" of {station.name}" if station.name else ""
-                gaps.append(f"the protected paths{where} could not be read at the end: {now}")
-            else:
-                before = self._baselines[self._rigs[station].setup]
-                self._outcome.changed_between_runs.update(Digests(before, now).changed)
-        return gaps

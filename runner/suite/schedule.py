@@ -60,8 +60,9 @@ class Schedule:
         return [run for runs in self._runs.values() for run in runs]
 
     def is_superseded(self, run: Run) -> bool:
-        """Only an inconclusive run is ever followed by another attempt."""
-        return run is not self._runs[_slot(run.job)][-1]
+        """Only a run that showed nothing can be."""
+        showed_nothing = run.may_be_retried or run.interrupted
+        return showed_nothing and run is not self._runs[_slot(run.job)][-1]
 
     @property
     def suspected_regressions(self) -> list[Run]:

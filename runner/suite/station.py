@@ -32,7 +32,6 @@ class Identity(NamedTuple):
     kind: str
     setup: str  # a digest of everything but the build that could change a verdict
     build: Mapping[str, Any]
-    protects: bool
 
 
 class Station(Protocol):
@@ -70,15 +69,20 @@ class Setup:
     def with_settings(self, **changes: Any) -> "Setup":
         return replace(self, settings=replace(self.settings, **changes))
 
+    @property
+    def steps_file(self) -> Path | None:
+        return self.config.steps if self.config else self.settings.steps_file
+
     def digest(self) -> str:
         from importlib.metadata import version
 
-        config = self.config
+        steps = self.steps_file
         facts = (
             version("twoseat"),
             platform.node(),
             {**vars(self.settings), "out": None, "protected": None},
-            (config, config.steps and config.steps.read_bytes()) if config else None,
+            self.config,
+            steps and steps.read_bytes(),
             self.seed,
             self.fault,
         )
@@ -97,7 +101,7 @@ class LocalStation:
     def open(self) -> Identity:
         config = self._setup.config
         if config is None:
-            return Identity("simulated", self._setup.digest(), {}, protects=False)
+            return Identity("simulated", self._setup.digest(), {})
         from runner.rig.live import provenance
         from runner.rig.live.bench import LiveBench
 
@@ -106,7 +110,7 @@ class LocalStation:
             say(f"ended what a killed run left behind: {self._bench.left_by_dead_run}")
         build = provenance.describe(config)
         self._first_files = build["files"]
-        return Identity("live", self._setup.digest(), build, bool(config.protected))
+        return Identity("live", self._setup.digest(), build)
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
         if self._stop.reason:

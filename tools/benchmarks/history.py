@@ -1,0 +1,66 @@
+"""`judge --history` over 250, 500 and 1,000 run folders: the time for each must not grow."""
+
+import io
+import json
+import os
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+from typing import Any
+
+import judge.cli
+from judge.evidence.files import REPORT
+from runner.suite.single import simulate
+from scenarios.format.loading import BUNDLED, load_scenario
+
+SIZES = (250, 500, 1000)
+RUNS_OF_A_SCENARIO = 8  # so that the tables grow with the folders too
+ROUNDS = 3
+SCENARIO = BUNDLED / "net_prologue_mansion_barrier_timeout.json"
+
+
+def _fill(out: Path, model: Path, count: int) -> None:
+    report = json.loads((model / REPORT).read_bytes())
+    for number in range(count):
+        folder = out / f"{model.name}{number}"
+        folder.mkdir(parents=True)
+        renamed = report | {"scenario": f"scenario_{number // RUNS_OF_A_SCENARIO}"}
+        (folder / REPORT).write_text(json.dumps(renamed, indent=2), encoding="utf-8")
+        for file in model.iterdir():
+            if file.is_file() and file.name != REPORT:
+                os.link(file, folder / file.name)
+
+
+def _seconds(runs: Path, out: Path) -> float:
+    args = [str(runs), "--history", "--csv", str(out / "history.csv"), "--out", str(out)]
+    started = process_time()
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as warnings:
+        code = judge.cli.main(args)
+    if code or "warning" in warnings.getvalue():
+        raise RuntimeError(warnings.getvalue())
+    return process_time() - started
+
+
+def measure() -> list[dict[str, Any]]:
+    seconds = {}
+    with TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        for size in SIZES:
+            # A model for each size, because NTFS allows a file only 1,024 links.
+            model, _ = simulate(load_scenario(SCENARIO), root / "models", video=False)
+            _fill(root / str(size), model, size)
+            seconds[size] = min(_seconds(root / str(size), root) for _ in range(ROUNDS))
+    fewest, most = SIZES[0], SIZES[-1]
+    growth = (seconds[most] / most) / (seconds[fewest] / fewest)
+    rows = [(f"history of {size:,} folders", seconds[size], "s of CPU", None) for size in SIZES]
+    rows.append((f"time a folder, {most:,} against {fewest}", growth, "ratio", "at most 1.2"))
+    return [
+        {"what": what, "value": round(value, 3), "unit": unit, "target": target}
+        for what, value, unit, target in rows
+    ]
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print(f"{row['what']:46}{row['value']:7} {row['unit']:12}{row['target'] or ''}")
