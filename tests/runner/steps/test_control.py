@@ -59,7 +59,7 @@ def test_waits_commands_and_snapshots(tmp_path):
         ([step("kh2ctl", args=["dance"])], "inconclusive", "was refused"),
         ([step("kh2ctl", argsExpr="'state'")], "inconclusive", "must give a list"),
         (
-            [step("press", button="start"), step("warp", world=5, room=6)],
+            [step("press", button="start", ms=150), step("warp", world=5, room=6)],
             "inconclusive",
             "never safe",
         ),

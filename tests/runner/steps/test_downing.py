@@ -82,7 +82,7 @@ def test_a_guard_whose_press_fails_leaves_the_run_inconclusive(tmp_path, monkeyp
 
 
 def test_kills_and_continues_that_cannot_be_made(tmp_path):
-    pause = step("press", button="start")
+    pause = step("press", button="start", ms=150)
     too_early = step("press_continue", instance=1, presses=1, timeoutMs=6000)
     cases = [
         ([hurt(99, seat=1), too_early], "fail", "after 1 press"),

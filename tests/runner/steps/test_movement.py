@@ -72,7 +72,7 @@ def test_input_press_and_place_reach_the_game(tmp_path):
         holds("pos() == (100, 0, -200)"),
         step("input", ly=1, ms=500),
         holds("dist(pos(), (100, 0, -200)) > 150"),
-        step("press", button="circle", times=2, gapMs=900),
+        step("press", button="circle", ms=150, times=2, gapMs=900),
         holds("pos()[1] < 0"),
     ]
     assert len(calls(passes(steps, tmp_path), "press")) == 2
