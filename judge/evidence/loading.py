@@ -1,6 +1,7 @@
 """Load the Evidence of a run folder, a zip of one, or bare logs."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -15,6 +16,8 @@ from judge.evidence.model import Evidence, Files
 from judge.evidence.records import JOURNAL, RELAY_LOG, Aid, Header, Instant, SeatRecord
 from scenarios.format.loading import parse_scenario
 from scenarios.format.problems import InvalidScenario
+
+RUN_FOLDER_NAME = re.compile(r"\d{8}-\d{6}_.+_\d+")
 
 
 def game_log_name(pid: int) -> str:
@@ -43,6 +46,8 @@ def load_run(path: Path) -> Evidence:
             return _verified(_from_report(files), files)
     except OSError as error:
         raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
+    if RUN_FOLDER_NAME.fullmatch(path.name):
+        return Evidence(Header(rig="unknown"), cut_short="the run ended before it wrote a record")
     raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
 
 

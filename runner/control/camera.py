@@ -41,6 +41,9 @@ class Camera:
     def is_filming(self) -> bool:
         return not all(clip.done() for clip in self._clips)
 
+    def is_busy(self, game: Game) -> bool:
+        return self._queues[game.seat].locked()
+
     async def capture(self, game: Game, path: Path) -> Reply:
         ordered = self._journal.now()
         async with self._queues[game.seat]:

@@ -97,4 +97,5 @@ class Engine:
     async def _keep_scene(self, number: int) -> None:
         if self._scenes_kept < MAX_FAILURE_SCENES and not self._stage.ended.is_set():
             self._scenes_kept += 1
-            await keep_failure_scene(self._stage, self._stage.games, number)
+            stage, goes_on = self._stage, isinstance(self._steps[number], Check)
+            await keep_failure_scene(stage, stage.games, number, play_goes_on=goes_on)

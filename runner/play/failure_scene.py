@@ -15,16 +15,18 @@ LOOK_SECONDS = 15
 SCREEN_SECONDS = 75  # it may have to queue behind a clip
 
 
-async def keep_failure_scene(stage: Stage, games: Sequence[Game], step: int | None) -> None:
+async def keep_failure_scene(
+    stage: Stage, games: Sequence[Game], step: int | None, *, play_goes_on: bool = False
+) -> None:
     if games:
-        seats = await together(*(_look(stage, game) for game in games))
+        seats = await together(*(_look(stage, game, play_goes_on) for game in games))
         path = stage.folder.claim("failure_scene", ".json")
         write_json(path, {"step": step, "seats": seats})
         screens = [seat["screen"] for seat in seats if "screen" in seat]
         stage.journal.write("scene", step=step, file=path.name, screens=screens)
 
 
-async def _look(stage: Stage, game: Game) -> dict[str, Any]:
+async def _look(stage: Stage, game: Game, play_goes_on: bool) -> dict[str, Any]:
     """The run has already gone wrong, so what cannot be had is noted and left."""
     seat: dict[str, Any] = {"seat": game.seat, "errors": []}
     try:
@@ -32,6 +34,10 @@ async def _look(stage: Stage, game: Game) -> dict[str, Any]:
             seat |= (await read_scene(game, list(RANGES.values()))).to_json()
     except Exception as error:
         seat["errors"].append(f"actors and SAVE: {finding_for(error).message or 'timed out'}")
+    if play_goes_on and stage.camera.is_busy(game):
+        # Waiting for the clip would leave the seats standing in the fight.
+        seat["errors"].append("screen: the game was busy with a clip")
+        return seat
     try:
         screen = stage.folder.claim(f"failure_{game.seat}", ".png")
         async with asyncio.timeout(SCREEN_SECONDS):

@@ -76,7 +76,7 @@ def axel_form(
 
 
 def hit_clones_in_the_hold(plan: Plan) -> None:
-    plan.film("clone-hits", seconds=2)
+    plan.film("hold-and-downs", seconds=16)
     plan.wait(CAMERA_START_MS)
     with plan.window("clone-hits") as hits:
         for seat in BOTH:

@@ -119,3 +119,11 @@ def test_where_there_is_no_game_the_run_is_simulated_and_kept_apart(tmp_path, mo
     code, output, _ = call(runner.cli.main, "a.json")
     assert (code, "[SIMULATED PASS]" in output) == (0, True)
     assert json.loads((tmp_path / "build/simulated/last_suite.json").read_bytes())["passed"] == 1
+
+
+def test_a_failed_check_does_not_hold_up_play_behind_a_clip(tmp_path):
+    steps = [BOOT, {"do": "clip", "seconds": 3, "background": True}, {"do": "wait", "ms": 10}]
+    played = play([*steps, {"do": "check", "name": "admission"}, {"do": "wait"}], tmp_path)
+    starts = [record["t"] for record in played.journal if record["kind"] == "start"]
+    assert played.report["steps"][3]["status"] == "inconclusive"
+    assert starts[4] - starts[3] < 1
