@@ -1,7 +1,7 @@
 """A log that is searched by text and addressed by line, and may still be growing.
 
-Each byte is scanned once for each text that is asked about, so a repeated question costs only
-the new lines, and the log is never held in memory whole.
+A repeated question costs only the new lines, and the log is never held in memory whole. A new
+question skips the blocks whose outline, their distinct lines without numbers, lacks its text.
 """
 
 from array import array
@@ -12,6 +12,8 @@ from threading import Lock
 from typing import NamedTuple, Self
 
 BLOCK_BYTES = 256 * 1024
+LONGEST_OUTLINE = BLOCK_BYTES // 16
+NUMERALS = b"0123456789ABCDEF.-"
 
 ReadBytes = Callable[[int, int], bytes]  # offset and length; short at the end of the log
 
@@ -39,12 +41,13 @@ class _Block(NamedTuple):
 @dataclass
 class _Search:
     scanned: int = 0
+    lines_scanned: int = 0
     numbers: "array[int]" = field(default_factory=lambda: array("q"))
     starts: "array[int]" = field(default_factory=lambda: array("q"))
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return data.decode("utf-8", "replace").removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 class LogFile:
@@ -52,6 +55,7 @@ class LogFile:
         self.name, self.read = name, read
         self._lines = 0
         self._blocks: list[_Block] = []
+        self._outlines: dict[_Block, bytes | None] = {}
         self._searches: dict[bytes, _Search] = {}
         self._lock = Lock()  # the runner evaluates expressions off its event loop
 
@@ -109,18 +113,32 @@ class LogFile:
     def _scan(self, needle: bytes) -> _Search:
         search = self._searches.setdefault(needle, _Search())
         first = bisect_right(self._blocks, search.scanned, key=lambda block: block.end)
+        outline = needle.translate(None, NUMERALS)
         for block in self._blocks[first:]:
-            data = self.read(block.start, block.end - block.start)
-            number, counted = block.lines_before, 0
-            hit = data.find(needle, search.scanned - block.start)
+            if not self._may_hold(block, outline):
+                continue
+            base = max(block.start, search.scanned)
+            data = self.read(base, block.end - base)
+            number, counted = max(block.lines_before, search.lines_scanned), 0
+            hit = data.find(needle)
             while hit >= 0:
                 start, end = data.rfind(b"\n", 0, hit) + 1, data.find(b"\n", hit) + 1
                 number, counted = number + data.count(b"\n", counted, end), end
                 search.numbers.append(number)
-                search.starts.append(block.start + start)
+                search.starts.append(base + start)
                 hit = data.find(needle, end or len(data))
-            search.scanned = block.end
+        search.scanned, search.lines_scanned = self._indexed, self._lines
         return search
+
+    def _may_hold(self, block: _Block, outline: bytes) -> bool:
+        if block is self._blocks[-1]:  # it may still grow
+            return True
+        if block not in self._outlines:
+            data = self.read(block.start, block.end - block.start)
+            shapes = b"\n".join(set(data.translate(None, NUMERALS).split(b"\n")))
+            self._outlines[block] = shapes if len(shapes) <= LONGEST_OUTLINE else None
+        known = self._outlines[block]
+        return known is None or outline in known
 
     def lines_at(self, starts: "array[int]") -> Iterator[str]:
         data, base = b"", 0

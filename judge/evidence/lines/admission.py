@@ -12,18 +12,18 @@ _TRACE_SITE = "[axel-boundary] site="
 _SEATS = r".* seats=(?P<required>\d+)/(?P<acked>\d+)"
 
 
-@headed(f"{TAG}configured=", found_by=TAG)
+@headed(f"{TAG}configured=")
 class Configured(NamedTuple):
     line: Line
     enabled: bool
 
 
-@headed(f"{TAG}REFUSED ", found_by=TAG)
+@headed(f"{TAG}REFUSED ")
 class Refused(NamedTuple):
     line: Line
 
 
-@headed(f"{TAG}deferred ", found_by=TAG)
+@headed(f"{TAG}deferred ")
 class Deferred(NamedTuple):
     line: Line
     group: int
@@ -35,7 +35,7 @@ class Deferred(NamedTuple):
     challenge: Challenge
 
 
-@headed(f"{TAG}published ", found_by=TAG)
+@headed(f"{TAG}published ")
 class Published(NamedTuple):
     line: Line
     epoch: int
@@ -43,20 +43,20 @@ class Published(NamedTuple):
     bound: bool
 
 
-@headed(f"{TAG}client ack queued ", found_by=TAG)
+@headed(f"{TAG}client ack queued ")
 class AckQueued(NamedTuple):
     line: Line
     epoch: int
     room: Room
 
 
-@headed(log_marks.ACK_WITHHELD, found_by=TAG)
+@headed(log_marks.ACK_WITHHELD)
 class AckWithheld(NamedTuple):
     line: Line
     epoch: int
 
 
-@headed(f"{TAG}ack slot=", r"(?P<slot>\d+) ", TAG)
+@headed(f"{TAG}ack slot=", r"(?P<slot>\d+) ")
 class Ack(NamedTuple):
     line: Line
     slot: int
@@ -85,39 +85,39 @@ class LeaseState(NamedTuple):
     admitted: str | None = None  # only on a `released admitted` line
 
 
-@headed(f"{TAG}decided ", _SEATS, TAG)
+@headed(f"{TAG}decided ", _SEATS)
 class Decided(LeaseState):
     pass
 
 
-@headed(f"{TAG}release-waiting-event ", _SEATS, TAG)
+@headed(f"{TAG}release-waiting-event ", _SEATS)
 class WaitingForEvent(LeaseState):
     pass
 
 
-@headed(log_marks.HOLD_RELEASED, rf"(?:(?P<admitted>admitted)|failed-barrier){_SEATS}", TAG)
+@headed(log_marks.HOLD_RELEASED, rf"(?:(?P<admitted>admitted)|failed-barrier){_SEATS}")
 class Released(LeaseState):
     pass
 
 
-@headed(f"{TAG}retired-without-release ", _SEATS, TAG)
+@headed(f"{TAG}retired-without-release ", _SEATS)
 class Retired(LeaseState):
     pass
 
 
-@headed(f"{TAG}release-via ", found_by=TAG)
+@headed(f"{TAG}release-via ")
 class ReleasedThroughEvent(NamedTuple):
     line: Line
     incarnation: int
     event: Hex
 
 
-@headed(f"{TAG}shutdown left lease unreleased", found_by=TAG)
+@headed(f"{TAG}shutdown left lease unreleased")
 class Abandoned(NamedTuple):
     line: Line
 
 
-@headed(f"{TAG}hp-loss-during-hold ", found_by=TAG)
+@headed(f"{TAG}hp-loss-during-hold ")
 class LossInHold(NamedTuple):
     line: Line
     actor: Hex
@@ -125,9 +125,7 @@ class LossInHold(NamedTuple):
     incarnation: int
 
 
-@headed(
-    log_marks.CONTINUE_TAKEN, r"from=(?P<source>\S+) .*\bto=(?P<room>\S+) .*\bbtl=(?P<btl>\d+)", TAG
-)
+@headed(log_marks.CONTINUE_TAKEN, r"from=(?P<source>\S+) .*\bto=(?P<room>\S+) .*\bbtl=(?P<btl>\d+)")
 class Continued(NamedTuple):
     line: Line
     source: Room

@@ -10,7 +10,7 @@ _PARTY = "[missing-party] "
 _PROLOGUE = "[prologue] "
 
 
-@headed(BODIES_BORN, found_by=_PARTY, when=r"(?!.* bound=0)")
+@headed(BODIES_BORN, when=r"(?!.* bound=0)")
 class Born(NamedTuple):
     line: Line
     site: str
@@ -30,19 +30,19 @@ class BirthFailed(NamedTuple):
     site: str | None = None
 
 
-@headed(f"{_PROLOGUE}off ", found_by=_PROLOGUE)
+@headed(f"{_PROLOGUE}off ")
 class PrologueOff(NamedTuple):
     line: Line
 
 
-@headed(f"{_PROLOGUE}construction ", found_by=_PROLOGUE)
+@headed(f"{_PROLOGUE}construction ")
 class Construction(NamedTuple):
     line: Line
     at: Room
     bound: bool
 
 
-@headed(f"{_PROLOGUE}encounter exit ", r".* selected body (?P<body>0x\w+)", _PROLOGUE)
+@headed(f"{_PROLOGUE}encounter exit ", r".* selected body (?P<body>0x\w+)")
 class BodyRestored(NamedTuple):
     line: Line
     at: Room

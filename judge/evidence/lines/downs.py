@@ -9,13 +9,13 @@ from scenarios.game import log_marks
 _TAG = "[downed] "
 
 
-@headed(f"{log_marks.DOWN} ", found_by=_TAG)
+@headed(f"{log_marks.DOWN} ")
 class Down(NamedTuple):
     line: Line
     episode: Hex
 
 
-@headed(f"{log_marks.REVIVED} ", r"hp=(?P<hp>-?\d+)/(?P<maxHp>\d+)", _TAG)
+@headed(f"{log_marks.REVIVED} ", r"hp=(?P<hp>-?\d+)/(?P<maxHp>\d+)")
 class ReviveReturned(NamedTuple):
     line: Line
     hp: int
@@ -23,7 +23,7 @@ class ReviveReturned(NamedTuple):
     fault: int
 
 
-@headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ", _TAG)
+@headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ")
 class ReviveRequest(NamedTuple):
     line: Line
     sent: bool

@@ -21,6 +21,7 @@ T = TypeVar("T")
 Words = Mapping[str, str]
 
 LONGEST_LINE = 1024
+_KEYED_WORD = re.compile(r" ([^ =]*+)=([^ ]*)")
 _STRAY = re.compile(r"[^ -~]+")
 # Two threads can write their lines before either writes its newline.
 _NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
@@ -63,7 +64,6 @@ _PLAIN: dict[type, Callable[[str], Any]] = {int: int, bool: _flag, str: _word}
 
 class _Grammar(NamedTuple):
     head: str
-    needle: str
     pattern: str
     when: str
 
@@ -71,18 +71,15 @@ class _Grammar(NamedTuple):
 _GRAMMARS: dict[type, _Grammar] = {}
 
 
-def headed(
-    head: str, pattern: str = "", found_by: str = "", when: str = ""
-) -> Callable[[type[T]], type[T]]:
+def headed(head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], type[T]]:
     """Declare the lines that hold `head`.
 
     `pattern` must match what follows the head; its named groups give the fields that have no key.
-    Rare kinds that are `found_by` the same text share one pass over the log.
     Where other lines have the same head, `when` matches what follows it in this kind only.
     """
 
     def declare(kind: type[T]) -> type[T]:
-        _GRAMMARS[kind] = _Grammar(head, found_by or head, pattern, when)
+        _GRAMMARS[kind] = _Grammar(head, pattern, when)
         return kind
 
     return declare
@@ -108,7 +105,7 @@ def _field_readers(kind: Any) -> list[Callable[[Words], Any]]:
 def _record(kind: Any, line: Line, rest: str) -> Any:
     """None if the text after the head does not parse."""
     # Of a key that occurs twice, the first counts.
-    words = dict(word.partition("=")[::2] for word in reversed(rest.split()) if "=" in word)
+    words = dict(reversed(_KEYED_WORD.findall(f" {rest}")))
     if pattern := _GRAMMARS[kind].pattern:
         if not (match := re.match(pattern, rest)):
             return None
@@ -128,7 +125,7 @@ def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
 
 def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
     grammar = _GRAMMARS[kind]
-    for line in log.find(grammar.needle):
+    for line in log.find(grammar.head):
         for rest in _texts_after(grammar, line):
             yield line, _record(kind, line, rest)
 

@@ -47,23 +47,21 @@ class StateHash(NamedTuple):
     tick_ms: int | None = None
 
 
-@headed(f"{PROGRESS}host full ", found_by=PROGRESS)
+@headed(f"{PROGRESS}host full ")
 class FullProgress(NamedTuple):
     line: Line
     version: int
     hash: Hash
 
 
-@headed(f"{PROGRESS}host delta ", found_by=PROGRESS)
+@headed(f"{PROGRESS}host delta ")
 class ProgressDelta(NamedTuple):
     line: Line
     version: int
     hash: Hash
 
 
-@headed(
-    f"{PROGRESS}apply version=", r"(?P<version>\d+) .* personal_unchanged=(?P<kept>\d)", PROGRESS
-)
+@headed(f"{PROGRESS}apply version=", r"(?P<version>\d+) .* personal_unchanged=(?P<kept>\d)")
 class ProgressApplied(NamedTuple):
     line: Line
     version: int
@@ -71,7 +69,7 @@ class ProgressApplied(NamedTuple):
     kept: bool  # the friend's personal SAVE ranges
 
 
-@headed(f"{PROGRESS}apply failed ", found_by=PROGRESS)
+@headed(f"{PROGRESS}apply failed ")
 class ProgressRefused(NamedTuple):
     line: Line
     version: int

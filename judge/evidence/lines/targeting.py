@@ -12,32 +12,32 @@ FORWARD_MODE = 0
 STALE = 7  # a remote hit's refusal while the friend is not covered
 
 
-@headed(f"{_TAG}configure requested=", found_by=_TAG)
+@headed(f"{_TAG}configure requested=")
 class TargetingConfigured(NamedTuple):
     line: Line
     mirror: int
 
 
-@headed(f"{_TAG}authority frame=", found_by=_TAG)
+@headed(f"{_TAG}authority frame=")
 class AuthoritySent(NamedTuple):
     line: Line
     mode: int
 
 
-@headed(f"{_TAG}search-swap ", found_by=_TAG)
+@headed(f"{_TAG}search-swap ")
 class SearchSwap(NamedTuple):
     line: Line
     ok: bool
 
 
-@headed(log_marks.TARGET_ASSIGNED, found_by=_TAG)
+@headed(log_marks.TARGET_ASSIGNED)
 class Assign(NamedTuple):
     line: Line
     owner: int
     object_id: int | None = None
 
 
-@headed(f"{_TAG}authority-rx ", found_by=_TAG)
+@headed(f"{_TAG}authority-rx ")
 class AuthorityReceived(NamedTuple):
     line: Line
     frame: int
@@ -49,7 +49,7 @@ class AuthorityReceived(NamedTuple):
         return self.held and self.mode == FORWARD_MODE and bool(self.slot_mask >> slot & 1)
 
 
-@headed(log_marks.HIT_FORWARDED, found_by=_TAG)
+@headed(log_marks.HIT_FORWARDED)
 class Forward(NamedTuple):
     line: Line
     owner: int
@@ -58,13 +58,13 @@ class Forward(NamedTuple):
     sent: bool
 
 
-@headed(f"{_TAG}veto ", found_by=_TAG)
+@headed(f"{_TAG}veto ")
 class Veto(NamedTuple):
     line: Line
     frame: int
 
 
-@headed(f"{_TAG}remote-hit seq=", r"(?P<seq>\d+) ", _TAG)
+@headed(f"{_TAG}remote-hit seq=", r"(?P<seq>\d+) ")
 class RemoteHit(NamedTuple):
     line: Line
     seq: int
@@ -78,13 +78,13 @@ class RemoteHit(NamedTuple):
         return self.refusal == 0 and self.native != -1
 
 
-@headed(f"{_TAG}remote-hit admission refused ", found_by=_TAG)
+@headed(f"{_TAG}remote-hit admission refused ")
 class RemoteHitDropped(NamedTuple):
     line: Line
     reason: str
 
 
-@headed(f"{_TAG}stats ", found_by=_TAG)
+@headed(f"{_TAG}stats ")
 class TargetStats(NamedTuple):
     line: Line
     searches: int
@@ -96,7 +96,7 @@ class TargetStats(NamedTuple):
     owner_refused: int
 
 
-@headed(f"{_TAG}stop ", found_by=_TAG)
+@headed(f"{_TAG}stop ")
 class TargetingStopped(NamedTuple):
     line: Line
 

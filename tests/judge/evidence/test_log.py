@@ -4,11 +4,14 @@ from hypothesis import strategies as st
 from judge.evidence import log as log_module
 from judge.evidence.log import Log, LogFile, Position
 
-PIECES = st.lists(st.sampled_from([b"a", b"ab", b"b ", b"\n", b"\r\n", b"\xff", "é".encode()]))
+PIECES = st.lists(
+    st.sampled_from([b"a", b"ab", b"b ", b"1", b"\n", b"\r\n", b"\xff", "é".encode()])
+)
+TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n"])
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
-@given(st.lists(PIECES.map(b"".join), max_size=6), st.sampled_from(["", "a", "ab", "é", "a\n"]))
+@given(st.lists(PIECES.map(b"".join), max_size=6), TEXTS)
 def test_a_growing_log_answers_as_rereading_it_would(writes, text):
     usual, log_module.BLOCK_BYTES = log_module.BLOCK_BYTES, 8
     try:
