@@ -55,6 +55,10 @@ class RigConfig:
         return self.checkout / RIG_STATE
 
     @property
+    def staged_clips(self) -> Path:
+        return self.state / "clips"
+
+    @property
     def tested_dll(self) -> Path:
         return self.dll or self.checkout / STAGED_DLL
 

@@ -6,8 +6,8 @@ It runs until its standard input ends, so it never outlives whoever started it.
 import argparse
 import asyncio
 import json
+import os
 import secrets
-import sys
 import time
 from collections.abc import Coroutine
 from contextlib import closing, suppress
@@ -49,9 +49,10 @@ class WorldServer:
             address = {"port": server.sockets[0].getsockname()[1], "key": self._key}
             self._standins.address.touch(0o600)
             self._standins.address.write_text(json.dumps(address), encoding="utf-8")
+            lifeline = _take_stdin()
             print("ready", flush=True)
             try:
-                await _first_of(self._tick(), asyncio.to_thread(sys.stdin.buffer.read))
+                await _first_of(self._tick(), asyncio.to_thread(os.read, lifeline, 1))
             finally:
                 for game in list(self._world.games.values()):
                     self._world.end_game(game)
@@ -161,6 +162,13 @@ class WorldServer:
             pid for pid in self._unowned() if given.has("--all") or pid == given.integer("--pid")
         )
         return reply | {"skippedUnowned": list(asked)}
+
+
+def _take_stdin() -> int:
+    """On Windows, a read that blocks on standard input would also block the loading of a DLL."""
+    taken = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return taken
 
 
 async def _holds_port(relay: Peer) -> bool:

@@ -111,7 +111,7 @@ def _can_bind(port: int) -> bool:
 def too_little_disk(config: RigConfig, needs: Needs) -> Iterator[str]:
     rates = [(needs.out.absolute(), ENCODED_BYTES_A_SECOND)]
     if config.clips == "game":
-        rates.insert(0, (config.state / "clips", STAGED_BYTES_A_SECOND + ENCODED_BYTES_A_SECOND))
+        rates.insert(0, (config.staged_clips, STAGED_BYTES_A_SECOND + ENCODED_BYTES_A_SECOND))
     for folder, rate in rates:
         needed = rate * needs.clip_seconds_at_once
         existing = next(filter(Path.exists, (folder, *folder.parents)), None)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from tempfile import TemporaryFile
@@ -36,6 +37,7 @@ class LiveRig(Rig):
         self._mappings: dict[str, NamedMapping] = {}
         self._watch = OutputWatch()
         self._opened = ExitStack()
+        self._frames_to_keep = set(config.staged_clips.glob("*"))
 
     def describe(self) -> dict[str, Any]:
         return provenance.describe(self.config)
@@ -62,6 +64,8 @@ class LiveRig(Rig):
                 reply, complaint = _written(stdout), _written(stderr).strip()
         except (OSError, ValueError) as error:
             raise RigError(f"cannot run {tool} ({command[0]}): {error}") from error
+        if "--keep-frames" in args:
+            self._frames_to_keep.update(self.config.staged_clips.glob("*"))
         if launching:
             self._adopt_game(reply, began)
         if child.returncode and not reply.strip():
@@ -164,6 +168,14 @@ class LiveRig(Rig):
         with self._opened:
             self._children.end_all()
             self._watch.close()
+            self._remove_staged_frames()
+
+    def _remove_staged_frames(self) -> None:
+        """A clip that fails or is cancelled leaves a folder with gigabytes of BMP files."""
+        for pid in self._games:
+            for staged in set(self.config.staged_clips.glob(f"{pid}_*")) - self._frames_to_keep:
+                if staged.is_dir():
+                    shutil.rmtree(staged, ignore_errors=True)
 
 
 def _creation_time(pid: int) -> float | None:

@@ -218,3 +218,16 @@ def test_the_description_names_the_checkouts_commit(rig, config):
     subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
     head = (config.checkout / ".git/refs/heads/main").read_text("ascii").strip()
     assert rig.describe()["commit"] == head
+
+
+def test_only_frames_that_our_clips_abandoned_are_removed(rig, config):
+    pid = kh2ctl(rig, "launch")["processId"]
+    kept, abandoned, others = (f"{pid}_1", f"{pid}_2", f"{pid}9_1")
+    (config.staged_clips / kept).mkdir(parents=True)
+    kh2ctl(rig, "echo", "--keep-frames")
+    for name in (abandoned, others):
+        (config.staged_clips / name).mkdir()
+        (config.staged_clips / name / "0.bmp").touch()
+    (config.staged_clips / f"{pid}_3.mp4").touch()
+    rig.close()
+    assert {path.name for path in config.staged_clips.iterdir()} == {kept, others, f"{pid}_3.mp4"}
