@@ -57,16 +57,16 @@ class Comparison(NamedTuple):
         return [sample for sample in inside if bytes.fromhex(sample.value) != before]
 
 
-def checkpoints(evidence: Evidence) -> dict[int, Checkpoint]:
-    """By step."""
+def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, Checkpoint]:
+    """By step. All of them, or those of that name."""
     found = {}
-    for moment in evidence.moments():
+    for moment in evidence.moments(name):
         scenes = enumerate(moment.scenes)
         saves = {
             seat: [(s.offset, data) for s, data in scene.save.items()] for seat, scene in scenes
         }
         found[moment.step] = Checkpoint(moment.name, moment.end.t, saves)
-    for index, step, record in evidence.finished_steps():
+    for index, step, record in evidence.finished_steps(name):
         if isinstance(step, ProgressSnapshot) and record.end:
             saves = {
                 int(seat): [(r["saveOffset"], bytes.fromhex(r["hex"])) for r in ranges.values()]
@@ -137,7 +137,7 @@ def _along(game: Game, row: SaveRange, points: Sequence[Checkpoint]) -> Iterator
 
 
 def comparisons_for(check: SaveIdentity, evidence: Evidence) -> Iterator[Comparison]:
-    points = checkpoints(evidence)
+    points = checkpoints(evidence, None if check.between else check.window or None)
     named = [points[step] for step in sorted(evidence.moment(name).step for name in check.between)]
     spans = [Span.of(evidence.window(check.window))] if check.window else recorded_spans(evidence)
     for game, row in product(games(evidence, check.seats), check.rows):

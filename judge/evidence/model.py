@@ -102,37 +102,38 @@ class Evidence:
         index = bisect_left(marks, (line.number,))
         return marks[index][1] if index < len(marks) else None
 
-    def finished_steps(self) -> Iterator[tuple[int, Step, StepRecord]]:
-        """The steps that ran to their end without a problem, in order."""
-        plan = self.scenario.all_steps if self.scenario else ()
-        for index, record in self.steps.items():
-            if index < len(plan) and record.end and not record.skipped and not record.problem:
+    def finished_steps(self, name: str | None = None) -> Iterator[tuple[int, Step, StepRecord]]:
+        """The steps that ran to their end without a problem, in order: all, or those so named."""
+        if not self.scenario:
+            return
+        plan = self.scenario.all_steps
+        for index in self.steps if name is None else self.scenario.numbers_by_name.get(name, ()):
+            record = self.steps.get(index) if index < len(plan) else None
+            if record and record.end and not record.skipped and not record.problem:
                 yield index, plan[index], record
 
-    def _moments(self, *kinds: type[Observe | CloseWindow]) -> Iterator[Moment]:
-        for index, step, record in self.finished_steps():
+    def _moments(self, *kinds: type[Observe | CloseWindow], name: str | None) -> Iterator[Moment]:
+        for index, step, record in self.finished_steps(name):
             if isinstance(step, kinds) and record.end:
                 scenes = [Scene.from_json(scene) for scene in record.observed]
                 yield Moment(step.name, index, record.start, record.end, scenes)
 
-    def moments(self) -> list[Moment]:
-        """All of them, both edges of each window included."""
-        return list(self._moments(Observe, CloseWindow))
+    def moments(self, name: str | None = None) -> list[Moment]:
+        """All of them, or all of that name. Both edges of a window are included."""
+        return list(self._moments(Observe, CloseWindow, name=name))
 
     def moment(self, name: str) -> Moment:
         """A window's name gives its opening."""
-        for moment in self._moments(Observe):
-            if moment.name == name:
-                return moment
+        for moment in self._moments(Observe, name=name):
+            return moment
         raise Concluded(inconclusive(f"the run never observed {name!r}"))
 
-    def windows(self) -> list[Window]:
-        opened = {moment.name: moment for moment in self._moments(OpenWindow)}
-        closings = self._moments(CloseWindow)
+    def windows(self, name: str | None = None) -> list[Window]:
+        opened = {moment.name: moment for moment in self._moments(OpenWindow, name=name)}
+        closings = self._moments(CloseWindow, name=name)
         return [Window(end.name, opened[end.name], end) for end in closings if end.name in opened]
 
     def window(self, name: str) -> Window:
-        for window in self.windows():
-            if window.name == name:
-                return window
+        for window in self.windows(name):
+            return window
         raise Concluded(inconclusive(f"the run did not record both ends of window {name!r}"))

@@ -1,6 +1,7 @@
 """A scenario's top level."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from scenarios.declaration import Declaration, Limits, Seconds
@@ -29,10 +30,20 @@ class Scenario(Declaration):
     ] = "pass"
     deadline_sec: Annotated[Seconds, Limits(1), "The limit on the whole run."] = 2400
 
-    @property
+    @cached_property
     def all_steps(self) -> tuple[Step, ...]:
         """Cleanup steps are numbered after the others."""
         return (*self.steps, *self.cleanup)
+
+    @cached_property
+    def numbers_by_name(self) -> Mapping[str, Sequence[int]]:
+        """The steps that have each `name` or `as`, in order."""
+        numbers: dict[str, list[int]] = {}
+        for number, step in enumerate(self.all_steps):
+            for name in {getattr(step, key, None) for key in ("name", "as_")}:
+                if name is not None:
+                    numbers.setdefault(name, []).append(number)
+        return numbers
 
     @property
     def player_env(self) -> dict[str, str]:

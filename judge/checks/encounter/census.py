@@ -57,7 +57,7 @@ def moments_in(
     game: Game, name: str | None, is_there: Callable[[Moment], bool], room: str
 ) -> list[Moment]:
     """The moments of that name, which must be in the room; or all that are. Never none."""
-    moments = [m for m in game.evidence.moments() if name in (None, m.name)]
+    moments = game.evidence.moments(name)
     there = [moment for moment in moments if is_there(moment)]
     if name and len(there) < len(moments):
         message = f'the {game.name} was not {room} at "{name}"'
