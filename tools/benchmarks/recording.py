@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,6 @@ from contextlib import ExitStack, contextmanager
 from multiprocessing.synchronize import Event
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from unittest.mock import patch
 
 import av
@@ -27,6 +25,7 @@ from Xlib.xobject.drawable import Pixmap, Window
 from clips.encoder import KEYFRAME_SECONDS, X264_SETTINGS
 from clips.inspection import inspect_clip
 from clips.screen import Recorded, ScreenRecording
+from tools.benchmarks.rows import Row, Unavailable, shorter
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 GAME_FPS = 60
@@ -35,8 +34,6 @@ BIT_WIDTH = WIDTH // COUNTER_BITS
 PAN = 120
 # Radians of the camera's circle a frame. x264 can follow the first, but not the second.
 SCENES = {"slow pan": 0.02, "fast pan": 0.5}
-
-Row = dict[str, Any]
 
 
 @contextmanager
@@ -171,8 +168,9 @@ def _worst_skew(left: list[tuple[float, int]], right: list[tuple[float, int]]) -
     return max(gaps) * FPS / GAME_FPS
 
 
-def measure(seconds: float = 20) -> list[Row]:
-    """Rows of `what`, `value`, `unit` and `target`; CPU rows also have `baseline` and `ratio`."""
+def measure(seconds: float = 10) -> list[Row]:
+    if missing := [program for program in ("Xvfb", "ffmpeg") if not shutil.which(program)]:
+        raise Unavailable(f"it needs {' and '.join(missing)}")
     return [
         row | {"what": f"{scene}: {row['what']}"}
         for scene, speed in SCENES.items()
@@ -201,30 +199,16 @@ def _measure_scene(speed: float, seconds: float) -> list[Row]:
     counted = (left[-1][1] - left[0][1]) / (left[-1][0] - left[0][0])
     their_fps = min(clip.frames / clip.seconds for clip in their_clips)
     return [
+        shorter("CPU to record both", ours, theirs, "cores", 2),
+        shorter("the whole machine's CPU meanwhile", our_load, their_load, "cores"),
         _row("frames dropped", 100 * (1 - len(left + right) / expected), "%", "under 1"),
         _row("worst skew between seats", _worst_skew(left, right), "frames", "at most 1"),
         _row("counter's rate in the video", counted, "a second", f"about {GAME_FPS}"),
         _row("stop to both files ready", ready, "s", "under 0.5"),
-        _row("CPU to record both", ours, "cores", "ratio at most 0.5")
-        | {"baseline": round(theirs, 3), "ratio": round(ours / theirs, 3)},
         _row("a clip's bit rate", megabits, "Mbit/s"),
         _row("ffmpeg's frame rate", their_fps, "fps"),
-        _row("machine busy while we record", our_load, f"of {os.cpu_count()} cores"),
-        _row("machine busy while ffmpeg records", their_load, f"of {os.cpu_count()} cores"),
     ]
 
 
 def _row(what: str, value: float, unit: str, target: str | None = None) -> Row:
     return {"what": what, "value": round(value, 3), "unit": unit, "target": target}
-
-
-def main() -> None:
-    if missing := [program for program in ("Xvfb", "ffmpeg") if not shutil.which(program)]:
-        sys.exit(f"this benchmark needs {' and '.join(missing)}")
-    for row in measure():
-        notes = [f"{key} {row[key]}" for key in ("baseline", "ratio", "target") if row.get(key)]
-        print(f"{row['what']:46}{row['value']:7} {row['unit']:12}{'; '.join(notes)}")
-
-
-if __name__ == "__main__":
-    main()

@@ -64,7 +64,7 @@ async def capture(call: Call) -> Reply:
     }
 
 
-async def _film(game: Game, path: Path, frames: int, fps: int) -> list[tuple[int, float]]:
+async def film(game: Game, path: Path, frames: int, fps: int) -> list[tuple[int, float]]:
     """Encode the frames as the game presents them, and give each one's number and time."""
     from clips.encoder import Encoder
     from runner.rig.simulated.screen import canvas, views
@@ -116,7 +116,7 @@ async def clip(call: Call) -> Reply:
     with _capture_lease(game):
         rate = await _frame_rate(game, MEASURING_SECONDS)
         try:
-            taken = await _film(game, unfinished, frames, fps)
+            taken = await film(game, unfinished, frames, fps)
             await asyncio.sleep(seconds)
             unfinished.replace(path)
         finally:

@@ -1,0 +1,61 @@
+"""Run commands as users do, and time them."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple
+
+import psutil
+
+PROJECT = Path(__file__).parents[2]
+SAMPLE_SECONDS = 0.002
+
+Command = Sequence[object]  # what follows `python`
+
+
+class Finished(NamedTuple):
+    seconds: float
+    output: str
+    megabytes: float  # of peak resident memory, if that was watched
+
+
+@cache
+def _bytecode() -> TemporaryDirectory[str]:
+    """pip compiles what it installs, so commands get a cache even where none may be written."""
+    return TemporaryDirectory(prefix="twoseat-bytecode-")
+
+
+def run(command: Command, folder: Path, *, watch_memory: bool = False) -> Finished:
+    env = os.environ | {
+        "PYTHONPATH": str(PROJECT),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": _bytecode().name,
+    }
+    words, peak = [sys.executable, *map(str, command)], 0
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as file:
+        began = time.perf_counter()
+        process = psutil.Popen(words, cwd=folder, env=env, stdout=file, stderr=subprocess.STDOUT)
+        while watch_memory and process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(SAMPLE_SECONDS)
+        process.communicate()
+        seconds = time.perf_counter() - began
+        file.seek(0)
+        output = file.read()
+    if process.returncode:
+        raise RuntimeError(f"{' '.join(words)} exited with {process.returncode}:\n{output[-2000:]}")
+    return Finished(seconds, output, peak / 1e6)
+
+
+def median_seconds(commands: Sequence[Command], folder: Path, rounds: int) -> list[float]:
+    """The commands take turns, so that a change in load meets all. A first round warms caches."""
+    times = [[run(command, folder).seconds for command in commands] for _ in range(1 + rounds)]
+    return list(map(median, zip(*times[1:], strict=True)))

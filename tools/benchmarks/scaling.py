@@ -1,0 +1,66 @@
+"""Time and memory at ten times the usual steps, log and journal, beside the usual size."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tools.benchmarks.inputs import Json, newest_run, write_scenario
+from tools.benchmarks.processes import Finished, run
+from tools.benchmarks.rows import Row, within
+
+USUAL_LAPS = 10
+GROWTH = 10
+SESSION: list[Json] = [
+    {"do": "boot", "slotMoves": -1},
+    {"do": "boot", "slotMoves": -1},
+    {"do": "relay"},
+    {"do": "runtime", "instance": 0, "role": "player"},
+    {"do": "runtime", "instance": 1, "role": "friend1"},
+    {"do": "wait_until", "expr": "log_count('[enemysync] client arrived epoch=', 1) > 0"},
+    {"do": "progress_snapshot", "instances": [0, 1], "as": "booted"},
+]
+
+
+def _lap(number: int) -> list[Json]:
+    """Ten steps and ten seconds of play, which add to the logs, the journal and `saved`."""
+    name, hashes = f"lap{number}", "log_count('[statehash] role', 0)"
+    return [
+        {"do": "save", "as": name, "expr": f"[{hashes}, hp(0), hp(1)]"},
+        {"do": "open_window", "name": name},
+        {"do": "press", "button": "circle", "times": 5, "gapMs": 1000},
+        {"do": "wait_until", "expr": f"{hashes} >= saved['{name}'][0] + 10"},
+        {"do": "close_window", "name": name},
+        {"do": "check", "name": "hp", "window": name},
+        {"do": "check", "name": "save-identity", "window": name},
+        {"do": "progress_snapshot", "instances": [0, 1], "as": f"{name}-save", "compare": "booted"},
+        {"do": "assert", "expr": f"[hp(0), hp(1)] == saved['{name}'][1:]"},
+        {"do": "assert", "expr": f"log_count('[statehash] role', 1, window='{name}') > 0"},
+    ]
+
+
+def _commands(laps: int) -> dict[str, Finished]:
+    steps = [*SESSION, *(step for lap in range(laps) for step in _lap(lap)), {"do": "coop_verdict"}]
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        file = write_scenario(folder / "laps.json", steps)
+
+        def measured(*command: object) -> Finished:
+            return run(["-m", *command], folder, watch_memory=True)
+
+        return {
+            "`runner --validate`": measured("runner", "--validate", file),
+            "A simulated run": measured("runner", file, "--no-video", "--out", folder),
+            "`judge RUN`": measured("judge", newest_run(folder)),
+        }
+
+
+def measure(laps: int = USUAL_LAPS) -> list[Row]:
+    _commands(1)  # warms the caches
+    usual, large = _commands(laps), _commands(GROWTH * laps)
+    rows = []
+    for what, ours in large.items():
+        sizes = f"{GROWTH * laps} laps beside {laps}"
+        rows += [
+            within(f"{what}, {sizes}", ours.seconds, usual[what].seconds, "s", GROWTH),
+            within("Its peak memory", ours.megabytes, usual[what].megabytes, "MB", GROWTH),
+        ]
+    return rows
