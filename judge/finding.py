@@ -39,6 +39,7 @@ class Finding:
     details: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     rule: str = ""  # the rule of a named check that kept it from passing
+    other_rules: tuple[str, ...] = ()  # those that objected as gravely
 
     @property
     def holds(self) -> bool:

@@ -79,4 +79,6 @@ def conclude(findings: Sequence[Finding], otherwise: Finding) -> Finding:
     warnings = dict.fromkeys(
         text for finding in (otherwise, *findings) for text in finding.warnings
     )
-    return replace(chief.with_details(*details), warnings=tuple(warnings))
+    rules = {f.rule for f in raised if f.status is chief.status} - {chief.rule}
+    chief = replace(chief, warnings=tuple(warnings), other_rules=tuple(sorted(rules)))
+    return chief.with_details(*details)
