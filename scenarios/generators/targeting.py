@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from scenarios.builder import (
-    BOTH,
     FRIEND,
     HOST,
     Clips,

@@ -80,7 +80,10 @@ def test_a_full_disk_ends_the_run_cleanly_and_never_as_a_pass(desk, small_disk):
 
 
 def test_a_backtracking_pattern_does_not_stall_the_watchdog(desk):
-    endless = {"do": "assert", "expr": r"log_matches(r'(?s)(.*)(.*)(.*)(.*)(.*)\1\2\3\4\5\x00')"}
+    endless = {
+        "do": "assert",
+        "expr": r"log_matches(r'(?s)(.*)(.*)(.*)(.*)(.*)\1\2\3\4\5[^\s\w\W]')",
+    }
     played = desk.run({"deadlineSec": 8, "steps": [LAUNCH, endless]})
     assert played.report["error"].startswith("step 1 (assert): the run went past its limit")
     assert played.report["seconds"] < 18  # the pattern alone is given 20
