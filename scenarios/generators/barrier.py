@@ -13,6 +13,7 @@ from scenarios.builder import (
     AdmissionTimeout,
     Clips,
     Coop,
+    EncounterExit,
     FightStarts,
     HoldNoDamage,
     Plan,
@@ -76,7 +77,9 @@ def timeout_paused() -> Plan:
 def retry() -> Plan:
     plan, released = _held("retry", "After a game over, the way back gets a hold of its own.")
     legs.wait_for_release(plan, released)
+    plan.check(Admission())
     legs.game_over_and_continue(plan)
+    plan.check(EncounterExit(plan.observe("after-continue")))
     released_again = legs.route_to_axel(plan)
     plan.film("second-hold", seconds=10)
     legs.wait_for_release(plan, released_again)
