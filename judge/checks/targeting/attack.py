@@ -72,7 +72,8 @@ def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
         return
     log, kind = attack.host.log, f"enemy {attack.object_id or ''}".strip()
     message = f"the host assigned no {kind} to the {attack.friend.name}"
-    if left_out(log, ASSIGNS) != 0 or any(a.object_id is None for a in read(log, Assign)):
+    to_friend = (assign for assign in read(log, Assign) if assign.owner == attack.friend.seat)
+    if left_out(log, ASSIGNS) != 0 or any(assign.object_id is None for assign in to_friend):
         yield inconclusive(f"{message}, as far as its `assign` lines can show")
     elif not counted(attack.host, "searches"):
         yield inconclusive(f"{message}, and its `stats` count no enemy's search", Cause.SETUP)
