@@ -1,0 +1,5 @@
+import sys
+
+from controls.cli import main
+
+sys.exit(main())

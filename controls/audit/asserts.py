@@ -1,0 +1,41 @@
+"""Sort a run's asserts: turned false, vacuous, or not shown either way."""
+
+from controls.audit.history import History
+from controls.audit.proofs import quoted, why_always_true
+from controls.audit.search import Search
+from controls.audit.tags import unknown_tags
+from controls.results import Doubt, Kind, Results, Trial
+from scenarios.format.steps.control import Assert
+
+
+def audit(history: History, results: Results) -> None:
+    results.warnings += unknown_tags(history)
+    for index, step in history.asserts.items():
+        if index not in history.traces:
+            results.not_shown.append(Doubt(index, step.expr, "it was skipped in this run"))
+        elif why := _why_vacuous(history, index):
+            results.vacuous.append(Doubt(index, step.expr, why))
+        else:
+            _try_to_break(history, index, results)
+
+
+def _why_vacuous(history: History, index: int) -> str | None:
+    # No lines, or no changed bytes, is a finding. No actors means that nothing was looked at.
+    absence_is_a_finding = any(
+        history.evidence.steps[step].observed is not None
+        or (step in history.traces and history.traces[step].searches)
+        for step in history.chain(index)
+    )
+    return why_always_true(history, index, takes_emptiness=not absence_is_a_finding)
+
+
+def _try_to_break(history: History, index: int, results: Results) -> None:
+    if changes := Search(history, index).changes_that_break_it():
+        name = ", and ".join(changes)
+        trial = Trial(Kind.ASSERT, name, Assert.called, True, "false", "false", step=index)
+        results.controls.append(trial)
+    else:
+        why = "no change that was tried turned it false"
+        results.not_shown.append(Doubt(index, history.asserts[index].expr, why))
+    for node in history.traces[index].empty_alls:
+        results.warnings.append(f"step {index}: {quoted(node)} went over nothing in this run")

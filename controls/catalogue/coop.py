@@ -1,0 +1,96 @@
+"""Put a friend out of step with its host."""
+
+from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.spoiling.logs import appended, with_fields, without
+from controls.spoiling.material import need
+from controls.spoiling.records import watched_for_longer
+from judge.checks.coop.session import Arrival, Member
+from judge.evidence.lines.sync import PROGRESS_FIELD
+from judge.evidence.model import Evidence
+from judge.evidence.records import RELAY_LOG
+from scenarios.format.checks import Coop
+
+control = Subject(Coop)
+
+UNREACHED = 999_999  # an epoch or a version
+
+
+def _host(case: Case) -> Member:
+    return Member(case.evidence, case.check.host, hosts=True)
+
+
+def _friend(case: Case) -> Member:
+    others = [seat for seat in range(len(case.evidence.seats)) if seat != case.check.host]
+    return Member(case.evidence, need(case.check.friends or others)[0], hosts=False)
+
+
+def _last_follow(case: Case) -> Arrival:
+    return need(_friend(case).arrivals.get(need(_host(case).last_arrival).epoch))
+
+
+def _desync(case: Case, fields: int) -> Evidence:
+    report = f"[SessionHost] Desync: peer1 fields={fields} epoch={UNREACHED}"
+    return appended(case.evidence, case.evidence.log(RELAY_LOG), report)
+
+
+@control("the host announces no room", "host_announced_a_room")
+def _(case: Case) -> Evidence:
+    return watched_for_longer(without(case.evidence, _host(case).arrivals.values()))
+
+
+@control("the {seat}'s game logs an exception", "no_game_faulted")
+def _(case: Case) -> Evidence:
+    need(case.seat in (_host(case).seat, _friend(case).seat))
+    return appended(case.evidence, case.game.log, "EXCEPTION in EntityUpdate")
+
+
+@control("the relay reports that the enemies differ", "relay_saw_no_desync")
+def _(case: Case) -> Evidence:
+    return _desync(case, 2)
+
+
+@control("the relay reports progress that never meets", "relay_saw_no_desync")
+def _(case: Case) -> Evidence:
+    return watched_for_longer(_desync(case, PROGRESS_FIELD))
+
+
+@control("the friend arrives at another door", "same_location_in_each_epoch")
+def _(case: Case) -> Evidence:
+    arrival = _last_follow(case)
+    return with_fields(case.evidence, [arrival], door=arrival.location.door + 1)
+
+
+@control("the friend never reaches the last room", "friend_reached_the_last_room")
+def _(case: Case) -> Evidence:
+    return watched_for_longer(without(case.evidence, [_last_follow(case)]))
+
+
+@control("the friend applies progress with another hash", "applied_what_was_published")
+def _(case: Case) -> Evidence:
+    last = need(_friend(case).applied)[-1]
+    return with_fields(case.evidence, [last], hash=f"{int(last.hash, 16) ^ 1:08X}")
+
+
+@control("the friend applies a version that was never sent", "applied_what_was_published")
+def _(case: Case) -> Evidence:
+    unsent = with_fields(case.evidence, _friend(case).applied[-1:], version=UNREACHED)
+    return watched_for_longer(unsent)
+
+
+@control("applying progress changes the friend's own SAVE", "personal_progress_was_kept")
+def _(case: Case) -> Evidence:
+    return with_fields(case.evidence, _friend(case).applied[-1:], personal_unchanged=0)
+
+
+@control("the friend applies no progress", "friend_applied_progress")
+def _(case: Case) -> Evidence:
+    host = _host(case)
+    need(need(host.published)[0].line.number < need(host.last_arrival).line.number)
+    return without(case.evidence, _friend(case).applied)
+
+
+@control("the host's log lacks the last room", "host_log_reaches_the_last_room", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    arrivals = list(_host(case).arrivals.values())
+    need(len(arrivals) > 1 and arrivals[-2].epoch in _friend(case).arrivals)
+    return without(case.evidence, arrivals[-1:])

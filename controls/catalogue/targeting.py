@@ -1,0 +1,197 @@
+"""Break the promises of the two targeting modes."""
+
+from controls.catalogue import forgeries
+from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.spoiling.logs import Logged, appended, doubled, edited, inserted, with_fields, without
+from controls.spoiling.material import need
+from controls.spoiling.records import SPARE_ADDRESS, aided, watched_for_longer
+from judge.checks.games import Game
+from judge.checks.targeting.attack import counted
+from judge.evidence.budgets import FORWARDS, HP_LOSSES, MIRROR_HITS, is_spent
+from judge.evidence.lines.grammar import read
+from judge.evidence.lines.hits import Hit, HpLoss
+from judge.evidence.lines.targeting import (
+    Assign,
+    AuthorityReceived,
+    AuthoritySent,
+    Forward,
+    MirrorHit,
+    RemoteHit,
+    SearchSwap,
+    TargetingConfigured,
+    TargetStats,
+    Veto,
+)
+from judge.evidence.log import Log
+from judge.evidence.model import Evidence
+from scenarios.format.checks import TargetForward, TargetMirror
+from scenarios.game import log_marks
+from scenarios.game.objects import ObjectType
+
+control = Subject(TargetMirror, TargetForward)
+
+HURTS = "a_driven_attack_hurts_the_friend"
+
+
+def _friend(case: Case) -> Log:
+    return Game(case.evidence, case.check.friend).log
+
+
+def _applied(case: Case) -> list[RemoteHit]:
+    return need([hit for hit in read(_friend(case), RemoteHit) if hit.applied])
+
+
+def _counting(case: Case, log: Log, **counters: int) -> Evidence:
+    return with_fields(case.evidence, read(log, TargetStats)[-1:], **counters)
+
+
+def _with_budgets_left(case: Case) -> Case:
+    """The enemies' losses use up the [hp] lines, and then a missing one proves nothing."""
+    if others := [loss for loss in read(_friend(case), HpLoss) if loss.type != ObjectType.PLAYER]:
+        case = case._replace(evidence=without(case.evidence, others))
+    need(not any(is_spent(_friend(case), budget) for budget in (HP_LOSSES, MIRROR_HITS)))
+    return case._replace(evidence=watched_for_longer(case.evidence))
+
+
+@control("targeting is off", "targeting_is_on", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    return without(case.evidence, [*read(case.host.log, SearchSwap), *read(case.host.log, Assign)])
+
+
+@control("the friend is left on team 0", "friend_had_no_aid", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    return aided(watched_for_longer(case.evidence), "protect", case.check.friend)
+
+
+@control("the friend's HP is being refilled", "friend_had_no_aid", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    return aided(case.evidence, "hp_assist", case.check.friend)
+
+
+@control("every enemy is assigned to the host", "an_enemy_is_assigned_to_the_friend")
+def _(case: Case) -> Evidence:
+    need(case.evidence.steps and counted(case.host, "searches"))
+    return with_fields(case.evidence, read(case.host.log, Assign), owner=0)
+
+
+@control("only another kind of enemy is assigned", "an_enemy_is_assigned_to_the_friend")
+def _(case: Case) -> Evidence:
+    need(getattr(case.check, "object_id", None) and counted(case.host, "searches"))
+    return with_fields(case.evidence, read(case.host.log, Assign), objectId=1)
+
+
+@control("an enemy takes HP from the clone", "clone_takes_no_damage")
+def _(case: Case) -> Evidence:
+    assigned = need(read(case.host.log, Assign))[0].line
+    clone = min(need(case.host.clones_at(assigned)))
+    return inserted(case.evidence, assigned, forgeries.hit(clone), forgeries.hp_loss(clone))
+
+
+@control("the host forwards a hit", "nothing_is_forwarded")
+def _(case: Case) -> Evidence:
+    return appended(case.evidence, case.host.log, forgeries.forward(case.check.friend, sent=True))
+
+
+@control("the host counts a forward that it did not log", "nothing_is_forwarded")
+def _(case: Case) -> Evidence:
+    return _counting(case, case.host.log, forwards=1)
+
+
+@control("the friend vetoes a hit", "nothing_is_vetoed")
+def _(case: Case) -> Evidence:
+    return appended(case.evidence, _friend(case), f"{log_marks.HIT_VETOED}frame=1 amount=1")
+
+
+@control("the friend counts a veto that it did not log", "nothing_is_vetoed")
+def _(case: Case) -> Evidence:
+    return _counting(case, _friend(case), vetoes=1)
+
+
+@control("a remote hit reaches the friend", "no_remote_hit_arrives")
+def _(case: Case) -> Evidence:
+    text = f"{log_marks.REMOTE_HIT}seq=1 damage=1 hpBefore=2 refusal=0 native=1"
+    return appended(case.evidence, _friend(case), text)
+
+
+@control("no mirrored hit is host-driven", HURTS)
+def _(case: Case) -> Evidence:
+    case = _with_budgets_left(case)
+    return with_fields(case.evidence, read(_friend(case), MirrorHit), driven=0)
+
+
+@control("every mirrored hit lands on another body", HURTS)
+def _(case: Case) -> Evidence:
+    case = _with_budgets_left(case)
+    return with_fields(case.evidence, read(_friend(case), MirrorHit), victim=f"?@{SPARE_ADDRESS:X}")
+
+
+@control("no mirrored hit lowers the friend's HP", HURTS)
+def _(case: Case) -> Evidence:
+    case = _with_budgets_left(case)
+    return without(case.evidence, read(_friend(case), HpLoss))
+
+
+@control("the host is in Mirror mode", "host_is_in_forward_mode", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    log = case.host.log
+    shown: list[Logged] = [
+        *read(log, TargetingConfigured),
+        *read(log, AuthoritySent),
+        *read(log, Forward),
+    ]
+    return without(case.evidence, shown)
+
+
+@control("the friend never holds the advertisement", "friend_holds_the_advertisement")
+def _(case: Case) -> Evidence:
+    unheld = with_fields(case.evidence, read(_friend(case), AuthorityReceived), held=0)
+    return watched_for_longer(unheld)
+
+
+@control("the friend refuses every forward", "a_forward_is_applied")
+def _(case: Case) -> Evidence:
+    told: list[Logged] = [*_applied(case), *read(_friend(case), TargetStats)]
+    return watched_for_longer(with_fields(case.evidence, told, refusal=1, ownerApplied=0))
+
+
+@control("a forward is applied twice", "each_forward_is_applied_at_most_once")
+def _(case: Case) -> Evidence:
+    return doubled(case.evidence, _applied(case)[0])
+
+
+@control("more hits are counted than logged", "each_forward_is_applied_at_most_once")
+def _(case: Case) -> Evidence:
+    return _counting(case, _friend(case), ownerApplied=len(_applied(case)) + 1)
+
+
+@control("a forward is applied with more damage", "applied_with_its_damage")
+def _(case: Case) -> Evidence:
+    hit = _applied(case)[0]
+    return with_fields(case.evidence, [hit], damage=hit.damage + 1, native=hit.native - 1)
+
+
+@control("an applied forward takes no HP", "applied_with_its_damage")
+def _(case: Case) -> Evidence:
+    hit = _applied(case)[0]
+    return with_fields(case.evidence, [hit], native=hit.hp_before)
+
+
+@control("the friend applies a hit that was never sent", "only_forwards_are_applied")
+def _(case: Case) -> Evidence:
+    forwards = [f for f in read(case.host.log, Forward) if f.seq == _applied(case)[0].seq]
+    return with_fields(case.evidence, forwards, sent=0)
+
+
+@control("a local hit takes HP while covered", "local_hits_are_vetoed_once_covered")
+def _(case: Case) -> Evidence:
+    need(case.evidence.steps)
+    veto = need(read(_friend(case), Veto))[-1]
+    hit = need([hit for hit in read(_friend(case), Hit) if hit.frame == veto.frame])[0]
+    loss = forgeries.hp_loss(hit.victim, frame=hit.frame)
+    return edited(case.evidence, [veto], lambda text: [loss])
+
+
+@control("forwards go on past their budget", "counters_agree_past_the_budgets", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    failed = [forgeries.forward(case.check.friend, sent=False)] * FORWARDS.limit
+    return appended(case.evidence, case.host.log, *failed)

@@ -1,0 +1,72 @@
+"""The `controls` command."""
+
+import json
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from controls.results import Refused, Results
+from controls.table import show
+from controls.trying import try_run, try_scenario
+from judge.evidence.files import REPORT
+from judge.evidence.journal import UnreadableRun
+from judge.evidence.records import JOURNAL
+from judge.report.terminal import say
+from scenarios.format.problems import InvalidScenario
+from scenarios.format.step import CHECKS
+from scenarios.suggestion import suggest
+
+MISSED = INVALID_SCENARIO = 1
+BAD_USAGE = 2
+INTERRUPTED = 130
+MOST_JOBS = 4
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("controls", description="Prove that checks and asserts can fail.")
+    add = parser.add_argument
+    add("subject", metavar="RUN|FILE", help="a run that passed, or a scenario to simulate")
+    add("--json", action="store_true", help="print the results as JSON")
+    add("--check", action="append", default=[], metavar="NAME", help="also make and try this check")
+    add("--no-video", action="store_true", help="do not film FILE's clean run")
+    return parser
+
+
+def _try(options: Namespace) -> Results:
+    path = Path(options.subject)
+    is_lost_folder = not path.exists() and not path.suffix and path.name != options.subject
+    if (
+        path.is_dir()
+        or is_lost_folder
+        or path.suffix.lower() == ".zip"
+        or path.name in (JOURNAL, REPORT)
+    ):
+        return try_run(path, options.check)
+    jobs = min(os.cpu_count() or 1, MOST_JOBS)
+    return try_scenario(options.subject, options.check, video=not options.no_video, jobs=jobs)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if not options.subject.strip():
+        parser.error("an empty argument names no run or file")
+    for name in options.check:
+        if name not in CHECKS:
+            parser.error(f"unknown check {name!r}; {suggest(name, CHECKS)}")
+    try:
+        results = _try(options)
+    except InvalidScenario as error:
+        say(str(error), error=True)
+        return INVALID_SCENARIO
+    except (Refused, UnreadableRun, OSError) as error:
+        say(f"{options.subject} is refused: {error}", error=True)
+        return BAD_USAGE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    if options.json:
+        say(json.dumps(results.to_json(), indent=2))
+    else:
+        show(results)
+    return 0 if results.ok else MISSED

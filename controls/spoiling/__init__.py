@@ -1,0 +1,1 @@
+"""Ways to make an altered copy of a run's evidence. Nothing here touches the run folder."""

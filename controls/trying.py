@@ -1,0 +1,72 @@
+"""Try every control that applies to a recorded run, or to a scenario file."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from controls.audit.asserts import audit
+from controls.audit.history import History
+from controls.evidence import targets, try_on_asserts, try_on_check
+from controls.gate import gate_trials
+from controls.harmless import try_harmless
+from controls.results import Refused, Results
+from judge.checks import apply_check
+from judge.evidence.loading import load_run
+from judge.evidence.model import Evidence
+from judge.finding import Status
+from judge.selection import checks_for
+from judge.verdict import judge_run
+from scenarios.format.step import CHECKS, Check
+
+
+def try_run(run: str | PathLike[str], checks: Sequence[str] = ()) -> Results:
+    """A run folder or a zip of one. `checks` names more checks to make and to try."""
+    return _try_evidence(load_run(Path(run)), checks)
+
+
+def try_scenario(
+    name: str | PathLike[str], checks: Sequence[str] = (), *, video: bool = True, jobs: int = 1
+) -> Results:
+    """Plays it on the simulated rig: once clean, then once for each fault that applies."""
+    from controls.faults import try_faults
+    from runner.rig.config import find_checkout
+    from runner.selection import find_scenario, load_for_rig
+    from runner.suite.single import simulate
+
+    checkout = find_checkout(Path.cwd())
+    file = load_for_rig(find_scenario(str(name), checkout), checkout, game_films=video)
+    with TemporaryDirectory(prefix="controls-") as out:
+        clean = simulate(file, Path(out), video=video, reports=False)[1].evidence
+        results = _try_evidence(clean, checks)
+        try_faults(file, clean, Path(out), jobs, results)
+    return results
+
+
+def _added_checks(evidence: Evidence, names: Sequence[str]) -> list[Check]:
+    """A scenario with no check steps is given every named check that passes on its run."""
+    if names or not evidence.scenario:
+        return checks_for(evidence, names)
+    if any(isinstance(step, Check) for step in evidence.scenario.all_steps):
+        return []
+    every = checks_for(evidence, list(CHECKS))
+    return [check for check in every if apply_check(check, evidence).status is Status.PASS]
+
+
+def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
+    added = _added_checks(evidence, names)
+    verdict = judge_run(evidence, added)
+    if verdict.problems:
+        raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
+    results = Results(evidence.header.scenario, evidence.header.rig)
+    for target in targets(verdict, added):
+        try_on_check(target, results)
+    if evidence.scenario:
+        history = History(evidence, evidence.scenario)
+        try_on_asserts(history, results)
+        audit(history, results)
+        results.controls += gate_trials(history)
+    # A check that nobody asked for is no part of the verdict.
+    asked = added if names or not evidence.scenario else []
+    try_harmless(verdict if asked == added else judge_run(evidence), asked, results)
+    return results
