@@ -5,7 +5,9 @@ from controls.audit.proofs import quoted, why_always_true
 from controls.audit.search import Search
 from controls.audit.tags import unknown_tags
 from controls.results import Doubt, Kind, Results, Trial
+from scenarios.expressions.functions import LogCount, LogMatches, RuntimeLog
 from scenarios.format.steps.control import Assert
+from scenarios.format.steps.evidence import CoopVerdict
 
 
 def audit(history: History, results: Results) -> None:
@@ -19,14 +21,18 @@ def audit(history: History, results: Results) -> None:
             _try_to_break(history, index, results)
 
 
+def _reads_events(history: History, index: int) -> bool:
+    """No lines, or no changed bytes, is a finding. No actors means that nothing was looked at."""
+    if index in history.traces:
+        calls = history.traces[index].calls
+        return any(isinstance(call, LogCount | LogMatches | RuntimeLog) for call in calls)
+    is_derived = history.evidence.steps[index].observed is not None
+    return is_derived or isinstance(history.steps[index], CoopVerdict)
+
+
 def _why_vacuous(history: History, index: int) -> str | None:
-    # No lines, or no changed bytes, is a finding. No actors means that nothing was looked at.
-    absence_is_a_finding = any(
-        history.evidence.steps[step].observed is not None
-        or (step in history.traces and history.traces[step].searches)
-        for step in history.chain(index)
-    )
-    return why_always_true(history, index, takes_emptiness=not absence_is_a_finding)
+    of_events = any(_reads_events(history, step) for step in history.chain(index))
+    return why_always_true(history, index, takes_emptiness=not of_events)
 
 
 def _try_to_break(history: History, index: int, results: Results) -> None:

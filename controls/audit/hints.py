@@ -62,6 +62,13 @@ class Hints:
         numbers = [v for v in values if type(v) in (int, float) and abs(v) < 2**64]
         self.numbers = numbers[:MOST_HINTS]
         self.texts = [v for v in values if isinstance(v, str) and v][:MOST_HINTS]
+        sides = (
+            p
+            for trace in traces
+            for p in trace.root.walk()
+            if isinstance(p.node, ast.Tuple | ast.List)
+        )
+        self.lists = [list(side.value) for side in sides if isinstance(side.value, list | tuple)]
         implied = (KEYS_READ.get(type(call), ()) for trace in traces for call in trace.calls)
         self.keys = set[str]().union(*(trace.words for trace in traces), *implied)
 
@@ -92,7 +99,16 @@ class Hints:
                 value[:1] * (self.most + 1),
                 *([*value, t] for t in self.texts[:3]),
             ]
-            return [[], value[:-1], value[1:], [*value, value[-1]], *longer, None]
+            alike = [other for other in self.lists if len(other) == len(value) and other != value]
+            return [
+                *alike[:MOST_HINTS],
+                [],
+                value[:-1],
+                value[1:],
+                [*value, value[-1]],
+                *longer,
+                None,
+            ]
         if isinstance(value, list):
             return [[item] * n for n in (1, self.most + 1) for item in (1, *self.texts)]
         return [None, {}] if value else [1, *self.texts]

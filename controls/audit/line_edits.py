@@ -107,7 +107,7 @@ def _of_console(evidence: Evidence, step: int, seat: int, hints: Hints) -> Itera
     for text in hints.texts:
         yield _adding(evidence, step, log, text)
         yield from _removals(evidence, log, [line.number for line in log.find(text)], text)
-    yield from _removals(evidence, log, range(2, log.end.lines + 1), "")
+    yield from _removals(evidence, log, range(1, log.end.lines + 1), "")
 
 
 def line_sites(evidence: Evidence, step: int, trace: Trace, hints: Hints) -> Iterator[Site]:

@@ -4,41 +4,59 @@ Some asserts need several changes to turn false. This tells the search that one 
 """
 
 import ast
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
+from statistics import fmean
 from typing import Any
 
 from controls.audit.tracing import Part
 
+FARTHEST = 1e12
 
-def margin(part: Part, wanted: bool = False) -> float:
+
+def margin(part: Part, origins: Mapping[Any, Part], wanted: bool = False) -> float:
+    """`origins` has the evaluation that gave each saved value."""
     if bool(part.value) == wanted:
         return 0.0
     match part.node:
+        case ast.Subscript(ast.Name("saved"), ast.Constant(name)) if name in origins:
+            others = {other: origin for other, origin in origins.items() if other != name}
+            return margin(origins[name], others, wanted) or 1.0
         case ast.UnaryOp(ast.Not()):
-            return margin(part.parts[0], not wanted)
+            return margin(part.parts[0], origins, not wanted)
         case ast.BoolOp(op):
-            return _of_many(part.parts, wanted, one_is_enough=isinstance(op, ast.Or) == wanted)
+            margins = [margin(operand, origins, wanted) for operand in part.parts]
+            return min(margins) if isinstance(op, ast.Or) == wanted else _of_all(margins)
         case ast.IfExp():
-            return margin(part.parts[-1], wanted)
+            return margin(part.parts[-1], origins, wanted)
         case ast.Compare(_, ops):
             pairs = zip(ops, part.parts, part.parts[1:], strict=False)
-            return min(_squashed(_gap(op, a.value, b.value)) for op, a, b in pairs)
+            return min(_squashed(_mean_gap(*pair)) for pair in pairs)
     if part.is_call_of("all", "any") and (items := part.items):
-        return _of_many(items, wanted, one_is_enough=part.is_call_of("any") == wanted)
+        margins = [margin(item, origins, wanted) for item in items]
+        return (min(margins) if part.is_call_of("any") == wanted else _of_all(margins)) or 1.0
     return _squashed(_size(part.value))
 
 
-def _of_many(parts: list[Part], wanted: bool, *, one_is_enough: bool) -> float:
-    margins = [margin(part, wanted) for part in parts]
-    if one_is_enough:
-        return min(margins)
-    # Evaluation stops at the first that is not as wanted, so only those before it are known.
-    done = next(index for index, left in enumerate(margins) if left)
+def _of_all(margins: list[float]) -> float:
+    """Evaluation stops at the first part that is not as wanted, so the rest are unknown."""
+    done = next((index for index, left in enumerate(margins) if left), 0)
     return 1 / (done + 2) + margins[done] * (1 / (done + 1) - 1 / (done + 2))
 
 
+def _contenders(part: Part) -> list[Any]:
+    """Each value under a `max` or a `min` may have to change."""
+    if not part.is_call_of("max", "min"):
+        return [part.value]
+    given = part.items if len(getattr(part.node, "args", ())) == 1 else part.parts[1:]
+    return [item.value for item in given] or [part.value]
+
+
+def _mean_gap(op: ast.cmpop, left: Part, right: Part) -> float:
+    return fmean(_gap(op, a, b) for a in _contenders(left) for b in _contenders(right))
+
+
 def _squashed(gap: float) -> float:
-    return (gap + 1) / (gap + 2) if 0 <= gap < 1e12 else 1.0
+    return (gap + 1) / (gap + 2) if 0 <= gap < FARTHEST else 1.0
 
 
 def _size(value: Any) -> float:
@@ -49,7 +67,7 @@ def _size(value: Any) -> float:
 
 def _gap(op: ast.cmpop, left: Any, right: Any) -> float:
     if isinstance(left, int | float) and isinstance(right, int | float):
-        return abs(left - right)
+        return min(abs(left - right), FARTHEST)
     if isinstance(op, ast.In) and isinstance(right, list | tuple):
         return right.count(left)
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):

@@ -17,6 +17,7 @@ OPPOSITES = {
     ast.Is: ast.IsNot,
 }
 LONGEST_QUOTE = 80
+FOR_ABSENCE = "to require that there are none, write `not any(...)`"
 
 
 class Proof(NamedTuple):
@@ -94,6 +95,17 @@ def _is_never_empty(term: Term) -> bool:
     return False
 
 
+def _denies(call: ast.AST) -> bool:
+    """`all(x != y for x in xs)` says that there is no y, which an empty list does show."""
+    match call:
+        case ast.Call(_, [ast.GeneratorExp(test, [loop]) | ast.ListComp(test, [loop])]) if (
+            not loop.ifs
+        ):
+            kinds = getattr(test, "ops", [getattr(test, "op", None)])
+            return isinstance(kinds[0], ast.NotEq | ast.NotIn | ast.Not)
+    return False
+
+
 def prove(term: Term) -> Proof | None:
     node = term.node
     for value in constant(term):
@@ -102,8 +114,8 @@ def prove(term: Term) -> Proof | None:
     if _is_never_empty(term):
         return Proof(True, f"{quoted(node)} is never empty, so it is true whatever it holds")
     trace = term.history.traces.get(term.step)
-    if term.takes_emptiness and trace and node in trace.empty_alls:
-        return Proof(True, f"{quoted(node)} went over nothing in this run")
+    if term.takes_emptiness and trace and node in trace.empty_alls and not _denies(node):
+        return Proof(True, f"{quoted(node)} went over nothing in this run; {FOR_ABSENCE}")
     match node:
         case ast.UnaryOp(ast.Not(), operand):
             proof = prove(term.at(operand))

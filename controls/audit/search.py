@@ -75,7 +75,7 @@ class Search:
     def changes_that_break_it(self) -> tuple[str, ...]:
         history = self._history
         traces = {index: history.traces[index] for index in self._chain if index in history.traces}
-        state = State(history.evidence, traces, (), margin(traces[self._index].root))
+        state = State(history.evidence, traces, (), self._margin(traces))
         while state.margin:
             if not (nearer := self._nearer(state)):
                 return ()
@@ -126,9 +126,14 @@ class Search:
         except Concluded as ended:
             need(ended.finding.status is Status.FAIL and self._only_asks_for_actors)
             return State(evidence, traces, changes, 0)
-        left = margin(traces[self._index].root)
+        left = self._margin(traces)
         need(left or self._history.is_false(evidence, self._chain))
         return State(evidence, traces, changes, left)
+
+    def _margin(self, traces: dict[int, Trace]) -> float:
+        steps = ((self._history.steps[index], traces[index]) for index in sorted(traces))
+        origins = {step.as_: trace.root for step, trace in steps if isinstance(step, Save)}
+        return margin(traces[self._index].root, origins)
 
     @property
     def _only_asks_for_actors(self) -> bool:

@@ -30,14 +30,16 @@ class Part:
 
     @property
     def items(self) -> list["Part"]:
-        """What a call of `all` or `any` went over."""
+        """What a call of `all`, `any`, `min` or `max` went over."""
         given = self.parts[1]
         if isinstance(given.node, COMPREHENSIONS):
             # A generator's items are worked out inside the call that consumes it.
             return [part for part in (*self.parts, *given.parts) if part.node is given.node.elt]
         if isinstance(given.node, ast.List | ast.Tuple):
             return given.parts
-        return [Part(ast.Constant(None), item) for item in given.value]
+        # A generator from elsewhere has been used up, so it stands for its unknown items.
+        spent = isinstance(given.value, Iterator)
+        return [given] if spent else [Part(ast.Constant(None), item) for item in given.value]
 
 
 class Search(NamedTuple):

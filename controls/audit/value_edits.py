@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
-from controls.audit.hints import Edit, Hints
+from controls.audit.hints import FAR, Edit, Hints
 from controls.spoiling.records import flipped, new_actor, with_read, with_record
 from judge.evidence.model import Evidence
 from judge.functions.sources import LOG_END
@@ -73,10 +74,12 @@ def _sites(
 def _more_actors(
     name: str, step: int, actors: list[Any], hints: Hints, put: Callable[[Any], Evidence]
 ) -> Iterator[Edit]:
-    for count in (1, hints.most + 1):
-        for called in (*hints.texts, "M_CONTROL"):
-            more = [*actors, *[new_actor(called, ObjectType.MOB)] * count]
-            yield Edit(f"step {step}: {name} gains {count} {called}", step, partial(put, more))
+    kinds = (ObjectType.MOB, ObjectType.BOSS, ObjectType.PLAYER)
+    names = (*hints.texts, "M_CONTROL")
+    for kind, hp, count, called in product(kinds, (FAR, 0), (1, hints.most + 1), names):
+        more = [*actors, *[new_actor(called, kind, hp=hp)] * count]
+        what = f"step {step}: {name} gains {count} {called} with {hp} HP"
+        yield Edit(what, step, partial(put, more))
 
 
 def _snapshot_edits(evidence: Evidence, step: int, seat: str, label: str) -> Iterator[Edit]:

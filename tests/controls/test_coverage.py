@@ -1,0 +1,53 @@
+"""Every check, rule and fault has a control that is caught in a bundled scenario."""
+
+import json
+
+import pytest
+
+from controls import try_scenario
+from controls.catalogue import CONTROLS
+from controls.premises import PREMISES
+from judge.checks import RULES
+from runner.rig.simulated.faults import FAULTS
+from scenarios.format.loading import BUNDLED
+from scenarios.format.step import CHECKS
+
+NAMES = sorted(path.stem for path in BUNDLED.glob("*.json"))
+EVERY_RULE = {(check, rule) for check in CHECKS for rule in RULES[check]}
+
+
+def test_every_rule_of_every_check_has_a_control():
+    declared = {(check.called, control.rule) for control in CONTROLS for check in control.checks}
+    assert EVERY_RULE - declared == set()
+
+
+def test_no_control_names_a_rule_that_its_checks_lack():
+    for control in CONTROLS:
+        assert any(control.rule in ("", *RULES[check.called]) for check in control.checks)
+
+
+def test_every_fault_has_a_premise():
+    assert set(PREMISES) == set(FAULTS)
+
+
+@pytest.mark.slow
+def test_the_bundled_scenarios_catch_every_control_and_every_fault():
+    """One test, so that parallel workers do not each play them all."""
+    results = {name: try_scenario(name, jobs=2) for name in NAMES}
+    wrong = {name: [*r.missed, *r.vacuous, *r.not_shown] for name, r in results.items()}
+    assert wrong == {name: [] for name in NAMES}
+    trials = [trial for found in results.values() for trial in found.controls]
+    assert EVERY_RULE - {(trial.check, trial.rule) for trial in trials} == set()
+    assert set(FAULTS) - {t.name for t in trials if t.kind == "fault" and t.got == "fail"} == set()
+
+
+@pytest.mark.slow
+def test_a_scenario_that_loses_a_check_misses_the_fault(tmp_path):
+    document = json.loads((BUNDLED / "net_prologue_mansion_barrier_timeout.json").read_bytes())
+    document["steps"] = [step for step in document["steps"] if step["do"] != "check"]
+    (tmp_path / "weak.json").write_text(json.dumps(document), encoding="utf-8")
+    results = try_scenario(tmp_path / "weak.json", video=False)
+    assert [trial.name for trial in results.missed] == ["late-deadline"]
+    unclaimed = {untried.name: untried.why for untried in results.not_applicable}
+    assert "no check about it" in unclaimed["boss-not-frozen"]
+    assert "never gets to it" in unclaimed["continue-arms"]
