@@ -29,6 +29,8 @@ Record = Mapping[str, Any]
 # Read-only commands are most of the journal, and are there for people: no verdict rests on them.
 QUERY = "query"
 QUERY_START = f'{{"kind":"{QUERY}",'.encode()
+# What reading JSON of the wrong shape can raise.
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 class UnreadableRun(Exception):
@@ -77,14 +79,7 @@ class JournalReader:
             try:
                 if line.strip() and not line.startswith(QUERY_START):
                     self.add(json.loads(line))
-            except (
-                ValueError,
-                TypeError,
-                LookupError,
-                AttributeError,
-                ArithmeticError,
-                RecursionError,
-            ):
+            except MALFORMED:
                 self._cut_short = f"{JOURNAL} is cut short or damaged at line {number}"
                 return
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.checks.admission.lease import DEADLINE_MS, GRACE_MS
 from judge.history.record import Hold, RunRecord
 
-WIDTH = 600
+WIDTH = 520
 DOT_PITCH = 4  # nearer values share a dot, so the page does not grow with the runs
 MOST_TICKS = 6
 
@@ -35,8 +35,8 @@ class Plot(NamedTuple):
 
 
 MEASURES: dict[str, tuple[Callable[[Hold], int | None], int, str]] = {
-    "Hold length": (lambda hold: hold.ms, DEADLINE_MS, "deadline"),
-    "Release lateness": (lambda hold: hold.late_ms, GRACE_MS, "allowed"),
+    "Hold length": (lambda hold: hold.ms, DEADLINE_MS, "the deadline"),
+    "Release lateness": (lambda hold: hold.late_ms, GRACE_MS, "the most that is allowed"),
 }
 
 
@@ -72,4 +72,4 @@ def _plot(title: str, series: dict[str, list[int]], limit: int, limit_name: str)
 
     rows = [row(label, series[label]) for label in sorted(series)]
     ticks = [(x(ms), ms) for ms in range(low, high + 1, step)]
-    return Plot(title, rows, ticks, (x(limit), f"{limit_name}: {limit:,}"))
+    return Plot(title, rows, ticks, (x(limit), f"{limit_name}, {limit:,} ms"))

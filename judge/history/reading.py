@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.evidence.files import REPORT, open_log
-from judge.evidence.journal import UnreadableRun
+from judge.evidence.journal import MALFORMED, UnreadableRun
 from judge.evidence.loading import from_logs, game_log_name, load_run, open_run
 from judge.evidence.model import Evidence, Files
 from judge.evidence.records import JOURNAL, SeatRecord
@@ -20,16 +20,7 @@ from judge.verdict import judge_run
 
 CLOSING_RECORD = b'{"kind":"closed",'
 TAIL_BYTES = 256
-DAMAGE = (
-    UnreadableRun,
-    OSError,
-    ValueError,
-    TypeError,
-    LookupError,
-    AttributeError,
-    ArithmeticError,
-    RecursionError,
-)
+DAMAGE = (UnreadableRun, OSError, *MALFORMED)
 
 
 def read_run(path: Path) -> tuple[RunRecord | None, str | None]:

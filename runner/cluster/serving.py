@@ -15,10 +15,11 @@ from runner.interruption import Interruption
 from runner.rig.interface import RigUnavailable
 
 POLL_SECONDS = 0.2
+ENDING = (Status.closing, Status.closed, Status.failed)
 
 
 async def _until_stopped(server: Any, stop: Interruption) -> None:
-    while not stop.reason and server.status not in (Status.closed, Status.failed):
+    while not stop.reason and server.status not in ENDING:
         await asyncio.sleep(POLL_SECONDS)
 
 
@@ -67,4 +68,5 @@ async def _started(server: Any, failure: str) -> Any:
     try:
         return await server
     except (OSError, RuntimeError) as error:
-        raise RigUnavailable(f"{failure}: {error.__cause__ or error}") from None
+        cause = str(error.__cause__ or error) or f"no answer in {CONNECT_SECONDS} s"
+        raise RigUnavailable(f"{failure}: {cause}") from None

@@ -56,9 +56,9 @@ class RigKeeper(WorkerPlugin):
         """Ends the run, if there is one, and returns once the rig is clean."""
         with self._lock:
             if suite == self._suite and self._station:
-                self._station.interrupt("its caller or worker has stopped")
-                self._station.close()
-                self._suite = self._station = None
+                station, self._suite, self._station = self._station, None, None
+                station.interrupt("its caller or worker has stopped")
+                station.close()
 
     def stop(self) -> None:
         self.take_back(self._suite)
@@ -90,6 +90,7 @@ def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
     say(f"playing {folder}")
     try:
         station.play_packed(job, folder)
+        keeper.station(suite)  # a worker that is stopping must not be sent another run
     except RigUnavailable:
         folder.rmdir()
         raise

@@ -30,7 +30,8 @@ def run_suite(request: Request, stations: AbstractContextManager[Sequence[Statio
     with stop.on_signals():
         with stations as ready:
             outcome = Suite(request, ready, stop).run()
-        show_summary(outcome, write_results(outcome) if outcome.schedule.runs else None)
+        has_news = outcome.schedule.runs or outcome.changed_files
+        show_summary(outcome, write_results(outcome) if has_news else None)
         if request.live_checks:
             from runner.suite.live_checks import show_live_checks
 

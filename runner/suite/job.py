@@ -28,7 +28,7 @@ class Case:
 
     @cached_property
     def digest(self) -> str:
-        routes = {name: to_json(route) for name, route in self.file.routes.items()}
+        routes = [(to_json(r), [s.called for s in r.steps]) for r in self.file.routes.values()]
         content = [str(self.file.path.resolve()), self.file.document, routes]
         return hashlib.sha256(json.dumps(content, default=repr).encode()).hexdigest()
 

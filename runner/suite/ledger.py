@@ -31,6 +31,7 @@ class Ledger:
         self._asked = {"files": sorted({str(Path(n).absolute()) for n in names}), "repeat": repeat}
         self._suite: str | None = None
         self._lock = threading.Lock()
+        self.changed_files: set[str] = set()  # between runs, so that no run's folder has them
 
     def take_over_latest(self) -> list[tuple[Started, bool]]:
         """The runs of the latest suite like this one, and whether each was seen to its end."""
@@ -38,6 +39,7 @@ class Ledger:
         alike = (row["suite"] for row in reversed(rows) if row.get("asked") == self._asked)
         self._suite = next(alike, None)
         ours = [row for row in rows if row["suite"] == self._suite]
+        self.changed_files = {str(row["changed"]) for row in ours if "changed" in row}
         finished = [row["finished"] for row in ours if "finished" in row]
         runs = [Started(**row["started"]) for row in ours if "started" in row]
         return [(run, run.folder in finished) for run in runs]
@@ -55,6 +57,12 @@ class Ledger:
     def note_finish(self, folder: Path) -> None:
         with self._lock:
             self._append(finished=folder.name)
+
+    def note_changes(self, files: set[str]) -> None:
+        with self._lock, suppress(OSError):  # the summary still has them
+            for name in sorted(files - self.changed_files):
+                self._append(changed=name)
+        self.changed_files |= files
 
     def _append(self, **row: object) -> None:
         # The line break comes first, so that a row torn by a kill spoils no other.

@@ -40,7 +40,9 @@ def write_results(outcome: Outcome) -> Path | None:
         try:
             written[name] = _write(outcome, name, text)
         except Exception as error:
-            outcome.gaps.append(f"cannot write {outcome.out / name}: {error}")
+            # Programs act on the other two, so without them the suite has not passed.
+            notes = outcome.warnings if name == INDEX else outcome.gaps
+            notes.append(f"cannot write {outcome.out / name}: {error}")
     return written.get(INDEX)
 
 

@@ -67,6 +67,7 @@ class Suite:
                 raise RigUnavailable("\n".join(self._retired.values()))
             outcome.gaps += self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
             outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
+        self._ledger.note_changes(outcome.changed_between_runs)
         outcome.ended = True
         return outcome
 
@@ -96,6 +97,7 @@ class Suite:
         schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
         outcome = Outcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
         outcome.warnings += earlier.set_aside
+        outcome.changed_between_runs |= self._ledger.changed_files
         if len({repr(tested(rig.build)) for rig in rigs}) > 1:
             outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
         self._guard = FileGuard(outcome, self._rigs)

@@ -1,19 +1,16 @@
 """Run the real `runner` command against a stand-in rig, and require that nothing is left."""
 
 import json
-import os
 import socket
 import subprocess
-import sys
 from contextlib import ExitStack
 
 import pytest
 
 from runner.rig.live import processes
-from runner.rig.live.system import system
-from tests.needs import ROOT
 from tests.runner.playing import Played
 from tests.runner.rig.live.conftest import eventually
+from tests.runner.starting import start_module
 from tools.standins.checkout import standin_rig
 
 
@@ -36,18 +33,7 @@ class Desk:
             document = {"steps": scenario} if isinstance(scenario, list) else scenario
             scenario = self.checkout / "essai é.json"
             scenario.write_text(json.dumps(document), encoding="utf-8")
-        runner = subprocess.Popen(
-            [sys.executable, "-m", "runner", scenario, *flags],
-            cwd=self.checkout,
-            env={**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1", **env},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            **system.tool_options(held=False),
-        )
-        self._at_exit.enter_context(runner)
-        self._at_exit.callback(runner.kill)
-        return runner
+        return start_module(self._at_exit, "runner", scenario, *flags, cwd=self.checkout, **env)
 
     def finish(self, runner):
         output, _ = runner.communicate(timeout=900)

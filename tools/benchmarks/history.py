@@ -1,4 +1,4 @@
-"""`judge --history` over 250, 500 and 1,000 run folders: the time for each must not grow."""
+"""`judge --history` over 250, 500 and 1,000 run folders: the CPU time for each must not grow."""
 
 import io
 import json
@@ -17,6 +17,7 @@ from scenarios.format.loading import BUNDLED, load_scenario
 SIZES = (250, 500, 1000)
 RUNS_OF_A_SCENARIO = 8  # so that the tables grow with the folders too
 ROUNDS = 3
+SLACK = 1.2
 SCENARIO = BUNDLED / "net_prologue_mansion_barrier_timeout.json"
 
 
@@ -51,16 +52,13 @@ def measure() -> list[dict[str, Any]]:
             model, _ = simulate(load_scenario(SCENARIO), root / "models", video=False)
             _fill(root / str(size), model, size)
             seconds[size] = min(_seconds(root / str(size), root) for _ in range(ROUNDS))
-    fewest, most = SIZES[0], SIZES[-1]
-    growth = (seconds[most] / most) / (seconds[fewest] / fewest)
-    rows = [(f"history of {size:,} folders", seconds[size], "s of CPU", None) for size in SIZES]
-    rows.append((f"time a folder, {most:,} against {fewest}", growth, "ratio", "at most 1.2"))
-    return [
-        {"what": what, "value": round(value, 3), "unit": unit, "target": target}
-        for what, value, unit, target in rows
-    ]
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(f"{row['what']:46}{row['value']:7} {row['unit']:12}{row['target'] or ''}")
+    fewest, *others = SIZES
+    rows = []
+    for size in others:
+        linear = seconds[fewest] * size / fewest
+        what = f"{size:,} run folders, against {size // fewest} times {fewest}"
+        target = {"target": f"at most {SLACK}x", "met": seconds[size] <= SLACK * linear}
+        rows.append(
+            {"what": what, "value": seconds[size], "baseline": linear, "unit": "s", **target}
+        )
+    return rows

@@ -1,18 +1,16 @@
 """A real scheduler and real workers on loopback, each worker with its own stand-in rig."""
 
-import os
 import shutil
 import subprocess
-import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
 
 import pytest
 
-from runner.rig.live.system import system
 from tests.live.conftest import Desk
-from tests.needs import ROOT, require
+from tests.needs import require
 from tests.runner.rig.live.conftest import eventually
+from tests.runner.starting import start_module
 from tests.runner.suite.conftest import shelf
 from tools.standins.checkout import standin_rig
 
@@ -25,18 +23,7 @@ class Cluster:
         self.desks, self.workers = {}, {}
 
     def start(self, *args, cwd=None):
-        process = subprocess.Popen(
-            [sys.executable, "-m", "runner.cluster", *args],
-            cwd=cwd,
-            env={**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            **system.tool_options(held=False),
-        )
-        self._at_exit.enter_context(process)
-        self._at_exit.callback(process.kill)
-        return process
+        return start_module(self._at_exit, "runner.cluster", *args, cwd=cwd)
 
     def up(self, *names, flags=(), **settings):
         self.scheduler = self.start("scheduler", "127.0.0.1:0", *flags)

@@ -13,6 +13,17 @@ from tests.runner.rig.live.conftest import eventually
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
+OWN_STEP = """
+from runner.own_steps import Step, mod_failure, perform
+
+class OwnFailure(Step, called="own_failure"):
+    "Always fail."
+    uses_instance = False
+
+@perform.register
+async def fail(step: OwnFailure, stage):
+    raise mod_failure("played by its own code")
+"""
 SIX = list("abcdef")
 HELD = {"do": "wait_until", "expr": "not exists('hold')", "timeoutMs": 120_000, "pollMs": 50}
 
@@ -26,6 +37,16 @@ def put(shelf, names, *more):
 def hold(cluster, *names):
     for name in names:
         (cluster.desks[name].checkout / "hold").touch()
+
+
+def held_suite(shelf, cluster):
+    """A caller whose first run is under way on the only rig."""
+    flags = cluster.up("one")
+    put(shelf, "ab")
+    hold(cluster, "one")
+    caller = shelf.start("set", *flags)
+    eventually(cluster.launched, 120)
+    return caller
 
 
 def finish(caller):
@@ -98,11 +119,7 @@ def test_ctrl_c_stops_the_remote_runs_and_a_killed_caller_frees_the_rigs(shelf, 
 
 
 def test_a_lost_scheduler_ends_the_run_and_the_worker(shelf, cluster):
-    flags = cluster.up("one")
-    put(shelf, "ab")
-    hold(cluster, "one")
-    caller = shelf.start("set", *flags)
-    eventually(cluster.launched, 120)
+    caller = held_suite(shelf, cluster)
     cluster.scheduler.kill()
     assert (finish(caller), finish(cluster.workers["one"])) == (4, 3)
     assert (shelf.attempts, shelf.summary["notRun"]) == (["a#1 inconclusive"], ["b#1"])
@@ -111,11 +128,7 @@ def test_a_lost_scheduler_ends_the_run_and_the_worker(shelf, cluster):
 
 @posix_only
 def test_a_stopped_worker_cleans_its_rig_first(shelf, cluster):
-    flags = cluster.up("one")
-    put(shelf, "a")
-    hold(cluster, "one")
-    caller = shelf.start("set", *flags)
-    eventually(cluster.launched, 120)
+    caller = held_suite(shelf, cluster)
     cluster.workers["one"].terminate()
     assert finish(cluster.workers["one"]) == 0
     assert not cluster.desks["one"].survivors()
@@ -153,3 +166,13 @@ def test_a_scheduler_with_no_worker_is_exit_3(shelf, cluster):
     assert shelf.run("set", *cluster.up()) == 3
     assert "has no worker" in shelf.output
     assert not shelf.out.exists()
+
+
+def test_own_steps_are_played_by_a_worker_that_has_them(shelf, cluster):
+    steps = shelf.folder / "own.py"
+    steps.write_text(OWN_STEP, encoding="utf-8")
+    (shelf.folder / "rig.yaml").write_text("steps: own.py", encoding="utf-8")
+    flags = cluster.up("one", steps=str(steps))
+    shelf.put(a=[{"do": "own_failure"}])
+    assert finish(shelf.start("set", *flags)) == 1
+    assert "played by its own code" in shelf.summary["attempts"][0]["error"]

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,9 +7,8 @@ import pytest
 
 import runner.cli
 import runner.suite.running
-from runner.rig.live.system import system
-from tests.needs import ROOT
 from tests.runner.playing import call
+from tests.runner.starting import start_module
 
 PASSES = [{"do": "wait", "ms": 10}]
 FAILS = [{"do": "assert", "expr": "1 == 2"}]
@@ -46,17 +42,7 @@ class Shelf:
         return code
 
     def start(self, *args):
-        process = subprocess.Popen(
-            [sys.executable, "-m", "runner", "--out", self.out, *args],
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            **system.tool_options(held=False),
-        )
-        self._at_exit.enter_context(process)
-        self._at_exit.callback(process.kill)
-        return process
+        return start_module(self._at_exit, "runner", "--out", self.out, *args)
 
     def is_waiting(self, name):
         journals = self.out.glob(f"*_{name}_*/journal.jsonl")

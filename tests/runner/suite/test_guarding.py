@@ -65,6 +65,8 @@ def test_a_save_that_changes_between_two_runs_stops_the_suite(shelf, rig, after_
     assert shelf.run("../set", "--repeat", 3) == 1
     assert shelf.summary["notRun"] == ["a#3"]
     assert_changed(shelf, "new.png")
+    assert shelf.run("../set", "--repeat", 3, "--resume") == 1
+    assert len(shelf.folders()) == 2
 
 
 def test_a_save_from_while_the_suite_was_stopped_is_a_warning(shelf, rig):

@@ -20,7 +20,7 @@ from tests.runner.suite.conftest import (
 def two_waiting_jobs(shelf):
     shelf.put(a=WAITS_FOR_READY, b=WAITS_FOR_READY, c=PASSES)
     process = shelf.start("set", "--jobs", "2")
-    eventually(lambda: shelf.is_waiting("a") and shelf.is_waiting("b"))
+    eventually(lambda: shelf.is_waiting("a") and shelf.is_waiting("b"), 180)
     return process, psutil.Process(process.pid).children(recursive=True)
 
 

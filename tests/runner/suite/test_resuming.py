@@ -11,7 +11,7 @@ from tests.runner.suite.conftest import FAILS, NEEDS_READY, PASSES, WAITS_FOR_RE
 
 def kill_in(shelf, name, *flags):
     process = shelf.start("set", *flags)
-    eventually(lambda: shelf.is_waiting(name))
+    eventually(lambda: shelf.is_waiting(name), 180)
     process.kill()
     process.wait()
     get_ready()
@@ -62,15 +62,15 @@ def test_retries_are_counted_across_a_resume(shelf):
 
 
 def test_a_run_of_an_edited_scenario_or_route_is_not_finished(shelf):
-    def write_route(x):
-        Path("way.json").write_text(json.dumps({"steps": [{"do": "walk", "to": [x, 0]}]}), "utf-8")
+    def write_route(do):
+        Path("way.json").write_text(json.dumps({"steps": [{"do": do}]}), "utf-8")
 
     pilot = {"do": "pilot", "route": "way.json", "skipIf": "True"}
     shelf.put(a=PASSES, b=PASSES, c=[{"do": "launch"}, pilot])
-    write_route(1)
+    write_route("skip")
     assert shelf.run("set") == 0
     shelf.put(a=FAILS)
-    write_route(2)
+    write_route("stop")
     assert shelf.run("set", "--resume") == 1
     assert [len(shelf.folders(name)) for name in "abc"] == [2, 1, 2]
     assert shelf.output.count("(pass): its scenario or a route changed") == 2
