@@ -36,10 +36,10 @@ def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
 
 def _within(log: Log, window: str, evidence: Evidence) -> Log:
     opened = False
-    for _, step, record in evidence.finished_steps():
-        if isinstance(step, OpenWindow) and step.name == window:
+    for _, step, record in evidence.finished_steps(window):
+        if isinstance(step, OpenWindow):
             opened, log = True, log.after(record.start.logs.get(log.name, Position()).lines)
-        elif isinstance(step, CloseWindow) and step.name == window and record.end:
+        elif isinstance(step, CloseWindow) and record.end:
             log = log.until(record.end.logs.get(log.name, Position()))
     if not opened:
         raise Concluded(inconclusive(f"the run never opened window {window!r}"))
