@@ -5,15 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from runner.suite.single import simulate
-from scenarios.format.loading import BUNDLED, load_scenario
-from tools.benchmarks.processes import PROJECT, median_seconds, run
+from scenarios.format.loading import load_scenario
+from tools.benchmarks.inputs import FLAGSHIP, SAMPLE_FLAGSHIP
+from tools.benchmarks.processes import median_seconds, run
 from tools.benchmarks.rows import Row, within
 
-FLAGSHIP = "net_prologue_mansion_axel_form.json"
-FILES = {
-    "the flagship": BUNDLED / FLAGSHIP,
-    "the users' flagship": PROJECT.parent / "shared" / "samples" / "scenarios" / FLAGSHIP,
-}
+FILES = {"the flagship": FLAGSHIP, "the users' flagship": SAMPLE_FLAGSHIP}
 ROUNDS = 3
 LEAST_CONTROLS = 100
 MOST_JUDGINGS = 10

@@ -7,12 +7,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
-from typing import Any
 
 import judge.cli
 from judge.evidence.files import REPORT
 from runner.suite.single import simulate
 from scenarios.format.loading import BUNDLED, load_scenario
+from tools.benchmarks.rows import Row, within
 
 SIZES = (250, 500, 1000)
 RUNS_OF_A_SCENARIO = 8  # so that the tables grow with the folders too
@@ -43,7 +43,7 @@ def _seconds(runs: Path, out: Path) -> float:
     return process_time() - started
 
 
-def measure() -> list[dict[str, Any]]:
+def measure() -> list[Row]:
     seconds = {}
     with TemporaryDirectory() as scratch:
         root = Path(scratch)
@@ -57,8 +57,5 @@ def measure() -> list[dict[str, Any]]:
     for size in others:
         linear = seconds[fewest] * size / fewest
         what = f"{size:,} run folders, against {size // fewest} times {fewest}"
-        target = {"target": f"at most {SLACK}x", "met": seconds[size] <= SLACK * linear}
-        rows.append(
-            {"what": what, "value": seconds[size], "baseline": linear, "unit": "s", **target}
-        )
+        rows.append(within(what, seconds[size], linear, "s", SLACK))
     return rows

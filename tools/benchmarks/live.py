@@ -60,8 +60,8 @@ def snapshot() -> list[Row]:
         "as": "save",
         "extraRanges": [FORMS],
     }
-    whole = usual | {"extraRanges": [["whole", 0, SAVE_SIZE]], "only": ["whole"]}
-    cases = {"every named range": usual, "the whole block": whole}
+    whole = usual | {"instances": [0], "extraRanges": [["whole", 0, SAVE_SIZE]], "only": ["whole"]}
+    cases = {"Both seats' named SAVE ranges": usual, "One seat's whole SAVE block": whole}
     boots: list[Json] = [{"do": "boot"}, {"do": "boot"}, {"do": "observe", "name": "booted"}]
     turns = [turn for step in cases.values() for turn in (*[step] * 5, plainly(step))]
     calls = [plainly({"do": "save", "expr": "room(0)"})] * 10
@@ -69,7 +69,7 @@ def snapshot() -> list[Row]:
     rows = []
     for number, case in enumerate(cases):
         *ours, plain = (_ms(records, len(boots) + 6 * number + turn) for turn in range(6))
-        rows.append(shorter(f"Both seats' SAVE: {case}", median(ours), plain, "ms", 100))
+        rows.append(shorter(case, median(ours), plain, "ms", 100))
     call = _ms(records, len(boots) + len(turns), len(calls)) / len(calls)
     return [
         *rows,

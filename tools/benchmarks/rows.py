@@ -31,7 +31,7 @@ def _figure(number: float) -> str:
 def _ratio(value: float, baseline: float) -> str:
     if min(value, baseline) <= 0:
         return ""
-    if value < baseline:
+    if value < baseline / 1.05:
         return f"{_figure(baseline / value)}x less"
     return f"{_figure(value / baseline)}x"
 
