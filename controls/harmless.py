@@ -31,7 +31,7 @@ def _each_line(evidence: Evidence, change: Callable[[bytes], bytes]) -> Evidence
     for game in games(evidence):
         _, *finished, unfinished = rows_of(game.log.file)
         rows = [*map(change, finished), unfinished]
-        evidence = with_rows(evidence, game.log.name, rows, lambda at, _: at._replace(tail=0))
+        evidence = with_rows(evidence, game.log.name, rows, lambda at, _: at)
     return evidence
 
 

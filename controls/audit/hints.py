@@ -19,8 +19,6 @@ KEYS_READ: dict[type, tuple[str, ...]] = {
     functions.Enemies: ("objectType",),
     functions.EnemyHps: ("hp", "name"),
     functions.EnemyClear: POSITION,
-    functions.PuppetError: ("samples", *POSITION),
-    functions.JitterStats: ("samples", *POSITION),
 }
 
 

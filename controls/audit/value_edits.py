@@ -6,9 +6,11 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from controls.audit.hints import FAR, Edit, Hints
+from controls.audit.track_edits import track_edits
 from controls.spoiling.records import flipped, new_actor, with_read, with_record
 from judge.evidence.model import Evidence
 from judge.functions.sources import LOG_END
+from judge.functions.tracks import TRACK_END
 from scenarios.expressions.errors import Read
 from scenarios.expressions.functions import Actors
 from scenarios.format.steps.evidence import ProgressSnapshot
@@ -104,7 +106,9 @@ def _stale_reads(evidence: Evidence, step: int, chain: list[int]) -> Iterator[Ed
     for index in reversed(chain[: chain.index(step)]):
         earlier, reads = evidence.steps[index], record.reads.get("expr", {})
         old = earlier.reads.get("expr", {})
-        stale = {r: v if r.what == LOG_END else old.get(r, v) for r, v in reads.items()}
+        stale = {
+            r: v if r.what in (LOG_END, TRACK_END) else old.get(r, v) for r, v in reads.items()
+        }
         what = f"step {step} reads what step {index} read"
         if stale != reads:
             yield Edit(what, step, partial(with_record, evidence, step, reads={"expr": stale}))
@@ -124,7 +128,9 @@ def value_sites(evidence: Evidence, step: int, chain: list[int], hints: Hints) -
     record = evidence.steps[step]
     yield Site(0, _stale_reads(evidence, step, chain))
     for read in record.reads.get("expr", {}):
-        if read.what != LOG_END:
+        if read.what == TRACK_END:
+            yield Site(0, track_edits(evidence, step, read.detail))
+        elif read.what != LOG_END:
             yield from _of_read(evidence, step, read, hints)
     for name, value in record.stored.items():
 

@@ -20,6 +20,7 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import Sample
 from scenarios.format.checks import AdmissionRetry, EncounterExit
 from scenarios.game.memory import ADMISSION_HOLD_MASK
+from scenarios.game.places import AXEL_II
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
 
 continuing = Subject(AdmissionRetry, EncounterExit)
@@ -59,7 +60,8 @@ def _(case: Case) -> Evidence:
 @control("the friend acks though told not to", "a_friend_withheld_its_ack")
 def _(case: Case) -> Evidence:
     need(any(seat.env.get(COMBAT_ADMISSION_ACK) == "0" for seat in case.evidence.seats))
-    return reworded(case.evidence, _withheld(case), "withheld", "queued room=02/14")
+    queued = f"queued room={AXEL_II.location.logged_room}"
+    return reworded(case.evidence, _withheld(case), "withheld", queued)
 
 
 @control("the hold ends before its deadline for another reason", "ends_at_the_deadline")

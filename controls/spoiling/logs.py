@@ -81,7 +81,7 @@ def spliced(
         lines = position.lines
         too_early = step is not None and step < since_step and edits.get(lines)
         moved = lines + shifts[bisect_right(numbers, lines - 1 if too_early else lines)]
-        return Position(moved, 0 if too_early or lines + 1 in edits else position.tail)
+        return Position(moved, 0 if too_early or edits.get(lines + 1) == [] else position.tail)
 
     return with_rows(evidence, name, rows[1:], move)
 

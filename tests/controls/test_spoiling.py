@@ -2,8 +2,12 @@
 
 import pytest
 
+from controls.harmless import HARMLESS
 from controls.spoiling.logs import appended, inserted, line_at, without
+from controls.spoiling.records import with_record
 from judge.evidence.loading import load_run
+from judge.evidence.log import Position
+from judge.evidence.records import Instant
 from judge.functions.sources import LOG_END
 from judge.verdict import judge_run
 
@@ -41,3 +45,14 @@ def test_a_line_can_be_added_between_two_steps_that_saw_the_same_lines(evidence)
     views = (edited.log(name, edited.steps[s].end.logs[name]) for s in (step - 1, step))
     assert [view.count("added") for view in views] == [0, 1]
     assert evidence.game_log(0).count("added") == 0
+
+
+@pytest.mark.parametrize("name", list(HARMLESS)[:3])
+def test_a_harmless_change_keeps_the_unfinished_line_that_a_live_step_saw(evidence, name):
+    log = evidence.game_log(0)
+    for number in range(20, 30):
+        text = line_at(log, number).text
+        torn = Instant(0, {**evidence.now.logs, log.name: Position(number - 1, len(text))})
+        changed = HARMLESS[name](with_record(evidence, 0, end=torn))
+        seen = changed.log(log.name, changed.steps[0].end.logs[log.name])
+        assert seen.text().endswith(text)
