@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant
-from judge.finding import Cause, Concluded, Finding, Status
+from judge.finding import Cause, Concluded, Finding, Status, cause_named_in
 from scenarios.format.step import Step
 from scenarios.format.steps.downing import DownedKill, OwnerDowns, PressContinue
 from scenarios.game.log_marks import PARTY_WIPE
+from scenarios.game.objects import Team
 
 # The game over follows the last down by about a second.
 ORDERED_WITHIN_SECONDS = 5
@@ -16,9 +17,8 @@ ORDERED_WITHIN_SECONDS = 5
 def apportion(finding: Finding, step: Step, derailment: str | None) -> Finding:
     if finding.status is not Status.FAIL:
         return finding
-    for cause in Cause:
-        if finding.message.lstrip().startswith(f"{cause.upper()} FAILURE"):
-            return finding.excused(cause)
+    if cause := cause_named_in(finding.message):
+        return finding.excused(cause)
     if step.setup:
         return finding.excused(Cause.SETUP)
     # That step fails only for a game over while a seat stands, which nothing excuses.
@@ -53,3 +53,14 @@ def _unordered_wipe(evidence: Evidence) -> str | None:
     if any(0 <= when - order <= ORDERED_WITHIN_SECONDS for order in orders):
         return None
     return f"the whole party went down unasked ({wipes[-1].log}:{wipes[-1].number})"
+
+
+def seats_on_team_zero(evidence: Evidence, now: Instant) -> list[int]:
+    """Switching `protect` off does not restore the team, which has misled before."""
+    teams = {
+        sample.seat: sample.value
+        for sample in evidence.samples
+        if sample.what == "team" and sample.value is not None and sample.t <= now.t
+    }
+    protected = {aid.seat for aid in evidence.aids if aid.name == "protect" and aid.t <= now.t}
+    return sorted(seat for seat in protected if teams.get(seat) == Team.UNHITTABLE)

@@ -11,10 +11,12 @@ from judge.finding import Concluded, Finding, inconclusive
 def gaps(evidence: Evidence) -> Iterator[Finding]:
     if evidence.cut_short:
         yield inconclusive(evidence.cut_short)
-    for name, end in evidence.now.logs.items():
+    seen = [name for name, end in evidence.now.logs.items() if end != Position()]
+    # Without a journal, the game logs are all the evidence that there is.
+    relied_on = [] if evidence.scenario else [seat.log for seat in evidence.seats]
+    for name in dict.fromkeys([*relied_on, *seen]):
         try:
-            if end != Position():
-                evidence.log(name)
+            evidence.log(name)
         except Concluded as conclusion:
             yield conclusion.finding
     for clip in evidence.clips.values():

@@ -26,6 +26,11 @@ class Cause(StrEnum):
     EVIDENCE = "evidence"
 
 
+def cause_named_in(message: str) -> Cause | None:
+    """Scenarios mark a failure that is not the mod's by how its message starts."""
+    return next((c for c in Cause if message.lstrip().startswith(f"{c.upper()} FAILURE")), None)
+
+
 Spot = Line | float  # a log line, or a time on the run's clock
 Spots = Spot | None | Iterable[Spot | None]
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self
 
-from judge.blame import apportion, recorded_derailment
+from judge.blame import apportion, recorded_derailment, seats_on_team_zero
 from judge.derivation import Case, Derived, derive
-from judge.evidence.model import Evidence
+from judge.evidence.model import Evidence, seat_name
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, Status, inconclusive, skipped
@@ -54,6 +54,9 @@ class Replay:
             now = record.end or record.start
             derailment = self._derailment or recorded_derailment(evidence, index, now)
             finding = apportion(finding, step, derailment)
+            for seat in () if isinstance(step, Check) else seats_on_team_zero(evidence, now):
+                aid = f"the {seat_name(seat)} was still on team 0 here, so nothing could hit it"
+                finding = finding.with_details(aid).with_warnings(aid)
         if isinstance(step, Check):
             finding = self._given_preconditions(step, finding)
         elif not finding.holds:

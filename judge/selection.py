@@ -8,6 +8,7 @@ from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded
 from scenarios.format.step import CHECKS, Check
 from scenarios.game import log_marks
+from scenarios.game.places import AXEL_II
 
 
 def checks_for(evidence: Evidence, names: Sequence[str]) -> list[Check]:
@@ -27,11 +28,15 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
         yield "admission-timeout" if friend.count(log_marks.ACK_WITHHELD) else "admission"
         yield "hold-no-damage"
         continued = host.last_number(log_marks.CONTINUE_TAKEN)
-        if continued and host.after(continued).count(log_marks.HOLD_STARTED):
+        way_back = (log_marks.HOLD_STARTED, log_marks.bodies_born(AXEL_II))
+        if continued and any(map(host.after(continued).count, way_back)):
             yield "admission-retry"
     if host.count(log_marks.HIT_FORWARDED):
-        yield "target-forward"
+        configured = host.find(log_marks.TARGETING_CONFIGURED)
+        is_mirror = any(" mirror=1" in line.text for line in configured)
+        yield "target-mirror" if is_mirror or host.count(log_marks.MIRROR_ON) else "target-forward"
     elif host.count(log_marks.TARGET_ASSIGNED) and friend.count(log_marks.MIRRORED_HIT):
         yield "target-mirror"
-    if RELAY_LOG in evidence.logs:
+    faults = (log.count(mark) for log in (host, friend) for mark in log_marks.GAME_FAULTS)
+    if RELAY_LOG in evidence.logs or any(faults):
         yield "coop"

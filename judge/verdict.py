@@ -71,18 +71,18 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     checked = [e for e, step in zip(entries, steps, strict=True) if isinstance(step.step, Check)]
     added = [Entry(apply_check(check, evidence), check.called) for check in checks]
     entries += [*added, *_troubles(evidence, entries), *unrecorded, *map(Entry, gaps(evidence))]
-    if reported := evidence.header.reported_failure:
-        message = f"its own runner reported {reported}, which cannot be judged without a journal"
-        entries.append(Entry(inconclusive(message)))
     if not steps and not any(entry.finding.status is not Status.SKIPPED for entry in entries):
         entries.append(Entry(inconclusive("there is no step or check to judge")))
     problems = [entry for entry in entries if not entry.finding.holds]
-    if problems and evidence.scenario:
-        known = {entry.finding.message for entry in problems}
-        broken = barrier_promises(evidence)
-        unasked = [Entry(found, name) for name, found in broken if found.message not in known]
+    warnings = list(dict.fromkeys(_warnings(evidence, entries)))
+    known = {entry.finding.message for entry in problems}
+    broken = barrier_promises(evidence) if evidence.scenario else []
+    unasked = [Entry(found, name) for name, found in broken if found.message not in known]
+    if problems:
         added += unasked
         problems += unasked
+    else:
+        warnings += [f"the scenario does not ask, but this would fail {entry}" for entry in unasked]
     problems.sort(key=lambda entry: list(Status).index(entry.finding.status))
     changed = [name for digests in evidence.digests.values() for name in digests.changed]
     expected = Status(evidence.scenario.expect if evidence.scenario else Status.PASS)
@@ -92,7 +92,6 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
         problems.append(Entry(failed(f"the scenario expects {expected}, but every step held")))
     if changed:
         problems.insert(0, Entry(failed(f"protected files changed: {', '.join(changed[:10])}")))
-    warnings = list(dict.fromkeys(_warnings(evidence, entries)))
     return Verdict(evidence, steps, [*checked, *added], problems, warnings, changed, expected, ok)
 
 

@@ -5,7 +5,9 @@ that none was left out.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from judge.evidence.log import Log
@@ -22,6 +24,7 @@ class Budget(NamedTuple):
         return self.heads[0].partition("]")[0] + "]"
 
 
+TAG = re.compile(r"\[(?!a-z)[a-z][a-z-]+( \d)?\](?![*+])")
 BOSS_ATTACKER = " attacker=B_"
 SYNC_LINES = (
     "host death epoch",
@@ -114,7 +117,7 @@ def _asks_for(pattern: str, budget: Budget) -> bool:
     text = pattern.replace("\\", "")
     if "[hit] " in budget.heads and (attacker := re.search(r"attacker=([A-Z])", text)):
         return (attacker[1] == "B") != bool(budget.excluding) and "[enemy-" not in text
-    if (tag := re.search(r"\[[a-z][a-z-]+\]", text)) and tag[0] != budget.tag and tag[0] != "[a-z]":
+    if (tag := TAG.search(text)) and tag[0] != budget.tag:
         return False
     for head in budget.heads:
         subject = head.removeprefix(budget.tag).strip()
@@ -130,6 +133,24 @@ def _asked_for(pattern: str) -> tuple[Budget, ...]:
     return tuple(budget for budget in BUDGETS if _asks_for(pattern, budget))
 
 
+def _words(text: str) -> set[str]:
+    """Its words and keys, less the values and whatever is regular-expression syntax."""
+    bare = re.sub(r"\(\?P<\w+>|\\[A-Za-z]|\[[^\]]*\][*+{]|(?<==)[^ ]+", " ", text)
+    return set(re.findall(r"[A-Za-z][A-Za-z]+", bare))
+
+
+def _resembles(log: Log, pattern: str, budget: Budget) -> bool:
+    """For a pattern with no tag: whether all of its words are in one of these lines."""
+    whole, words = Log(log.file, log.end), _words(pattern)
+    if whole.count(budget.tag) < budget.limit or not is_spent(log, budget):
+        return False
+    lines = (line.text for head in budget.heads for line in islice(whole.find(head), 64))
+    return any(pattern in line or (words and words <= _words(line)) for line in lines)
+
+
 def spent_budget_for(log: Log, pattern: str) -> Budget | None:
     """The budget that may have hidden lines which `pattern` would match."""
-    return next((budget for budget in _asked_for(pattern) if left_out(log, budget) != 0), None)
+    asked: Iterable[Budget] = _asked_for(pattern)
+    if not asked and pattern.strip() and not TAG.search(pattern.replace("\\", "")):
+        asked = (budget for budget in BUDGETS if _resembles(log, pattern, budget))
+    return next((budget for budget in asked if left_out(log, budget) != 0), None)

@@ -13,7 +13,8 @@ from judge.evidence.journal import JournalReader, UnreadableRun
 from judge.evidence.log import LogFile
 from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
-from judge.evidence.records import JOURNAL, RELAY_LOG, Aid, Header, Instant, SeatRecord
+from judge.evidence.older_report import aids_of, header_of, remarks_of, troubles_of
+from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
 from scenarios.format.loading import parse_scenario
 from scenarios.format.problems import InvalidScenario
 
@@ -84,29 +85,15 @@ def _from_report(files: Files) -> Evidence:
         with files.open(REPORT) as file:
             report = json.loads(file.read())
         seats = [SeatRecord(int(pid), game_log_name(int(pid)), {}) for pid in report["instances"]]
-        # The report does not say when an aid was on, so it counts for the whole run.
-        protected = (report.get("standInProtected") or {}).get("instances", ())
-        aids = [Aid(0.0, None, "protect", int(seat), True) for seat in protected]
-        assisted = range(len(seats)) if report.get("assisted") else ()
-        aids += [Aid(0.0, None, "hp_assist", seat, True) for seat in assisted]
-        header = Header(
-            scenario=str(report.get("scenario", "")),
-            file=str(report.get("file", "")),
-            attempt=int(report.get("attempt", 1)),
-            started=str(report.get("started", "")),
-            rig="live" if report.get("rig", "live") == "live" else "simulated",
-            reported_failure=(
-                ""
-                if report["status"] == "pass"
-                else f"{report['status']}: {report.get('error', 'no reason given')}"
-            ),
-        )
+        header, aids = header_of(report), aids_of(report)
+        troubles, remarks = troubles_of(report), remarks_of(report)
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
         raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
     logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
     # Only our own reports name a rig, and our runs always have a journal.
     lost = f"{JOURNAL} is missing" if "rig" in report else None
-    return replace(from_logs(seats, logs), header=header, aids=aids, files=files, cut_short=lost)
+    told = replace(from_logs(seats, logs), header=header, aids=aids, remarks=remarks)
+    return replace(told, troubles=troubles, files=files, cut_short=lost)
 
 
 def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:

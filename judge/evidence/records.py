@@ -34,8 +34,6 @@ class Header:
     build: Mapping[str, Any] = field(default_factory=dict)
     plan: Any = None
     foreign_steps: tuple[str, ...] = ()
-    # For a run with no journal: how its own runner said that it ended, if not as a pass.
-    reported_failure: str = ""
 
 
 class SeatRecord(NamedTuple):

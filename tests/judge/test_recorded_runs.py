@@ -128,8 +128,8 @@ def older_folder(recorded, tmp_path):
     for log in recorded.folder.glob("*.log"):
         shutil.copy(log, tmp_path)
 
-    def with_status(status):
-        report = {"scenario": "old", "status": status, "instances": recorded.report["instances"]}
+    def with_status(status, **more):
+        report = {"status": status, "instances": recorded.report["instances"], **more}
         (tmp_path / "report.json").write_text(json.dumps(report))
         return tmp_path
 
@@ -151,6 +151,29 @@ def test_its_own_pass_is_not_believed_against_its_logs(recorded, older_folder):
 
 def test_its_own_failure_is_not_turned_into_a_pass(older_folder):
     assert rejudge(older_folder("fail"))[1]["status"] == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("result", "status"),
+    [
+        ({"0": {"presses": 0, "error": "entities failed"}}, "inconclusive"),
+        ({"clips": [{"ok": False, "error": None}]}, "inconclusive"),
+        ({"exit": 2}, "inconclusive"),
+        ({"exit": 3}, "pass"),
+        ({"clips": [{"ok": True, "error": None}]}, "pass"),
+    ],
+)
+def test_an_error_that_it_passed_over_is_inconclusive(older_folder, result, status):
+    steps = [{"index": 0, "do": "fight", "status": "pass", "result": result}]
+    assert rejudge(older_folder("pass", steps=steps))[1]["status"] == status
+
+
+def test_bare_logs_that_show_a_fault_or_lack_a_seat_do_not_pass(recorded, tmp_path):
+    host, friend = recorded.game_log(0), tmp_path / "friend.log"
+    code, report = rejudge("--log", host, "--log", friend, "--check", "hold-no-damage")
+    assert (code, report["error"]) == (4, "friend.log is missing")
+    friend.write_bytes(recorded.game_log(1).read_bytes() + b"[crash] writing a dump\r\n")
+    assert rejudge("--log", host, "--log", friend)[0] == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

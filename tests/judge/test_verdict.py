@@ -65,6 +65,10 @@ def test_a_missing_relay_log_is_not_the_absence_of_a_desync(run):
         (40, "log_count('[hp] frame 9 ') == 0", "inconclusive"),
         (40, r"not log_matches(r'\[hp\] .*victim=P_')", "inconclusive"),
         (40, "log_count('[hp] frame 9 ') > 0", "inconclusive"),
+        (40, "log_count('victim=P_EX100 type=0') == 0", "inconclusive"),
+        (40, r"not log_matches(r'(?P<tag>\[\w+\]) frame \d+ victim=P_')", "inconclusive"),
+        (39, "log_count('victim=P_EX100 type=0') == 0", "pass"),
+        (40, "log_count('no such victim=') == 0", "pass"),
         (40, "log_count('[hp] ') > 0", "pass"),
         (40, "log_count('[apply] ') == 0", "pass"),
     ],
@@ -103,6 +107,13 @@ def test_only_the_mods_own_failures_are_a_fail(run, fields, expected):
     report = run.step("assert", **fields).judge()
     assert outcome(report) == expected
     assert report["steps"][2]["status"] == expected[0]
+
+
+@pytest.mark.parametrize(("team", "said"), [(0, True), (1, False)])
+def test_a_failed_assert_says_if_a_seat_was_left_on_team_zero(run, team, said):
+    run.add("aid", name="protect", seat=1, on=True).add("aid", name="protect", seat=1, on=False)
+    report = run.add("sample", seat=1, changes={"team": team}).step("assert", expr="False").judge()
+    assert any("friend was still on team 0" in line for line in report["warnings"]) == said
 
 
 def test_a_derailed_run_does_not_blame_the_mod(run):

@@ -60,6 +60,11 @@ def test_the_forced_deaths_end_with_their_bundle(samples, tmp_path, status, dump
     assert rejudge(played.folder)[1]["status"] == status
 
 
+def test_a_broken_barrier_is_a_warning_where_the_file_does_not_ask(samples, tmp_path):
+    played = play(samples / FLAGSHIP, tmp_path, "--no-video", "--fault", "boss-not-frozen")
+    assert any("would fail admission" in warning for warning in played.report["warnings"])
+
+
 def changed_flagship(samples, tmp_path, change):
     shutil.copytree(samples / "tools", tmp_path / "tools", copy_function=shutil.copyfile)
     document = json.loads((samples / FLAGSHIP).read_bytes())

@@ -137,14 +137,14 @@ def test_a_time_with_no_clip_says_so(passing, visit):
 
 
 def test_a_lost_clip_is_named(copy, visit):
-    (copy / "clone-hits_1.mp4").write_bytes(b"")
+    (copy / "hold-and-downs_1.mp4").write_bytes(b"")
     page = visit(judged(copy) / "rejudged")
     page.keyboard.press("n")
-    page.get_by_text("clone-hits_1.mp4 is missing or cannot be played").wait_for()
+    page.get_by_text("hold-and-downs_1.mp4 is missing or cannot be played").wait_for()
 
 
 def test_a_stalled_clip_follows_its_capture_times(copy, visit):
-    sidecar = copy / "clone-hits_1.mp4.capture-time.jsonl"
+    sidecar = copy / "hold-and-downs_1.mp4.capture-time.jsonl"
     rows = [json.loads(line) for line in sidecar.read_bytes().splitlines()]
     for row in rows[5:]:
         row["qpcBegin"] += row["qpcFrequency"] // 2
@@ -166,8 +166,8 @@ def test_videos_play_wherever_the_reports_go(place, copy, tmp_path, visit):
         judged(copy if place == "out" else tmp_path / "run.zip", "--out", out)
         shutil.rmtree(copy)
     assert [video["file"][-16:] for video in videos(visit(out))] == [
-        "clone-hits_0.mp4",
-        "clone-hits_1.mp4",
+        "hold-and-downs_0.mp4",
+        "hold-and-downs_1.mp4",
     ]
 
 
@@ -220,7 +220,7 @@ def test_any_number_of_seats_with_no_video(badge, runs, visit):
 
 
 def test_an_older_runners_folder_shows_its_logs_and_clips(passing, tmp_path, visit):
-    for file in (passing.game_log(0), passing.game_log(1), passing.folder / "clone-hits_0.mp4"):
+    for file in (passing.game_log(0), passing.game_log(1), passing.folder / "hold-and-downs_0.mp4"):
         shutil.copy(file, tmp_path)
     report = {"scenario": "old", "status": "pass", "instances": passing.report["instances"]}
     (tmp_path / "report.json").write_text(json.dumps(report), encoding="utf-8")

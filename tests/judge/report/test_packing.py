@@ -36,11 +36,11 @@ def test_the_manifest_has_every_other_member(pack):
     files = members(pack)
     listed = files.pop("MANIFEST.sha256").decode().splitlines()
     assert {f"{hashlib.sha256(data).hexdigest()}  {n}" for n, data in files.items()} == {*listed}
-    assert files.keys() > {*REPORTS, "journal.jsonl", "clone-hits_0.mp4"}
+    assert files.keys() > {*REPORTS, "journal.jsonl", "hold-and-downs_0.mp4"}
 
 
 @pytest.mark.parametrize("change", ["altered", "missing"])
-@pytest.mark.parametrize("name", ["relay.log", "report.md", "clone-hits_1.mp4", "PACK.txt"])
+@pytest.mark.parametrize("name", ["relay.log", "report.md", "hold-and-downs_1.mp4", "PACK.txt"])
 def test_a_changed_member_is_never_a_pass(name, change, pack, tmp_path):
     files = members(pack)
     data = files.pop(name)
