@@ -6,20 +6,21 @@ Scenarios were written for a runner slow enough that a load had ended before its
 import asyncio
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from judge.evidence.log import Log
 from runner.control.game import Game, PlayState
 from runner.control.network import Network
 from runner.recording.journal import Journal
+from runner.rig.interface import RigError
 from scenarios.game import log_marks
 from scenarios.game.places import Location
 
 LOAD_SECONDS = 20
 ANNOUNCEMENT_SECONDS = 5
-POLL_SECONDS = 0.02
-# An actor cannot be hit until it has been updated once.
-FIRST_FRAMES_SECONDS = 0.1
+POLL_SECONDS = 0.01
+FIRST_FRAMES_SECONDS = 0.25  # if the frame counter is still, or cannot be read
 
 
 class _Pending(NamedTuple):
@@ -32,6 +33,12 @@ def _last(log: Log, mark: str, pattern: str) -> str | None:
     line = next(log.after(log.last_number(mark) - 1).find(mark), None)
     match = re.search(pattern, line.text) if line else None
     return match[1] if match else None
+
+
+def _frame(game: Game) -> int:
+    with suppress(RigError):
+        return game.frame() or 0
+    return 0
 
 
 class Loads:
@@ -55,12 +62,18 @@ class Loads:
                 self._given_up[game.seat] = pending
                 self._journal.warn(f"stopped waiting for the {game.name}, though {pending.why}")
                 break
-            await asyncio.sleep(POLL_SECONDS if game.memory.is_direct else 5 * POLL_SECONDS)
+            await asyncio.sleep(POLL_SECONDS if game.memory.is_direct else 10 * POLL_SECONDS)
         loaded = game.log.last_number(log_marks.LOAD_COMPLETE)
         if self._settled_after.get(game.seat, 0) != loaded:
-            await asyncio.sleep(FIRST_FRAMES_SECONDS)
+            await self._first_frames(game)
             self._settled_after[game.seat] = loaded
         return earlier is not None and earlier != self._given_up.get(game.seat)
+
+    async def _first_frames(self, game: Game) -> None:
+        """An actor cannot be hit until it has been updated in the frame before."""
+        deadline, start = self._journal.now() + FIRST_FRAMES_SECONDS, _frame(game)
+        while _frame(game) < start + 2 and self._journal.now() < deadline:
+            await asyncio.sleep(POLL_SECONDS / 2)
 
     async def wait_for_arrival(self, game: Game) -> None:
         """A friend that is following the host has arrived only once its intro is over too."""
@@ -72,7 +85,7 @@ class Loads:
                 log_marks.FOLLOW_QUEUED
             ):
                 return
-            await asyncio.sleep(5 * POLL_SECONDS)
+            await asyncio.sleep(10 * POLL_SECONDS)
 
     def _pending(self, game: Game, state: PlayState) -> _Pending | None:
         log = game.log
