@@ -12,7 +12,7 @@ BOOT = {"do": "boot"}
 
 
 def test_the_folder_holds_the_scenario_the_journal_the_logs_and_the_reports(tmp_path):
-    played = play({"name": "small", "steps": [BOOT, {"do": "capture"}]}, tmp_path)
+    played = play({"name": "small", "steps": [BOOT, {"do": "wait"}, {"do": "capture"}]}, tmp_path)
     assert re.fullmatch(r"\d{8}-\d{6}_small_1", played.folder.name)
     assert (played.folder / "scenario.json").read_bytes() == (tmp_path / "case.json").read_bytes()
     assert played.game_log(0).stat().st_size > 0
