@@ -3,10 +3,13 @@
 Every task is pinned to its worker, so Dask can never play a run again somewhere else.
 """
 
+import asyncio
+import math
 import pickle
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -16,6 +19,7 @@ from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from distributed import Client, Future, KilledWorker
+from distributed.comm.core import CommClosedError
 
 from runner.cluster import tasks
 from runner.cluster.endpoint import Endpoint, is_loopback
@@ -28,6 +32,7 @@ from runner.suite.station import Identity, NewFolder, Station, StationLost
 Answer = TypeVar("Answer")
 
 POLL_SECONDS = 0.2
+LENDING_SECONDS = 120  # until a rig is lent, nothing tells us that its worker has gone
 
 
 class RemoteStation:
@@ -43,7 +48,7 @@ class RemoteStation:
     def open(self) -> Identity:
         order = (self._suite, version("twoseat"), self._video)
         loan = self._submit(tasks.lend, *order, key=self._suite)
-        identity = self._wait(loan)
+        identity = self._wait(loan, time.monotonic() + LENDING_SECONDS)
         self._loan = loan
         return identity
 
@@ -89,18 +94,27 @@ class RemoteStation:
         # Bound here, or Dask would take an argument that spells a task's key for its result.
         return self._client.submit(partial(task, *args), pure=False, retries=0, **pinned, **key)
 
-    def _wait(self, future: "Future[Answer]") -> Answer:
+    def _wait(self, future: "Future[Answer]", deadline: float = math.inf) -> Answer:
+        # Not `future.result`: even with a timeout it waits for ever if the worker goes between
+        # finishing a task and handing over its result.
+        async def fetch() -> Answer:
+            return cast(Answer, await self._client.gather(future, asynchronous=True))
+
+        fetching = asyncio.run_coroutine_threadsafe(
+            fetch(), cast(Any, self._client.loop).asyncio_loop
+        )
         try:
-            while self._is_there():
-                with suppress(TimeoutError):
-                    future.exception(POLL_SECONDS)
-                    return future.result()
+            while self._is_there() and time.monotonic() < deadline:
+                if wait([fetching], POLL_SECONDS).done:
+                    return fetching.result()
                 if self._stop_reason and self._loan is None:
                     raise RigUnavailable("interrupted before it answered")
                 if self._stop_reason and not self._stopping:
                     self._stopping = self._submit(tasks.interrupt, self._suite, self._stop_reason)
-        except (KilledWorker, CancelledError):
+        except (KilledWorker, CancelledError, CommClosedError):
             pass
+        finally:
+            fetching.cancel()
         raise StationLost("its worker or the scheduler has gone")
 
 
