@@ -100,9 +100,7 @@ class RemoteStation:
         async def fetch() -> Answer:
             return cast(Answer, await self._client.gather(future, asynchronous=True))
 
-        fetching = asyncio.run_coroutine_threadsafe(
-            fetch(), cast(Any, self._client.loop).asyncio_loop
-        )
+        fetching = asyncio.run_coroutine_threadsafe(fetch(), _loop_of(self._client))
         try:
             while self._is_there() and time.monotonic() < deadline:
                 if wait([fetching], POLL_SECONDS).done:
@@ -116,6 +114,10 @@ class RemoteStation:
         finally:
             fetching.cancel()
         raise StationLost("its worker or the scheduler has gone")
+
+
+def _loop_of(client: Client) -> asyncio.AbstractEventLoop:
+    return cast(asyncio.AbstractEventLoop, cast(Any, client.loop).asyncio_loop)
 
 
 def _packed(job: Job) -> bytes:
@@ -136,6 +138,8 @@ def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Sta
         except OSError as error:
             cause = error.__cause__ or error
             raise RigUnavailable(f"cannot reach the scheduler at {endpoint}: {cause}") from None
+        # Giving up on a lost worker orphans tasks inside Dask, and each would print a traceback.
+        _loop_of(client).set_exception_handler(lambda *_: None)
         workers = client.scheduler_info(n_workers=-1)["workers"]
         rigs = {
             str(worker["name"]): address
