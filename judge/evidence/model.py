@@ -36,7 +36,8 @@ class Files(Protocol):
 
 
 def seat_name(seat: int) -> str:
-    return ("host", "friend")[seat] if seat in (0, 1) else f"friend {seat}"
+    names = ("host", "friend", "second friend")
+    return names[seat] if 0 <= seat < len(names) else f"seat {seat}"
 
 
 @dataclass(frozen=True)

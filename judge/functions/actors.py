@@ -105,4 +105,5 @@ def _enemy_clear(call: EnemyClear, sources: Sources) -> bool:
 
 @answer.register
 def _dist(call: Dist, sources: Sources) -> float:
-    return math.dist(call.a, call.b)
+    a, b = ([p[axis] for axis in "xyz"] if isinstance(p, dict) else p for p in (call.a, call.b))
+    return math.dist(a, b)

@@ -24,7 +24,7 @@ async def play_and_hold(engine: Engine, stage: Stage) -> None:
         why = f"--until stopped the run before step {until}"
         stage.trouble(inconclusive(why, Cause.HARNESS))
     elif wrong and (on_failure or until is not None):
-        why = f"step {wrong.number} ({wrong.step.do}) was {wrong.finding.status}"
+        why = f"step {wrong.number} ({wrong.step.do}) ended as {wrong.finding.status}"
     if why and stage.games:
         await asyncio.sleep(MOMENT_SECONDS)
         # The cleanup steps meet a game that the scenario did not bring about.

@@ -50,11 +50,15 @@ class Lambda(_Callable):
         declared = self.node.args
         names = [parameter.arg for parameter in (*declared.posonlyargs, *declared.args)]
         given = dict(zip(reversed(names), reversed(self.defaults), strict=False))
-        given |= dict(zip(names, args, strict=False)) | dict(kwargs)
+        others = {name: v for name, v in kwargs.items() if declared.kwarg and name not in names}
+        given |= dict(zip(names, args, strict=False))
+        given |= {name: value for name, value in kwargs.items() if name not in others}
         if set(given) != set(names) or (len(args) > len(names) and not declared.vararg):
             raise ExpressionError(f"the lambda takes ({', '.join(names)}), and was given otherwise")
         if declared.vararg:
             given[declared.vararg.arg] = tuple(args[len(names) :])
+        if declared.kwarg:
+            given[declared.kwarg.arg] = others
         return self.scope.new_child(given)
 
 

@@ -1,24 +1,14 @@
 """Show the values that made an expression false."""
 
 import ast
-import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from scenarios.expressions.callables import Scope
 from scenarios.expressions.interpreter import Answer, Interpreter
+from scenarios.expressions.spelling import show, source_of
 
 MAX_LINES = 12
-MAX_SOURCE = 110
-
-_short = reprlib.Repr()
-_short.maxlevel, _short.maxstring, _short.maxother = 4, 120, 120
-_short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 8
-
-
-def show(value: Any) -> str:
-    text = _short.repr(value)
-    return text if len(text) <= 300 else text[:297] + "..."
 
 
 class _Seen(NamedTuple):
@@ -64,7 +54,7 @@ class _Witness(Interpreter):
                     yield "with " + ", ".join(f"{name} = {show(scope[name])}" for name in names)
                     yield from self.reasons(part)
                 else:
-                    yield f"{_source(items)} is empty"
+                    yield f"{source_of(items)} is empty"
             case ast.Compare(left, operators, rights):
                 operands = [o for o in (left, *rights) if o in self.seen]
                 first, *rest = (ast.Name(show(self.seen[operand].value)) for operand in operands)
@@ -77,7 +67,7 @@ class _Witness(Interpreter):
     def _where(self, node: ast.expr, lead: str) -> Iterator[str]:
         if node not in self.seen or not _names(node):
             return
-        yield f"{lead} {_source(node)} = {show(self.seen[node].value)}".removeprefix(
+        yield f"{lead} {source_of(node)} = {show(self.seen[node].value)}".removeprefix(
             " " * (not lead)
         )
         match node:
@@ -98,8 +88,3 @@ def explain(source: str, saved: Mapping[str, Any], answer: Answer) -> list[str]:
 
 def _names(node: ast.expr) -> list[ast.Name]:
     return [part for part in ast.walk(node) if isinstance(part, ast.Name)]
-
-
-def _source(node: ast.expr) -> str:
-    text = ast.unparse(node)
-    return text if len(text) <= MAX_SOURCE else text[: MAX_SOURCE - 3] + "..."

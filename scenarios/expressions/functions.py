@@ -1,6 +1,5 @@
 """The functions that expressions can call."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from scenarios.declaration import Declaration, Seat, WindowName
@@ -107,10 +106,10 @@ class EnemyClear(Function, called="enemy_clear"):
 
 
 class Dist(Function, called="dist"):
-    """The distance between two points."""
+    """The distance between two points, each a list of numbers or an actor's `position`."""
 
-    a: Sequence[Any]
-    b: Sequence[Any]
+    a: Any
+    b: Any
 
 
 class LogCount(Function, called="log_count"):

@@ -8,6 +8,7 @@ import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
@@ -21,6 +22,7 @@ from scenarios.expressions.library import (
     call_method,
     format_value,
 )
+from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
 Answer = Callable[[Function], Any]
@@ -131,7 +133,10 @@ class Interpreter:
         if isinstance(key, slice):
             return self._budget.keep(values[key])
         self._budget.spend(self._budget.size(key))
-        return values[key]
+        try:
+            return values[key]
+        except (LookupError, TypeError):
+            raise ExpressionError(_no_such_entry(node.value, values, key)) from None
 
     def _slice(self, node: ast.Slice, scope: Scope) -> slice:
         bounds = (node.lower, node.upper, node.step)
@@ -212,6 +217,14 @@ class Interpreter:
 
     def _lambda(self, node: ast.Lambda, scope: Scope) -> Lambda:
         return Lambda(node, scope, self._all(node.args.defaults, scope))
+
+
+def _no_such_entry(node: ast.expr, values: Any, key: Any) -> str:
+    if isinstance(values, dict):
+        has = f"its keys are {', '.join(show(name) for name in islice(values, 20)) or 'none'}"
+    else:
+        has = f"it is {show(values)}"
+    return f"{source_of(node)} has no entry {show(key)}; {has}"
 
 
 def _in_order(values: Any) -> Any:

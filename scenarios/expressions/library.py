@@ -8,6 +8,7 @@ from string import Formatter
 from typing import Any
 
 from scenarios.expressions.budget import MAX_INT_BITS, Budget, too_large_a_number
+from scenarios.expressions.callables import Named
 from scenarios.expressions.errors import ExpressionError
 
 MAX_WIDTH = 10_000
@@ -64,6 +65,7 @@ BUILTINS: dict[str, Any] = {
     "hex": hex,
     "int": int,
     "isinstance": isinstance,
+    "iter": list,
     "len": len,
     "list": list,
     "map": lambda function, *lists: list(map(function, *lists)),
@@ -101,7 +103,11 @@ METHODS = {
         float: "is_integer",
     }.items()
 }
-METHOD_NAMES = frozenset().union(*METHODS.values())
+CONSTRUCTORS: dict[tuple[str, str], Callable[..., Any]] = {
+    ("dict", "fromkeys"): dict.fromkeys,
+    ("int", "from_bytes"): int.from_bytes,
+}
+METHOD_NAMES = frozenset(name for _, name in CONSTRUCTORS).union(*METHODS.values())
 
 OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -166,6 +172,13 @@ def afford_operation(budget: Budget, kind: ast.operator, left: Any, right: Any) 
 def call_method(
     budget: Budget, owner: Any, name: str, args: list[Any], kwargs: dict[str, Any]
 ) -> Any:
+    if isinstance(owner, Named):  # as in key=str.lower
+        if constructor := CONSTRUCTORS.get((owner.name, name)):
+            budget.afford(budget.size(args))
+            return budget.keep(constructor(*args, **kwargs))
+        if not args or type(args[0]) is not BUILTINS.get(owner.name):
+            raise ExpressionError(f"{owner.name}.{name} needs a {owner.name} as its first argument")
+        owner, *args = args
     if name not in METHODS.get(type(owner), ()):
         raise ExpressionError(f"a {type(owner).__name__} has no .{name}() in expressions")
     if name == "get":

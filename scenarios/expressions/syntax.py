@@ -3,15 +3,16 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 from scenarios.declaration import Role, declared_fields, unwrap
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import FUNCTIONS, UNSUPPORTED_FUNCTIONS, LogMatches
-from scenarios.expressions.library import BUILTINS, METHOD_NAMES
+from scenarios.expressions.library import BUILTINS, METHOD_NAMES, METHODS
 from scenarios.game.memory import KINDS
-from scenarios.suggestion import suggest
+from scenarios.suggestion import closest, suggest
 
 MAX_LENGTH = 50_000
 MAX_DEPTH = 100
@@ -50,6 +51,15 @@ def references_of(source: str) -> tuple[Reference, ...]:
     return _parse(source)[1]
 
 
+def is_condition_with_text(source: str) -> bool:
+    """Whether it is `condition, 'text'`, as in Python's assert. That tuple is always true."""
+    with suppress(ExpressionError):
+        match parse(source):
+            case ast.Tuple([_, ast.Constant(str()) | ast.JoinedStr()]):
+                return True
+    return False
+
+
 def _too_deep() -> ExpressionError:
     return ExpressionError(f"the expression is nested deeper than the limit of {MAX_DEPTH}")
 
@@ -61,8 +71,7 @@ def _inspect(node: ast.AST, bound: frozenset[str], depth: int) -> Iterator[Refer
         case ast.Name(name) if name not in bound and name not in GLOBALS:
             raise ExpressionError(_unknown_name(name, bound))
         case ast.Attribute(attr=name) if name not in METHOD_NAMES:
-            hint = f"{suggest(name, METHOD_NAMES)[:60]} A dict's entry is written ['{name}']"
-            raise ExpressionError(f".{name} is not available in expressions; {hint}")
+            raise ExpressionError(f".{name} is not available in expressions; {_instead_of(name)}")
         case ast.Await() | ast.Yield() | ast.YieldFrom() | ast.comprehension(is_async=1):
             raise ExpressionError("await, async and yield are not available in expressions")
         case ast.Subscript(ast.Name("saved"), ast.Constant(str(key))) if "saved" not in bound:
@@ -89,6 +98,14 @@ def _asked_about(tree: ast.AST) -> set[Reference]:
             case ast.Call(ast.Attribute(ast.Name("saved"), "get"), [ast.Constant(key), *_]):
                 asked.add((Role.SAVED, key))
     return asked
+
+
+def _instead_of(attribute: str) -> str:
+    if meant := closest(attribute, METHOD_NAMES, 0.8):
+        return f"did you mean .{meant}?"
+    if any(hasattr(kind, attribute) for kind in METHODS):
+        return "they have only plain data, and the methods that change nothing"
+    return f"a dict's entry, such as an actor's, is written ['{attribute}']"
 
 
 def _unknown_name(name: str, bound: frozenset[str]) -> str:

@@ -16,6 +16,8 @@ from scenarios.suggestion import closest, suggest
 D = TypeVar("D", bound=Declaration)
 RESEMBLANCE = 0.75
 REMARK_KEYS = ("$schema", "description", "comment", "note")
+# Existing files may use these for remarks, though they resemble `expect`.
+LIKELY_PROSE = ("expected", "expects")
 TYPE_WORDS = {
     "string": "text in quotes",
     "integer": "a whole number",
@@ -90,9 +92,12 @@ def _unknown_keys(
         elif meant := closest(
             key, (name for name in hints if name not in REMARK_KEYS), RESEMBLANCE
         ):
-            yield Problem((*at, key), f"unknown field; did you mean {meant!r}?")
+            unit = " That is in seconds." if meant.endswith("Sec") and key.endswith("Ms") else ""
+            reason = f"unknown field; did you mean {meant!r}?{unit}"
+            yield Problem((*at, key), reason, is_warning=key in LIKELY_PROSE)
         else:
-            yield Problem((*at, key), "unknown field, which is ignored", is_warning=True)
+            reason = f"unknown field, which is ignored; the fields are {', '.join(hints)}"
+            yield Problem((*at, key), reason, is_warning=True)
 
 
 def _explain(error: ValidationError, at: KeyPath) -> Iterator[Problem]:

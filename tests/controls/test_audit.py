@@ -121,7 +121,7 @@ VACUOUS = {
     f"{SERIALS} is not None": "whatever is read",
     "all(len(actors(i)) >= 0 for i in (0, 1))": "whatever is read",
     "hp(0) > 5 or hp(0) <= 5": "opposite",
-    "(hp(0) > 1000, 'a message')": "never empty",
+    "(hp(0) > 1000, hp(1) > 1000)": "never empty",
     "[hp(i) > 1000 for i in (0, 1)]": "never empty",
     "all(x > 0 for x in [])": "reads nothing",
     "all(a['hp'] > 0 for a in actors() if a['name'] == 'NOBODY')": "over nothing",

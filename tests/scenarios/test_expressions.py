@@ -37,6 +37,8 @@ def value(source):
         "list(zip('ab', range(9))), list(enumerate('ab', 1)), list(map(str, [1])), divmod(7, 2)",
         "sum([[1], [2]], []), sum(x for x in range(4)), any([]), all([]), len(set('aab'))",
         "next((r for r in saved['rows'] if not r['hp']), None), isinstance(1, (int, str))",
+        "sorted('bA', key=str.lower), set.union({1}, {2}), int.from_bytes([1, 2], 'little')",
+        "(lambda a, **more: (a, more))(1, x=3), dict.fromkeys('ab', 0), next(iter([7]))",
         "(m := 4) + m, 'a' if saved['n'] else 'b', list(filter(None, [0, 1]))",
     ],
 )
@@ -80,6 +82,8 @@ def test_reaches_nothing_but_data_and_changes_nothing(source):
         "9**9**9",
         "pow(9, 9**9)",
         "1 << 10**10",
+        "dict.fromkeys(range(10**9))",
+        "str.ljust('x', 10**10)",
         "'x' * 10**11",
         "[0] * 10**10",
         "sum(range(10**12))",
@@ -114,6 +118,12 @@ def test_a_runaway_is_stopped(source):
 def test_what_python_would_call_true_by_accident_is_an_error(source):
     with pytest.raises(ExpressionError):
         value(source)
+
+
+def test_a_missing_entry_is_named_with_what_there_is():
+    with pytest.raises(ExpressionError) as caught:
+        value("saved['rows'][0]['HP']")
+    assert str(caught.value) == "saved['rows'][0] has no entry 'HP'; its keys are 'hp', 'name'"
 
 
 def test_a_saved_lambda_can_be_called_later():

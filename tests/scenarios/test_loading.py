@@ -47,6 +47,8 @@ def refusal(path):
         ({"do": "assert", "expr": "peek(1, 'u46')"}, "field expr", "unknown kind"),
         ({"do": "assert", "expr": "log_matches('(')"}, "field expr", "bad regular expression"),
         ({"do": "assert", "expr": "saved['x'] > 1"}, "field expr", "saved['x']"),
+        ({"do": "assert", "expr": "(hp() > 1, 'hurt')"}, "field expr", "always true"),
+        ({"do": "assert", "expr": "me().hp"}, "field expr", "is written ['hp']"),
         ({"do": "assert", "expr": "1 +"}, "field expr", "not an expression"),
         ({"do": "assert", "expr": "mission()"}, "field expr", "mission() is not supported"),
         ({"do": "wait", "skipIf": "nope"}, "field skipIf", "unknown name 'nope'"),
@@ -82,9 +84,8 @@ def test_an_expression_may_ask_whether_a_value_was_saved():
 
 def test_a_key_that_resembles_no_field_is_only_a_warning(tmp_path):
     file = load_scenario(write(tmp_path / "a.json", {"steps": [{**BOOT, "ticket": 7}]}))
-    assert [w.split(": ", 1)[1] for w in file.warnings] == [
-        "step 0 (boot), field ticket: unknown field, which is ignored"
-    ]
+    (warning,) = file.warnings
+    assert "step 0 (boot), field ticket: unknown field, which is ignored" in warning
 
 
 @pytest.mark.parametrize(
@@ -136,7 +137,8 @@ def test_yaml_gives_the_mod_its_switches_as_typed(tmp_path):
 
 def test_remarks_never_keep_a_file_from_running(tmp_path):
     step = {**BOOT, "note": ["a", "b"], "notes": "c", "description": None}
-    assert len(load_scenario(write(tmp_path / "a.json", {"steps": [step]})).warnings) == 1
+    document = {"expected": "a crash", "steps": [step]}
+    assert len(load_scenario(write(tmp_path / "a.json", document)).warnings) == 2
 
 
 def test_a_legacy_code_page_is_named_as_the_cause(tmp_path):

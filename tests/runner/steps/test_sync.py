@@ -57,9 +57,9 @@ def test_three_seats_follow_the_host_and_agree(three_seats):
             b"TransitionAck slot=2",
             b"TransitionAck slot=7",
             "transition_check",
-            "no TransitionAck of the friend 2",
+            "no TransitionAck of the second friend",
         ),
-        (2, b" hp=18 ", b" hp=19 ", "statehash_check", "liveRows: the friend 2 has"),
+        (2, b" hp=18 ", b" hp=19 ", "statehash_check", "liveRows: the second friend has"),
         (1, b"unmatched=0", b"unmatched=1", "statehash_check", "the friend has 1 unmatched"),
     ],
 )
