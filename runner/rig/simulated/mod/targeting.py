@@ -149,5 +149,5 @@ class Targeting(Part):
             f" active={self.is_swapped:d} swapped={self.is_swapped:d} mode={self.switches.mirror:d}"
             f" {self._spell(SEARCH_COUNTERS)} {self._spell(OTHER_COUNTERS)}"
             f" authorityHeld={held is not None:d} heldMask={held.slot_mask if held else 0}"
-            f" heldMode={held.mode if held else 0}"
+            f" heldMode={held.mode if held else 0:d}"
         )
