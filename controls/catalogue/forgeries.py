@@ -1,7 +1,9 @@
 """Log lines that a control adds, in the mod's own grammar."""
 
+from judge.evidence.lines.admission import TAG
 from scenarios.game import log_marks
 from scenarios.game.objects import AXEL, ObjectType
+from scenarios.game.places import AXEL_II, HALL
 
 # No real line has this frame, so a forged one is never paired with it.
 FRAME = 99_999_999
@@ -31,3 +33,15 @@ def motion(actor: int) -> str:
 
 def forward(owner: int, *, sent: bool) -> str:
     return f"{log_marks.HIT_FORWARDED}frame={FRAME} owner={owner} damage=1 seq=0 sent={sent:d}"
+
+
+def unheld_way_in() -> list[str]:
+    hall, axel = (
+        f"room={at.logged_room} door={at.door} map={at.map} btl={at.btl} evt={at.evt}"
+        for at in (HALL.location, AXEL_II.location)
+    )
+    return [
+        *(f"{log_marks.LOAD_COMPLETE} serial={FRAME} {room}" for room in (hall, axel)),
+        f"{TAG}forwarded group=0 why=order",
+        f"{log_marks.HOST_ARRIVED}{FRAME} {axel}",
+    ]

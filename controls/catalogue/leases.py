@@ -1,7 +1,9 @@
 """Break what the barrier promises of every lease."""
 
+from controls.catalogue import forgeries
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import (
+    appended,
     doubled,
     edited,
     ending_at,
@@ -180,12 +182,17 @@ def _(case: Case) -> Evidence:
 @control("the friend acks without arriving", "each_ack_follows_a_real_arrival")
 def _(case: Case) -> Evidence:
     friend, epoch = acking_friend(case)
-    return without(case.evidence, [need(friend.arrivals.get(epoch))])
+    return watched_for_longer(without(case.evidence, [need(friend.arrivals.get(epoch))]))
 
 
 @control("the friend acks from another room", "each_ack_follows_a_real_arrival")
 def _(case: Case) -> Evidence:
     return with_fields(case.evidence, _queued(case), room="00/00")
+
+
+@control("a later way in from the Hall is not held", "every_way_in_is_held")
+def _(case: Case) -> Evidence:
+    return appended(case.evidence, case.host.log, *forgeries.unheld_way_in())
 
 
 @control("the hold lasts 1 ms past its limit", "keeps_its_deadline")

@@ -14,6 +14,7 @@ from judge.evidence.lines.targeting import (
     Assign,
     AuthorityReceived,
     AuthoritySent,
+    BossTarget,
     Forward,
     MirrorHit,
     RemoteHit,
@@ -55,7 +56,8 @@ def _with_budgets_left(case: Case) -> Case:
 
 @control("targeting is off", "targeting_is_on", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    return without(case.evidence, [*read(case.host.log, SearchSwap), *read(case.host.log, Assign)])
+    kinds: tuple[type[Logged], ...] = (SearchSwap, Assign, BossTarget, Forward)
+    return without(case.evidence, [line for kind in kinds for line in read(case.host.log, kind)])
 
 
 @control("the friend is left on team 0", "friend_had_no_aid", INCONCLUSIVE)

@@ -53,6 +53,14 @@ def _unhittable_spells(game: Game, own: int | None) -> list[tuple[float, float]]
     return sorted(_spells(_switches(game, "protect")) + _spells(sampled or _team_writes(game, own)))
 
 
+def team_restored_at(game: Game, own: int | None, off: float) -> float:
+    """When a seat whose `protect` ended at `off` left team 0; infinite if it never did."""
+    for first, last in _unhittable_spells(game, own):
+        if first <= off < last:
+            off = last
+    return off
+
+
 def _overlaps(spells: Iterable[tuple[float, float]], start: float, end: float) -> bool:
     return any(first <= end and start < last for first, last in spells)
 

@@ -2,6 +2,7 @@
 
 from functools import singledispatch
 
+from judge.checks.seating import swapped_logs
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from scenarios.format.step import Check
@@ -15,7 +16,7 @@ def decide(check: Check, evidence: Evidence) -> Finding:
 def apply_check(check: Check, evidence: Evidence) -> Finding:
     """A check that throws has decided nothing."""
     try:
-        return decide(check, evidence)
+        return swapped_logs(evidence) or decide(check, evidence)
     except Concluded as conclusion:
         return conclusion.finding
     except Exception as error:

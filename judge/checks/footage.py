@@ -83,4 +83,7 @@ def _(check: Clips, evidence: Evidence) -> Finding:
     if not evidence.clips:
         return inconclusive("the record has no order for a clip")
     findings = RULES.apply(*(Footage(evidence, clip) for clip in evidence.clips.values()))
-    return conclude(findings, passed(f"{len(evidence.clips)} clip(s) are whole and not blank"))
+    starts = [
+        clip.ordered if clip.start is None else clip.start for clip in evidence.clips.values()
+    ]
+    return conclude(findings, passed(f"{len(starts)} clip(s) are whole and not blank", min(starts)))

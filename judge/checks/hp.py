@@ -173,4 +173,5 @@ def _(check: Hp, evidence: Evidence) -> Finding:
     findings = RULES.gather(sources, lambda source: _watches(check, *source))
     did = f"changed by {check.change:+}" if check.change else "was unchanged"
     during = ", ".join(span.name for span in asked)
-    return conclude(findings, passed(f"{check.actor} HP {did} during {during}, with no dip"))
+    told = f"{check.actor} HP {did} during {during}, with no dip"
+    return conclude(findings, passed(told, at=[span.start.t for span in asked]))

@@ -168,4 +168,5 @@ def _(check: SaveIdentity, evidence: Evidence) -> Finding:
     for game in games(evidence, check.seats):
         if all(comparison.game.seat != game.seat for comparison in comparisons):
             findings.append(inconclusive(f"the run did not read the {game.name}'s SAVE twice"))
-    return conclude(findings, passed("; ".join(_all_identical(comparisons))))
+    told = "; ".join(_all_identical(comparisons))
+    return conclude(findings, passed(told, at=comparisons[0].first.t))

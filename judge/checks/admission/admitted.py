@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from judge.checks.admission.arrivals import every_way_in_is_held
 from judge.checks.admission.damage import NO_DAMAGE, axel_waits_for_both_arrivals
 from judge.checks.admission.lease import ALL_ARRIVED, Lease, leases
 from judge.checks.admission.promises import PROMISES
 from judge.checks.binding import decide
+from judge.checks.games import HOST, Game
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.evidence.lines.admission import ReleasedThroughEvent, Retired, WaitingForEvent
 from judge.evidence.model import Evidence
@@ -36,6 +38,7 @@ def no_event_is_in_the_way(lease: Lease) -> Objections:
 
 ADMITTED = (*PROMISES, ends_in_admission, *NO_DAMAGE, axel_waits_for_both_arrivals)
 RULES = Rulebook(Admission, *ADMITTED, cautions=[no_event_is_in_the_way])
+HOST_RULES = Rulebook(Admission, every_way_in_is_held)
 
 
 def all_admitted(held: Sequence[Lease]) -> Finding:
@@ -47,4 +50,5 @@ def all_admitted(held: Sequence[Lease]) -> Finding:
 @decide.register
 def _(check: Admission, evidence: Evidence) -> Finding:
     held = leases(evidence)
-    return conclude(RULES.apply(*held), all_admitted(held))
+    findings = RULES.apply(*held) + HOST_RULES.apply(Game(evidence, HOST))
+    return conclude(findings, all_admitted(held))

@@ -10,13 +10,14 @@ from judge.checks.binding import decide
 from judge.checks.coop.session import Member
 from judge.checks.games import axel_hits
 from judge.checks.rules import Objections, Rulebook, conclude, warning
-from judge.evidence.budgets import BOSS_HITS, is_spent
+from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, is_spent
 from judge.evidence.lines.admission import LossInHold, TracedLoss
+from judge.evidence.lines.downs import Down, DownForced
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.log import Line, Log
 from judge.evidence.model import Evidence
-from judge.finding import Finding, failed, inconclusive, passed
+from judge.finding import Cause, Finding, failed, inconclusive, passed
 from scenarios.format.checks import HoldNoDamage
 
 SAMPLE_LAG_SECONDS = 0.25
@@ -51,10 +52,24 @@ def _own_losses(lease: Lease, *, dealt: bool) -> Iterator[Loss]:
             yield loss
 
 
+def _downs(lease: Lease, *, dealt: bool) -> Iterator[Down]:
+    """A down shows a loss even where no other line does."""
+    for down in read(lease.held, Down):
+        forced = bool(read(between(lease.held, None, down.line), DownForced))
+        own = lease.host.own_body_at(down.line)
+        killed = any(
+            own in (None, hit.victim) for hit in read(lease.held.after(down.line.number), DealtHit)
+        )
+        if (forced or killed) == dealt:
+            yield down
+
+
 def host_takes_no_damage(lease: Lease) -> Objections:
     """The host's own body loses no HP between the deferral and the release."""
     if loss := next(_own_losses(lease, dealt=False), None):
         yield failed(f"the host's player lost {-loss.delta} HP during {lease.name}", at=loss.line)
+    elif down := next(_downs(lease, dealt=False), None):
+        yield failed(f"the host's player went down during {lease.name}", at=down.line)
 
 
 def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
@@ -62,10 +77,28 @@ def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
     if loss := next(_own_losses(lease, dealt=True), None):
         message = f"`kh2ctl hit` took {-loss.delta} HP from the host's player during {lease.name}"
         yield failed(message, at=loss.line)
+    elif down := next(_downs(lease, dealt=True), None):
+        message = f"the run itself downed the host's player during {lease.name}"
+        yield inconclusive(message, Cause.SETUP, down.line)
+
+
+def _unlogged_losses(lease: Lease) -> Objections:
+    """Once a lease is decided, only [hp] lines show a loss, and they run out."""
+    if not lease.decision or not is_spent(lease.held, HP_LOSSES):
+        return
+    waiting, host = lease.held.after(lease.decision.line.number), lease.host
+    spent = f"between the decision and the release of {lease.name}, with the [hp] budget spent"
+    if hits := [
+        hit for hit in read(waiting, Hit) if host.own_body_at(hit.line) in (None, hit.victim)
+    ]:
+        yield inconclusive(f"{hits[0].attacker} may have hurt the host {spent}", at=hits[0].line)
+    elif lease.met_a_freezing_event and is_spent(waiting, BOSS_HITS) and not samples_of(host, "hp"):
+        yield inconclusive(f"no line would show a hit {spent}", at=lease.decision.line)
 
 
 def every_loss_is_someone_elses(lease: Lease) -> Objections:
-    """The log says which body is the host's own, if any actor lost HP."""
+    """The log says which body is the host's own, if any actor lost HP or may have."""
+    yield from _unlogged_losses(lease)
     for loss in _losses(lease):
         lost = f"actor {loss.actor:X} lost {-loss.delta} HP during {lease.name}"
         if (own := lease.host.own_body_at(loss.line)) is None:

@@ -1,27 +1,24 @@
 """What the barrier promises of every lease, however it ends."""
 
-from itertools import islice
-
-from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS, Lease, seats
-from judge.checks.coop.session import Member
+from judge.checks.admission.arrivals import each_ack_follows_a_real_arrival
+from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS, Lease
 from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, warning
 from judge.evidence.lines.admission import (
     Abandoned,
-    AckQueued,
-    AckWithheld,
     Decided,
     Deferred,
     LeaseState,
+    LetThrough,
     Released,
     Retired,
 )
-from judge.evidence.lines.grammar import read
-from judge.finding import failed
+from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.sync import HostArrived
+from judge.finding import failed, inconclusive
 from scenarios.game.log_marks import STATE_HASH
 from scenarios.game.memory import ADMISSION_HOLD_MASK
 from scenarios.game.objects import ENEMY_TYPES
-from scenarios.game.places import AXEL_II
 
 ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
 
@@ -54,7 +51,7 @@ def freezes_axel_too(lease: Lease) -> Objections:
 
 
 def has_a_fresh_identity(lease: Lease) -> Objections:
-    """Each lease has a new incarnation and a new challenge."""
+    """Each lease has a new incarnation, challenge and epoch."""
     if not (own := lease.first(Deferred)):
         return
     if not int(own.challenge, 16):
@@ -65,14 +62,28 @@ def has_a_fresh_identity(lease: Lease) -> Objections:
             yield failed(message, at=(own.line, old.line))
         if own.challenge == old.challenge:
             yield failed(f"{lease.name} reuses challenge {own.challenge}", at=(own.line, old.line))
+    new = lease.publication
+    for used in (earlier.publication for earlier in lease.earlier):
+        if new and used and new.epoch == used.epoch:
+            yield failed(f"{lease.name} reuses epoch {new.epoch}", at=(new.line, used.line))
 
 
 def publishes_under_the_hold(lease: Lease) -> Objections:
     """The room is announced while held. Otherwise no friend can ever arrive."""
     decision, published = lease.decision, lease.publication
+    if published and lease.first(Deferred):
+        for early in read(
+            between(lease.host.room_around(lease.start), None, lease.start), HostArrived
+        ):
+            if early.epoch == published.epoch:
+                message = f"the host announced epoch {early.epoch} before {lease.name} began"
+                yield failed(message, at=(early.line, lease.start))
     if not decision or decision.outcome not in (ALL_ARRIVED, DEADLINE):
         return
-    if not published or published.line.number > decision.line.number or not decision.epoch:
+    if not published and decision.epoch and not lease.is_logged_from_its_start:
+        message = f"the host's log starts inside {lease.name}, after it published epoch"
+        yield inconclusive(f"{message} {decision.epoch}", at=decision.line)
+    elif not published or published.line.number > decision.line.number or not decision.epoch:
         message = f"{lease.name} reached `{decision.outcome}` with its room not published"
         overdue = lease.is_logged_from_its_start or not decision.epoch
         yield missing(message, overdue=overdue, at=decision.line)
@@ -109,27 +120,6 @@ def released_only_after_every_ack(lease: Lease) -> Objections:
             overdue = counted_short or lease.is_logged_from_its_start
             yield missing(message, overdue=overdue, at=state.line)
             return
-
-
-def each_ack_follows_a_real_arrival(lease: Lease) -> Objections:
-    """The friend's own log shows it arriving at Axel II in that epoch, then queuing the ack."""
-    for ack in lease.accepted:
-        friend = Member(lease.evidence, ack.slot, hosts=False)
-        accepted = f"the host accepted an ack from {seats([ack.slot])} for epoch {ack.epoch}"
-        arrival = friend.arrivals.get(ack.epoch)
-        queued = next((q for q in read(friend.log, AckQueued) if q.epoch == ack.epoch), None)
-        if withheld := [w.line for w in read(friend.log, AckWithheld) if w.epoch == ack.epoch]:
-            yield failed(f"{accepted}, which it withheld", at=(ack.line, *withheld))
-        elif queued and (not arrival or queued.line.number < arrival.line.number):
-            yield failed(f"{accepted}, queued before it had arrived", at=(ack.line, queued.line))
-        elif not queued or not arrival:
-            played_on = len(list(islice(friend.samples(ack.epoch), 2))) == 2
-            waited = was_watched(lease.evidence, ack.line, DELIVERY_SECONDS)
-            overdue = played_on or waited or friend.has_left(ack.epoch)
-            never = "which it never queued" if arrival else "in which it never arrived"
-            yield missing(f"{accepted}, {never}", overdue=overdue, at=ack.line)
-        elif arrival.location != AXEL_II.location or queued.room != AXEL_II.location[:2]:
-            yield failed(f"{accepted}, in which it was not at Axel II", (arrival.line, queued.line))
 
 
 def keeps_its_deadline(lease: Lease) -> Objections:
@@ -192,6 +182,10 @@ def frees_exactly_its_own_groups(lease: Lease) -> Objections:
     elif end.admitted and due != held and not lease.met_a_freezing_event:
         message = f"groups {held & ~due:X} of {lease.name} were free before its release"
         yield failed(message, at=end.line)
+    elif end.admitted and not lease.met_a_freezing_event:
+        for early in read(lease.held, LetThrough)[:1]:
+            message = f"{lease.name} let group {early.group} be freed during the hold"
+            yield failed(f"{message} (why={early.why})", at=early.line)
 
 
 def peer_down_counts_only_once_published(lease: Lease) -> Objections:

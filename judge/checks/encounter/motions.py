@@ -96,10 +96,18 @@ def plays_enough_motions(performance: Performance) -> Objections:
         yield missing(message, overdue=performance.is_over, at=performance.at)
 
 
+def _first_motion(performance: Performance) -> Line | float:
+    motions = stream(performance.log, PuppetMotion)
+    return next((m.line for m in motions if m.actor == performance.clone), performance.at)
+
+
 RULES = Rulebook(CloneMotions, plays_enough_motions)
 
 
 @decide.register
 def _(check: CloneMotions, evidence: Evidence) -> Finding:
-    findings = RULES.gather(games(evidence, check.seats), lambda game: _performances(check, game))
-    return conclude(findings, passed(f"each clone played {check.at_least} or more motions"))
+    watched = games(evidence, check.seats)
+    findings = RULES.gather(watched, lambda game: _performances(check, game))
+    held = watched if all(finding.holds for finding in findings) else []
+    at = [_first_motion(one) for game in held for one in _performances(check, game)]
+    return conclude(findings, passed(f"each clone played {check.at_least} or more motions", at))

@@ -6,7 +6,14 @@ from judge.checks.patience import missing, ran_its_course
 from judge.checks.rules import Objections
 from judge.evidence.budgets import ASSIGNS, left_out
 from judge.evidence.lines.grammar import read
-from judge.evidence.lines.targeting import Assign, SearchSwap, TargetingStopped, TargetStats
+from judge.evidence.lines.targeting import (
+    Assign,
+    BossTarget,
+    Forward,
+    SearchSwap,
+    TargetingStopped,
+    TargetStats,
+)
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive
@@ -14,6 +21,8 @@ from scenarios.game.objects import ObjectType
 
 # An assigned enemy needs about this long to reach a friend and swing.
 ATTACK_SECONDS = 5
+# An [hp] line comes at most this long after its hit.
+FRAMES_TO_LAND = 2
 
 
 class Attack:
@@ -22,8 +31,11 @@ class Attack:
         self.host, self.friend = Game(evidence, HOST), Game(evidence, friend)
 
     @property
-    def assignments(self) -> list[Assign]:
-        to_friend = (a for a in read(self.host.log, Assign) if a.owner == self.friend.seat)
+    def assignments(self) -> list[Assign | BossTarget]:
+        choices: list[Assign | BossTarget]
+        choices = [*read(self.host.log, Assign), *read(self.host.log, BossTarget)]
+        choices.sort(key=lambda choice: choice.line.number)
+        to_friend = (choice for choice in choices if choice.owner == self.friend.seat)
         return [assign for assign in to_friend if self.object_id in (None, assign.object_id)]
 
     @property
@@ -45,14 +57,18 @@ class Attack:
 
 
 def counted(game: Game, counter: str) -> int:
-    """A cumulative counter of the game's `stats` lines."""
-    return max((getattr(stats, counter) for stats in read(game.log, TargetStats)), default=0)
+    """A cumulative counter of the game's `stats` lines, and of `stop` if that has it too."""
+    totals: list[object] = [*read(game.log, TargetStats)]
+    if counter in TargetingStopped._fields:
+        totals += read(game.log, TargetingStopped)
+    return max((getattr(total, counter) for total in totals), default=0)
 
 
 def targeting_is_on(attack: Attack) -> Objections:
     """The host hooked the enemies' search."""
     log = attack.host.log
-    if not any(swap.ok for swap in read(log, SearchSwap)) and not read(log, Assign):
+    used = any(read(log, kind) for kind in (Assign, BossTarget, Forward))
+    if not used and not any(swap.ok for swap in read(log, SearchSwap)):
         yield inconclusive(
             "the host's log has no `search-swap ok=1`: targeting is off", Cause.SETUP
         )
@@ -75,11 +91,13 @@ def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
     to_friend = (assign for assign in read(log, Assign) if assign.owner == attack.friend.seat)
     if left_out(log, ASSIGNS) != 0 or any(assign.object_id is None for assign in to_friend):
         yield inconclusive(f"{message}, as far as its `assign` lines can show")
+    elif not counted(attack.host, "searches") and read(log, Forward):
+        yield inconclusive(f"the host forwarded a hit, but its log has no `assign` of that {kind}")
     elif not counted(attack.host, "searches"):
         yield inconclusive(f"{message}, and its `stats` count no enemy's search", Cause.SETUP)
     else:
         over = ran_its_course(attack.evidence) or bool(read(log, TargetingStopped))
-        yield missing(message, overdue=over, at=read(log, TargetStats)[-1].line)
+        yield missing(message, overdue=over, at=[s.line for s in read(log, TargetStats)[-1:]])
 
 
 def clone_takes_no_damage(attack: Attack) -> Objections:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from judge.checks.binding import decide
-from judge.checks.patience import DELIVERY_SECONDS, missing, ran_its_course, was_watched
+from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.targeting.attack import (
     PRECONDITIONS,
@@ -12,27 +12,21 @@ from judge.checks.targeting.attack import (
     clone_takes_no_damage,
     counted,
 )
-from judge.evidence.budgets import FORWARDS, HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent, left_out
-from judge.evidence.lines.grammar import between, read
-from judge.evidence.lines.hits import Hit
+from judge.checks.targeting.vetoes import local_hits_are_vetoed_once_covered
+from judge.evidence.budgets import FORWARDS, REMOTE_HITS, is_spent, left_out
+from judge.evidence.lines.grammar import read
 from judge.evidence.lines.targeting import (
     FORWARD_MODE,
-    STALE,
     AuthorityReceived,
     AuthoritySent,
     Forward,
     RemoteHit,
     TargetingConfigured,
     TargetStats,
-    Veto,
 )
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive, passed
 from scenarios.format.checks import TargetForward
-from scenarios.game.objects import SHADOW
-
-# The warm-up is 1.5 s, or 90 frames. The rest is for the hits that straddle its end.
-WARM_UP_FRAMES = 120
 
 
 def _sent(attack: Attack) -> list[Forward]:
@@ -121,39 +115,6 @@ def counters_agree_past_the_budgets(attack: Attack) -> Objections:
         yield inconclusive(f"{spent}, and the counters do not settle the rest")
     else:
         yield warning(f"{spent}; by the counters, {applied} of {sent} forwards were applied")
-
-
-def _was_covered(attack: Attack, hit: Hit) -> bool:
-    """A lapse has no line of its own, but the next forward is refused as stale."""
-    friend = attack.friend
-    held = read(between(friend.room_around(hit.line), None, hit.line), AuthorityReceived)
-    if not held or not held[-1].covers(friend.seat) or hit.frame - held[-1].frame < WARM_UP_FRAMES:
-        return False
-    later = read(friend.log.after(hit.line.number), RemoteHit)
-    return later[0].refusal != STALE if later else ran_its_course(attack.evidence)
-
-
-def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
-    """After the warm-up, no local Shadow takes the friend's HP."""
-    friend = attack.friend
-    vetoed = {veto.frame for veto in read(friend.log, Veto)}
-    hurt = {(loss.frame, loss.actor) for loss in friend.losses(friend.log)}
-    local = [hit for hit in read(friend.log, Hit) if hit.attacker == SHADOW.name]
-    for hit in local:
-        if (
-            hit.frame not in vetoed
-            and (hit.frame, hit.victim) in hurt
-            and _was_covered(attack, hit)
-        ):
-            message = f"a local Shadow took {hit.damage} HP from the {friend.name} while covered"
-            yield failed(f"{message}; expected a veto", at=hit.line)
-            return
-    if is_spent(friend.log, OTHER_HITS) or is_spent(friend.log, HP_LOSSES):
-        yield inconclusive(
-            f"the {friend.name}'s [hit] or [hp] budget is spent, so a local hit could hide"
-        )
-    elif not vetoed and not counted(friend, "vetoes"):
-        yield inconclusive(f"no local hit came for the {friend.name} to veto while covered")
 
 
 RULES = Rulebook(

@@ -7,6 +7,7 @@ from judge.checks.binding import decide
 from judge.checks.games import Game
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.checks.targeting.attack import (
+    FRAMES_TO_LAND,
     PRECONDITIONS,
     Attack,
     an_enemy_is_assigned_to_the_friend,
@@ -20,7 +21,6 @@ from judge.evidence.model import Evidence
 from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import TargetMirror
 
-FRAMES_TO_LAND = 2
 SAMPLE_SECONDS = 1
 
 

@@ -35,6 +35,15 @@ class Deferred(NamedTuple):
     challenge: Challenge
 
 
+@headed(f"{TAG}forwarded ")
+class LetThrough(NamedTuple):
+    """An unfreezing that the barrier did not defer."""
+
+    line: Line
+    group: int
+    why: str
+
+
 @headed(f"{TAG}published ")
 class Published(NamedTuple):
     line: Line

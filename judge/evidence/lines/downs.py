@@ -11,8 +11,15 @@ _TAG = "[downed] "
 
 @headed(f"{log_marks.DOWN} ")
 class Down(NamedTuple):
+    """Always of the seat's own player."""
+
     line: Line
     episode: Hex
+
+
+@headed(f"{_TAG}kill actor=")
+class DownForced(NamedTuple):
+    line: Line
 
 
 @headed(f"{log_marks.REVIVED} ", r"hp=(?P<hp>-?\d+)/(?P<maxHp>\d+)")

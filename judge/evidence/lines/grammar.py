@@ -25,6 +25,7 @@ _KEYED_WORD = re.compile(r" ([^ =]*+)=([^ ]*)")
 _STRAY = re.compile(r"[^ -~]+")
 # Two threads can write their lines before either writes its newline.
 _NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
+_LINE_AFTER_CR = re.compile(r"\r[^\r\[]*+\[")
 
 
 def _flag(text: str) -> bool:
@@ -117,6 +118,9 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
 
 
 def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
+    if line.number == 1 and _LINE_AFTER_CR.search(line.text):
+        message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
+        raise Concluded(inconclusive(message))
     for text in line.text.split(grammar.head)[1:]:
         rest = _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
         if not grammar.when or re.match(grammar.when, rest):

@@ -12,6 +12,10 @@ FORWARD_MODE = 0
 STALE = 7  # a remote hit's refusal while the friend is not covered
 
 
+def _forwards_to(slot: int, mask: int, mode: int) -> bool:
+    return mode == FORWARD_MODE and bool(mask >> slot & 1)
+
+
 @headed(f"{_TAG}configure requested=")
 class TargetingConfigured(NamedTuple):
     line: Line
@@ -37,6 +41,13 @@ class Assign(NamedTuple):
     object_id: int | None = None
 
 
+@headed(f"{_TAG}boss-target ")
+class BossTarget(NamedTuple):
+    line: Line
+    owner: int
+    object_id: int
+
+
 @headed(f"{_TAG}authority-rx ")
 class AuthorityReceived(NamedTuple):
     line: Line
@@ -46,7 +57,7 @@ class AuthorityReceived(NamedTuple):
     held: bool
 
     def covers(self, slot: int) -> bool:
-        return self.held and self.mode == FORWARD_MODE and bool(self.slot_mask >> slot & 1)
+        return self.held and _forwards_to(slot, self.slot_mask, self.mode)
 
 
 @headed(log_marks.HIT_FORWARDED)
@@ -94,11 +105,21 @@ class TargetStats(NamedTuple):
     vetoes: int
     owner_applied: int
     owner_refused: int
+    veto_no_authority: int = 0
+    authority_held: int = 0
+    held_mask: Hex = 0
+    held_mode: int = FORWARD_MODE
+
+    def covers(self, slot: int) -> bool:
+        return bool(self.authority_held) and _forwards_to(slot, self.held_mask, self.held_mode)
 
 
 @headed(f"{_TAG}stop ")
 class TargetingStopped(NamedTuple):
     line: Line
+    searches: int
+    forwards: int
+    forward_failed: int
 
 
 @headed(log_marks.MIRRORED_HIT, r".* victim=[^@ ]*@(?P<victim>\w+) ")

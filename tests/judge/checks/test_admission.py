@@ -9,6 +9,7 @@ from scenarios.format.checks import (
     FightStarts,
     HoldNoDamage,
 )
+from scenarios.game.places import HALL
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
 from tests.judge.checks import stories as s
 from tests.judge.checks.outcomes import judged, outcome
@@ -21,6 +22,23 @@ RETIRED = s.lease_line("retired-without-release", outcome="load-changed")
 
 def held():
     return s.hold(s.session())
+
+
+def let_through(why):
+    return f"{s.BARRIER} forwarded group=0 caller=3ACC03 why={why} room=02/14 btl=137"
+
+
+def back_unheld(*lines):
+    run = s.enter(s.admitted(), 6, HALL.location)
+    return run.log(HOST, s.load(s.AXEL), *lines, s.arrival(HOST, 7, s.AXEL))
+
+
+def arrived_after_the_ack(*lines):
+    return (
+        s.admitted()
+        .drop(FRIEND, "arrived epoch=4")
+        .log(FRIEND, *lines, s.arrival(FRIEND, 4, s.AXEL))
+    )
 
 
 def trace(site, ms, more=""):
@@ -45,12 +63,40 @@ def trace(site, ms, more=""):
         (s.admitted().drop(HOST, "ack slot"), "fail released_only_after_every_ack"),
         (s.admitted().swap(HOST, "accepted", "challenge"), "fail released_only_after_every_ack"),
         (s.admitted().swap(HOST, "seats=1", "seats=2"), "fail released_only_after_every_ack"),
-        (s.admitted().drop(FRIEND, "arrived epoch=4"), "fail each_ack_follows_a_real_arrival"),
+        (
+            s.admitted().drop(FRIEND, "arrived epoch=4").wait(6),
+            "fail each_ack_follows_a_real_arrival",
+        ),
         (s.admitted().swap(FRIEND, "queued", "withheld"), "fail each_ack_follows_a_real_arrival"),
         (s.admitted().swap(FRIEND, "02/14", "02/13"), "fail each_ack_follows_a_real_arrival"),
         (s.admitted().drop(FRIEND, "queued").wait(6), "fail each_ack_follows_a_real_arrival"),
         (s.retried().drop(FRIEND, "queued").bare(), "fail each_ack_follows_a_real_arrival"),
         (s.admitted().drop(FRIEND, "queued").bare(), "evidence each_ack_follows_a_real_arrival"),
+        (
+            s.encounter().drop(FRIEND, "arrived epoch=4").bare(),
+            "fail each_ack_follows_a_real_arrival",
+        ),
+        (
+            s.admitted().drop(FRIEND, "arrived epoch=4").bare(),
+            "evidence each_ack_follows_a_real_arrival",
+        ),
+        (arrived_after_the_ack(), "pass"),
+        (arrived_after_the_ack("[prologue] hold"), "evidence each_ack_follows_a_real_arrival"),
+        (arrived_after_the_ack(s.load(s.AXEL)), "fail each_ack_follows_a_real_arrival"),
+        (s.retried().swap(HOST, "epoch=7", "epoch=4"), "fail has_a_fresh_identity"),
+        (
+            s.admitted().insert(HOST, "8 room=02/14", s.arrival(HOST, 4, s.AXEL)),
+            "fail publishes_under_the_hold",
+        ),
+        (
+            s.admitted().insert(HOST, HELD, let_through("lease-busy")),
+            "fail frees_exactly_its_own_groups",
+        ),
+        (s.admitted().insert(HOST, "decided", WAITING, let_through("lease-busy")), "pass"),
+        (back_unheld(let_through("lease-busy")), "fail every_way_in_is_held"),
+        (back_unheld().log(FRIEND, s.arrival(FRIEND, 7, s.AXEL)), "fail every_way_in_is_held"),
+        (back_unheld(), "evidence every_way_in_is_held"),
+        (back_unheld(let_through("solo")), "pass"),
         (held().wait(25), "fail keeps_its_deadline"),
         (held().wait(9), "evidence ends_in_admission"),
         (s.admitted().log(HOST, s.lease_line("decided")), "fail ends_once_as_decided"),
@@ -97,6 +143,26 @@ def test_an_early_release_fails_on_the_hosts_log_alone_and_points_at_the_line():
     assert finding.status == "fail"
     assert "0 of 1 acks" in finding.message
     assert "decided" in finding.at[0].text
+
+
+def test_an_excerpt_that_starts_inside_the_lease_says_so():
+    run = s.timed_out().drop(HOST, "configured", "group=0", "group=1", "published")
+    assert judged(AdmissionTimeout(), run.bare()).message.startswith("the host's log starts inside")
+
+
+def test_swapped_logs_are_named():
+    run = s.admitted()
+    run.lines[HOST], run.lines[FRIEND] = run.lines[FRIEND], run.lines[HOST]
+    assert judged(Admission(), run.bare()).message.startswith("the logs are swapped")
+
+
+@pytest.mark.parametrize("last", [b"", b"\n"])
+def test_lines_that_end_in_cr_alone_are_named(last):
+    run = s.admitted()
+    logs = {name: data.replace(b"\n", b"") + last for name, data in run.data().items()}
+    finding = judged(Admission(), run.bare(logs))
+    assert finding.status == "inconclusive"
+    assert "CR alone" in finding.message
 
 
 DECIDED_ROW, LATE_ROW = trace("admission-decided", 1000), trace("admission-release-failed", 1251)
@@ -200,6 +266,14 @@ def after_aid(run):
     return s.admit(s.hold(run))
 
 
+def hit_while_waiting(victim):
+    run = s.admitted().insert(
+        HOST, "configured", *[s.hp_loss(FOE).replace("type=0", "type=4")] * 40
+    )
+    return run.insert(HOST, "decided", WAITING, s.hit("B_EX110", victim))
+
+
+DOWN = f"[downed] gate intercept mode=4 logical=1 episode=5EED actor={OWN:X} hp=3"
 TEAM = hex(OWN + 0x4DC)
 
 
@@ -213,6 +287,10 @@ TEAM = hex(OWN + 0x4DC)
         (in_hold(s.loss_in_hold(OWN), s.hp_loss()).drop(HOST, "born"), "fail host_takes_no_damage"),
         (in_hold(s.loss_in_hold(OWN), s.dealt(OWN)), "fail no_dealt_hit_lands_on_the_host"),
         (in_hold(s.loss_in_hold(CLONE)).drop(HOST, "born"), "evidence every_loss_is_someone_elses"),
+        (in_hold(DOWN), "fail host_takes_no_damage"),
+        (in_hold(f"[downed] kill actor={OWN:X}", DOWN), "setup no_dealt_hit_lands_on_the_host"),
+        (hit_while_waiting(OWN), "evidence every_loss_is_someone_elses"),
+        (hit_while_waiting(CLONE), "pass"),
         (s.encounter().drop(HOST, "born"), "pass"),
         (s.admit(held().sample(HOST, hp=22).sample(HOST, hp=21)), "fail sampled_hp_never_falls"),
         (s.admitted().sample(HOST, hp=22).sample(HOST, hp=16), "pass"),

@@ -110,6 +110,11 @@ def test_harmless_changes_to_every_line_change_nothing(story, ending):
     assert [f.message for f in changed.values()] == [f.message for f in plain.values()]
 
 
+def test_a_passing_finding_says_where_to_look():
+    found = findings(("owner-downs", "clone-motions", "hp", "save-identity"), s.encounter())
+    assert all(finding.holds and finding.at for finding in found.values())
+
+
 def test_logs_only_checks_pass_on_logs_alone():
     passing = {
         name

@@ -6,6 +6,7 @@ from tests.judge.checks.outcomes import judged, outcome
 from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST, OWN
 
 NO_ATTACK = "fail a_driven_attack_hurts_the_friend"
+STOP = f"{s.TARGET} stop why=no-session searches=4 forwards=3 forwardFailed=0"
 SPEND_HP_LINES = [s.hp_loss(FOE).replace("type=0", "type=4")] * 40
 
 
@@ -31,6 +32,8 @@ def with_hp_lines_spent(hp_after):
         (s.mirrored().drop(FRIEND, "stats").bare(), "pass"),
         (s.mirrored().log(HOST, s.forward(1)), "fail nothing_is_forwarded"),
         (s.mirrored().log(HOST, s.stats(forwardFailed=1)), "fail nothing_is_forwarded"),
+        (s.mirrored().log(HOST, STOP), "fail nothing_is_forwarded"),
+        (s.mirrored().swap(HOST, "assign", "boss-target"), "pass"),
         (s.mirrored().log(FRIEND, s.stats(vetoes=1)), "fail nothing_is_vetoed"),
         (s.mirrored().log(FRIEND, s.remote_hit(1, refusal=7)), "fail no_remote_hit_arrives"),
         (s.mirrored().log(FRIEND, s.stats(ownerApplied=1)), "fail no_remote_hit_arrives"),
@@ -71,6 +74,16 @@ def past_the_budgets(applied):
 
 
 LOCAL_HIT = (s.hit("M_EX020", frame=800), s.hp_loss(frame=800))
+LANDS_LATE = (s.hit("M_EX020", frame=800), s.hp_loss(frame=801))
+VETOED = "local_hits_are_vetoed_once_covered"
+
+
+def still_covered(**counts):
+    return s.stats(ownerApplied=1, authorityHeld=1, heldMask=2, heldMode=0, **counts)
+
+
+def after_the_veto(*losses):
+    return s.forwarded().insert(FRIEND, "veto frame", *losses)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +117,24 @@ LOCAL_HIT = (s.hit("M_EX020", frame=800), s.hp_loss(frame=800))
             "evidence local_hits_are_vetoed_once_covered",
         ),
         (s.forwarded().log(FRIEND, *SPEND_HP_LINES), "evidence local_hits_are_vetoed_once_covered"),
+        (s.forwarded().log(FRIEND, *LOCAL_HIT).bare(), f"evidence {VETOED}"),
+        (s.forwarded().log(FRIEND, *LOCAL_HIT, still_covered()).bare(), f"fail {VETOED}"),
+        (
+            s.forwarded().log(FRIEND, *LOCAL_HIT, still_covered(vetoNoAuthority=1)).bare(),
+            f"evidence {VETOED}",
+        ),
+        (s.forwarded().log(FRIEND, *LANDS_LATE), f"fail {VETOED}"),
+        (s.forwarded().log(FRIEND, s.hp_loss(frame=800)), f"evidence {VETOED}"),
+        (after_the_veto(s.hp_loss()), "pass"),
+        (
+            after_the_veto(s.hp_loss()).cut(FRIEND, "remote-hit seq=2").bare(),
+            "evidence a_forward_is_applied",
+        ),
+        (after_the_veto(s.hp_loss(), s.hp_loss(frame=750)).bare(), f"fail {VETOED}"),
+        (
+            s.forwarded().drop(HOST, "search-swap", "assign", "stats").bare(),
+            "evidence an_enemy_is_assigned_to_the_friend",
+        ),
         (past_the_budgets(299), "pass"),
         (past_the_budgets(301), "evidence counters_agree_past_the_budgets"),
         (s.mirrored(), "setup host_is_in_forward_mode"),

@@ -68,8 +68,11 @@ EXAMPLES = {
     targeting.Veto: [(1700,)],
     targeting.RemoteHit: [(1, 3, 24, 0, 21)],
     targeting.RemoteHitDropped: [("epoch",)],
-    targeting.TargetStats: [(40, 12, 3, 0, 0, 0, 0)],
-    targeting.TargetingStopped: [()],
+    targeting.TargetStats: [(40, 12, 3, 0, 0, 0, 0, 0, 0, 0, 0)],
+    targeting.TargetingStopped: [(40, 3, 0)],
+    targeting.BossTarget: [(1, 81)],
+    downs.DownForced: [()],
+    admission.LetThrough: [(0, "solo")],
     targeting.MirrorHit: [(2200, True, 2000, 201, 201, 2186, OWN, 6, 0)],
 }
 

@@ -1,0 +1,94 @@
+"""Arrivals at Axel II: the host's must be held, and a friend's must be real."""
+
+from itertools import islice
+
+from judge.checks.admission.lease import Lease, seats, switched_off
+from judge.checks.coop.session import Member
+from judge.checks.games import Game, games
+from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.rules import Objections
+from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, LetThrough
+from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.sync import FriendArrived, HostArrived
+from judge.evidence.log import Line
+from judge.finding import failed
+from scenarios.game.log_marks import STATE_HASH
+from scenarios.game.places import AXEL_II, HALL
+
+# An ack and its arrival are logged in one pass, so a gap this long is not the runner's polling.
+SAME_PASS_SECONDS = 2
+NOBODY_TO_WAIT_FOR = {"disabled", "not-host", "solo"}
+
+
+def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
+    """Whether this is a full log that has gone past the place of `client arrived`."""
+    after = friend.log.after(queued.line.number)
+    loaded = friend.visits(AXEL_II.location)
+    left = any(load.line.number > queued.line.number for load in friend.loads)
+    return bool(loaded) and (left or after.count(STATE_HASH) > 0)
+
+
+def _queued_too_soon(friend: Member, queued: Line, arrival: Line, accepted: str) -> Objections:
+    """The two lines may come in either order, if only trace rows part them."""
+    gap = between(friend.log, queued, arrival)
+    loaded = any(queued.number < load.line.number < arrival.number for load in friend.loads)
+    first, last = (friend.evidence.time_of(line) for line in (queued, arrival))
+    late = first is not None and last is not None and last - first >= SAME_PASS_SECONDS
+    if late or gap.count("") > gap.count("[axel-boundary] "):
+        message = f"{accepted}, queued before it had arrived"
+        yield missing(message, overdue=loaded or late, at=(queued, arrival))
+
+
+def each_ack_follows_a_real_arrival(lease: Lease) -> Objections:
+    """The friend's own log shows it arriving at Axel II in that epoch, and queuing the ack."""
+    for ack in lease.accepted:
+        friend = Member(lease.evidence, ack.slot, hosts=False)
+        accepted = f"the host accepted an ack from {seats([ack.slot])} for epoch {ack.epoch}"
+        arrival = friend.arrivals.get(ack.epoch)
+        queued = next((q for q in read(friend.log, AckQueued) if q.epoch == ack.epoch), None)
+        waited = was_watched(lease.evidence, ack.line, DELIVERY_SECONDS)
+        if withheld := [w.line for w in read(friend.log, AckWithheld) if w.epoch == ack.epoch]:
+            yield failed(f"{accepted}, which it withheld", at=(ack.line, *withheld))
+        elif not queued:
+            played_on = len(list(islice(friend.samples(ack.epoch), 2))) == 2
+            overdue = played_on or waited or friend.has_left(ack.epoch)
+            never = "which it never queued" if arrival else "in which it never arrived"
+            yield missing(f"{accepted}, {never}", overdue=overdue, at=ack.line)
+        elif not arrival:
+            message = f"{accepted}, queued with no `client arrived` line for that epoch"
+            overdue = waited or _played_on_after_loading(friend, queued)
+            yield missing(message, overdue=overdue, at=(ack.line, queued.line))
+        elif arrival.location != AXEL_II.location or queued.room != AXEL_II.location[:2]:
+            yield failed(f"{accepted}, in which it was not at Axel II", (arrival.line, queued.line))
+        elif queued.line.number < arrival.line.number:
+            yield from _queued_too_soon(friend, queued.line, arrival.line, accepted)
+
+
+def _was_warped(host: Game, start: Line, end: Line) -> bool:
+    first, last = (host.evidence.time_of(line) or 0 for line in (start, end))
+    calls = (call for call in host.evidence.calls if call.seat == host.seat)
+    return any(call.args[:1] == ("warp",) and first <= call.t <= last for call in calls)
+
+
+def _a_friend_came_along(host: Game, epochs: set[int]) -> bool:
+    logs = (friend.log for friend in games(host.evidence)[1:])
+    return any(epochs <= {arrival.epoch for arrival in read(log, FriendArrived)} for log in logs)
+
+
+def every_way_in_is_held(host: Game) -> Objections:
+    """Whenever the host walks from the Hall to Axel II with a friend in session, it is held."""
+    halls = {visit.load.line for visit in host.visits(HALL.location)}
+    for hall, load, following in host.visits(AXEL_II.location):
+        stay = between(host.log, load.line, following)
+        arrivals, let_through = read(stay, HostArrived), read(stay, LetThrough)
+        if not hall or hall not in halls or not arrivals or read(stay, Deferred):
+            continue
+        whys = {one.why for one in let_through}
+        if whys & NOBODY_TO_WAIT_FOR or switched_off(host) or _was_warped(host, hall, load.line):
+            continue
+        before = {one.epoch for one in read(between(host.log, hall, load.line), HostArrived)}
+        armed = bool(whys - {"already-published"})
+        followed = bool(before) and _a_friend_came_along(host, {max(before), arrivals[0].epoch})
+        message = "the host came to Axel II from the Hall, and was not held"
+        at = [*(one.line for one in let_through[:1]), arrivals[0].line]
+        yield missing(message, overdue=armed or followed, at=at)

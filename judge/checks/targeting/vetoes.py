@@ -1,0 +1,94 @@
+"""Forward mode: whether a Shadow in the friend's own game hurt it while it was covered."""
+
+from collections.abc import Iterator
+
+from judge.checks.games import Game
+from judge.checks.patience import ran_its_course
+from judge.checks.rules import Objections
+from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack, counted
+from judge.evidence.budgets import HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent
+from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.hits import DealtHit, Hit, HpLoss
+from judge.evidence.lines.targeting import STALE, AuthorityReceived, RemoteHit, TargetStats, Veto
+from judge.finding import failed, inconclusive
+from scenarios.game.objects import SHADOW, ObjectType
+
+# The warm-up is 1.5 s, or 90 frames. The rest is for the hits that straddle its end.
+WARM_UP_FRAMES = 120
+
+
+def _was_forwarded(friend: Game, loss: HpLoss) -> bool:
+    """A forward logs its loss, then its `remote-hit` line with the same new HP."""
+    for hit in read(friend.log.after(loss.line.number - 1), RemoteHit)[:1]:
+        since = friend.losses(between(friend.log, loss.line, hit.line))
+        return hit.applied and hit.native == loss.hp and all(s.actor != loss.actor for s in since)
+    return False
+
+
+def _local_losses(friend: Game) -> Iterator[HpLoss]:
+    """The players' losses that neither a forward nor a `kh2ctl hit` explains."""
+    dealt = {(hit.frame, hit.victim) for hit in read(friend.log, DealtHit)}
+    for loss in friend.losses(friend.log):
+        explained = (loss.frame, loss.actor) in dealt or _was_forwarded(friend, loss)
+        if loss.type == ObjectType.PLAYER and not explained:
+            yield loss
+
+
+def _hit_behind(friend: Game, loss: HpLoss) -> Hit | None:
+    hits = (hit for hit in reversed(read(friend.log, Hit)) if hit.victim == loss.actor)
+    return next((hit for hit in hits if 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND), None)
+
+
+def _was_covered(friend: Game, loss: HpLoss, frame: int) -> bool | None:
+    """Whether the friend was covered on that frame; None if its log cannot tell.
+
+    A lapse has no line of its own, but the next forward is refused as stale.
+    """
+    before = between(friend.room_around(loss.line), None, loss.line)
+    after = friend.log.after(loss.line.number)
+    later, totals = read(after, RemoteHit), read(after, TargetStats)
+    if any(veto.frame == frame for veto in read(friend.log, Veto)):
+        # The loss may be a forward's, until the log has gone past that forward's line.
+        went_on = later or totals or friend.losses(after)
+        return True if went_on and not is_spent(before, REMOTE_HITS) else None
+    held = read(before, AuthorityReceived)
+    if not held:
+        return None if read(before, Veto) else False
+    if not held[-1].covers(friend.seat) or frame - held[-1].frame < WARM_UP_FRAMES:
+        return False
+    if later:
+        return later[0].refusal != STALE
+    if totals and totals[0].covers(friend.seat):
+        earlier = read(between(friend.log, None, loss.line), TargetStats)
+        if totals[0].veto_no_authority == (earlier[-1].veto_no_authority if earlier else 0):
+            return True
+    return ran_its_course(friend.evidence) or None
+
+
+def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
+    """After the warm-up, no local Shadow takes the friend's HP, with or without a veto."""
+    friend = attack.friend
+    for loss in _local_losses(friend):
+        hit = _hit_behind(friend, loss)
+        if hit and hit.attacker != SHADOW.name:
+            continue
+        covered = _was_covered(friend, loss, (hit or loss).frame)
+        if covered is False:
+            continue
+        took = f"took {-loss.delta} HP from the {friend.name}"
+        if not hit:
+            message = f"something {took}, and no [hit] or `remote-hit` line says what"
+            yield inconclusive(message, at=loss.line)
+        elif covered:
+            message = f"a local Shadow {took} while covered; expected a veto, and no loss"
+            yield failed(message, at=(hit.line, loss.line))
+            return
+        else:
+            message = f"a local Shadow {took}, and the log ends before it shows if that was allowed"
+            yield inconclusive(message, at=(hit.line, loss.line))
+    if is_spent(friend.log, OTHER_HITS) or is_spent(friend.log, HP_LOSSES):
+        yield inconclusive(
+            f"the {friend.name}'s [hit] or [hp] budget is spent, so a local hit could hide"
+        )
+    elif not read(friend.log, Veto) and not counted(friend, "vetoes"):
+        yield inconclusive(f"no local hit came for the {friend.name} to veto while covered")
