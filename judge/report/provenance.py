@@ -25,7 +25,8 @@ class Rejudged(NamedTuple):
 
     def __str__(self) -> str:
         parts = [f"the edited scenario {self.scenario}"] if self.scenario else []
-        parts += [f"the added check {name}" for name in self.checks]
+        if self.checks:
+            parts.append(f"the added check{'s' * (len(self.checks) > 1)} {', '.join(self.checks)}")
         return f"Not the run's own verdict: judged afterwards with {' and '.join(parts)}."
 
 

@@ -28,9 +28,17 @@ def sentence(verdict: Verdict) -> str:
         return f"The run ended as its scenario expects: {status}."
     if status is Status.INCONCLUSIVE:
         cause = CAUSES[verdict.finding.cause or Cause.EVIDENCE]
-        return f"The run says nothing about the mod, because {cause}. Run it again."
+        advice = " Run it again." if _met_a_mishap(verdict) else ""
+        return f"The run says nothing about the mod, because {cause}.{advice}"
     subject = verdict.problems[0].subject
     return DEATHS.get(status) or (f"The run failed at {subject}." if subject else "The run failed.")
+
+
+def _met_a_mishap(verdict: Verdict) -> bool:
+    """Only then can the same scenario, unchanged, be expected to do better."""
+    evidence = verdict.evidence
+    troubles = (trouble.finding.message for trouble in evidence.troubles)
+    return bool(evidence.cut_short) or any(text in verdict.finding.message for text in troubles)
 
 
 def _all_held(verdict: Verdict) -> str:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 from judge.report.console import shorten
 from judge.report.pointers import spell_time
+from judge.report.summary import step_subject
 from judge.report.terminal import say
 from runner.interruption import Interruption
 from runner.play.run import play
@@ -156,8 +157,4 @@ class LocalStation:
 
 
 def _gist(step: Step) -> str:
-    written = step.as_written()
-    telling = ("note", "name", "as", "message", "expr", "route", "args", "role", "button")
-    subject = next((written[key] for key in telling if key in written), "")
-    seat = f" [seat {step.instance}]" if step.instance else ""
-    return shorten(" ".join(f"{step.do}{seat} {subject}".split()), 90)
+    return shorten(f"{step.do} {step_subject(step)}".rstrip(), 90)

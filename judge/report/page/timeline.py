@@ -7,12 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from judge.checks.admission.lease import find_leases
+from judge.checks.aids import team_restored_at
+from judge.checks.games import Game
 from judge.evidence.budgets import DOWNS, HP_LOSSES, is_spent
 from judge.evidence.lines.downs import Down
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, HpLoss
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence, seat_name
+from judge.evidence.records import Aid
 from judge.finding import Concluded
 from judge.report.console import shorten
 from judge.report.page import DAMAGED
@@ -118,12 +121,26 @@ def _clips(evidence: Evidence, seat: int) -> Iterator[Mark]:
 
 def _aids(evidence: Evidence, seat: int) -> Iterator[Mark]:
     since: dict[str, float] = {}
+    ended: dict[str, float] = {}
     for aid in evidence.aids:
-        if aid.seat == seat and aid.on:
+        if aid.seat != seat or aid.t < ended.get(aid.name, 0):
+            continue
+        if aid.on:
             since.setdefault(aid.name, aid.t)
-        elif aid.seat == seat and aid.name in since:
-            yield Mark("aid", since.pop(aid.name), aid.t, aid.name)
+        elif aid.name in since:
+            end = ended[aid.name] = _wore_off(evidence, aid)
+            yield Mark("aid", since.pop(aid.name), min(end, evidence.now.t), aid.name)
     yield from (Mark("aid", t, evidence.now.t, name) for name, t in since.items())
+
+
+def _wore_off(evidence: Evidence, off: Aid) -> float:
+    """Switching `protect` off leaves the seat on team 0."""
+    if off.name != "protect":
+        return off.t
+    bodies = (address for t, address in reversed(_sampled(evidence, off.seat, "own")) if t <= off.t)
+    with suppress(Concluded, *DAMAGED):
+        return team_restored_at(Game(evidence, off.seat), next(bodies, None), off.t)
+    return evidence.now.t
 
 
 def _downs(evidence: Evidence, seat: int) -> Iterator[Mark]:

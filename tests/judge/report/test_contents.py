@@ -11,9 +11,11 @@ from judge.report.markdown import report_markdown
 from judge.report.page import logs
 from judge.report.page.saves import save_comparisons
 from judge.report.page.timeline import draw_timeline
-from judge.report.provenance import KEYBLADES, SIMULATED, not_shown
+from judge.report.provenance import KEYBLADES, SIMULATED, Rejudged, not_shown
+from judge.report.summary import sentence
 from judge.report.writing import REPORTS, Reports
 from judge.verdict import judge_run
+from tests.judge.checks import stories
 from tests.judge.journals import Run
 
 
@@ -66,6 +68,27 @@ def test_an_unreadable_line_costs_only_its_own_lane(tmp_path):
     timeline = draw_timeline(judge_run(load_run(run.write())))
     assert [mark.kind for mark in timeline.seats[0].events] == ["down"]
     assert [gap.partition(":")[0] for gap in timeline.unread] == ["the host's hits"]
+
+
+@pytest.mark.parametrize("restored", [True, False])
+def test_protect_is_shown_until_the_team_is_restored(passing, restored):
+    run = stories.session().aid("protect", 1).sample(1, team=0).aid("protect", 1, False).wait(5)
+    end = run.sample(1, team=1).t if restored else None
+    evidence = run.wait(5).evidence()
+    verdict = replace(judge_run(load_run(passing.folder)), evidence=evidence)
+    (aid,) = (mark for mark in draw_timeline(verdict).seats[1].events if mark.kind == "aid")
+    assert aid.end == (end or evidence.now.t)
+
+
+def test_a_rerun_is_advised_only_after_a_mishap(tmp_path):
+    evidence = load_run(Run(tmp_path).step("assert", expr="log_count('x', 0) == 0").write())
+    lacking, cut = judge_run(evidence), judge_run(replace(evidence, cut_short="it was cut"))
+    assert sentence(lacking).endswith("evidence is missing.")
+    assert sentence(cut).endswith("Run it again.")
+
+
+def test_added_checks_are_listed_once():
+    assert str(Rejudged(None, ["hp", "coop"])).endswith("with the added checks hp, coop.")
 
 
 def test_snapshots_are_compared_in_labelled_rows(tmp_path):
