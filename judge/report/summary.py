@@ -56,6 +56,8 @@ def step_subject(step: Step) -> str:
     written = step.as_written()
     telling = ("note", "name", "as", "message", "expr", "route", "args", "role", "button")
     subject = next((written[key] for key in telling if key in written), "")
+    if subject == written.get("message"):  # it is what the step says if it does not hold
+        subject = f"or else: {subject}"
     seat = f"[seat {step.instance}]" if step.instance else ""
     return " ".join(f"{seat} {subject}".split())
 

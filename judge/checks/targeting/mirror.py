@@ -31,7 +31,8 @@ def _attacks_on_own_body(friend: Game) -> list[MirrorHit]:
 
 def _lowered_hp(friend: Game, hit: MirrorHit) -> bool:
     for loss in friend.losses(friend.room_around(hit.line)):
-        if loss.actor == hit.victim and 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND:
+        follows = loss.actor == hit.victim and 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND
+        if follows and friend.is_native(loss):
             return True
     seen = friend.evidence.time_of(hit.line)
     if seen is None or not is_spent(friend.log, HP_LOSSES):

@@ -46,6 +46,7 @@ def with_hp_lines_spent(hp_after):
         (mirror_hit_with("setFrame=690", "setFrame=701"), NO_ATTACK),
         (mirror_hit_with(f"@{OWN:X}", f"@{CLONE:X}"), NO_ATTACK),
         (s.mirrored().drop(FRIEND, "[hp]"), NO_ATTACK),
+        (s.mirrored().log(FRIEND, s.dealt().replace("frame 500", "frame 700")), NO_ATTACK),
         (with_hp_lines_spent(16), "pass"),
         (with_hp_lines_spent(19), "evidence a_driven_attack_hurts_the_friend"),
         (s.mirrored().log(HOST, s.hp_loss(CLONE), s.stats()), "fail clone_takes_no_damage"),
