@@ -13,7 +13,6 @@ from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import PurePath
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
@@ -21,6 +20,7 @@ from urllib.parse import urlsplit
 from distributed import Client, Future, KilledWorker
 from distributed.comm.core import CommClosedError
 
+from runner import __version__
 from runner.cluster import tasks
 from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
@@ -46,7 +46,7 @@ class RemoteStation:
         self._stopping: Future[None] | None = None
 
     def open(self) -> Identity:
-        order = (self._suite, version("twoseat"), self._video)
+        order = (self._suite, __version__, self._video)
         loan = self._submit(tasks.lend, *order, key=self._suite)
         identity = self._wait(loan, time.monotonic() + LENDING_SECONDS)
         self._loan = loan

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Mapping
-from importlib.metadata import version
 from typing import Any, cast
 
 from distributed import WorkerPlugin, get_worker
 
 from judge.evidence.files import FolderFiles
 from judge.report.terminal import say
+from runner import __version__
 from runner.cluster.transfer import CHUNK_BYTES, local_path
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
@@ -74,7 +74,7 @@ def _keeper() -> RigKeeper:
 
 
 def lend(suite: str, callers_version: str, video: bool) -> Identity:
-    if (ours := version("twoseat")) != callers_version:
+    if (ours := __version__) != callers_version:
         raise RigUnavailable(f"it has twoseat {ours}, and the caller has {callers_version}")
     return _keeper().lend(suite, video)
 

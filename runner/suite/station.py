@@ -12,6 +12,7 @@ from judge.report.console import shorten
 from judge.report.pointers import spell_time
 from judge.report.summary import step_subject
 from judge.report.terminal import say
+from runner import __version__
 from runner.interruption import Interruption
 from runner.play.run import play
 from runner.play.stage import RunSettings
@@ -75,11 +76,10 @@ class Setup:
         return self.config.steps if self.config else self.settings.steps_file
 
     def digest(self) -> str:
-        from importlib.metadata import version
 
         steps = self.steps_file
         facts = (
-            version("twoseat"),
+            __version__,
             platform.node(),
             {**vars(self.settings), "out": None, "protected": None},
             self.config,
