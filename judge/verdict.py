@@ -11,6 +11,7 @@ from judge.evidence.model import Evidence, seat_name
 from judge.finding import Finding, Status, failed, inconclusive, passed, worst
 from judge.replay import Replay, StepVerdict
 from scenarios.format.step import Check
+from scenarios.format.steps.games import Crash, Freeze
 
 EXIT_CODES = {
     Status.PASS: 0,
@@ -88,11 +89,19 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     expected = Status(evidence.scenario.expect if evidence.scenario else Status.PASS)
     status = problems[0].finding.status if problems else Status.PASS
     ok = status is expected and not changed and not evidence.cut_short
+    ok = ok and not (status in (Status.CRASH, Status.HANG) and _died_too_soon(evidence))
     if not problems and status is not expected:
         problems.append(Entry(failed(f"the scenario expects {expected}, but every step held")))
     if changed:
         problems.insert(0, Entry(failed(f"protected files changed: {', '.join(changed[:10])}")))
     return Verdict(evidence, steps, [*checked, *added], problems, warnings, changed, expected, ok)
+
+
+def _died_too_soon(evidence: Evidence) -> bool:
+    """A scenario that forces a death has not shown it if something else died first."""
+    steps = evidence.scenario.all_steps if evidence.scenario else ()
+    forced = {number for number, step in enumerate(steps) if isinstance(step, Crash | Freeze)}
+    return bool(forced) and forced.isdisjoint(evidence.steps)
 
 
 def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:

@@ -111,6 +111,8 @@ def _parse_yaml(data: bytes) -> Any:
         where = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         quoted = "double-quoted" in (error.context or "")
         hint = "; put text with backslashes in single quotes" if quoted else ""
+        if "'%'" in (error.problem or ""):
+            hint = "; put a value that starts with % in single quotes"
         raise DocumentError(f"is not YAML{where}: {error.problem}{hint}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise DocumentError(f"is not YAML: {error}") from None

@@ -98,6 +98,10 @@ def _is_never_empty(term: Term) -> bool:
 def _denies(call: ast.AST) -> bool:
     """`all(x != y for x in xs)` says that there is no y, which an empty list does show."""
     match call:
+        case ast.Call(
+            _, [ast.GeneratorExp(ast.Constant(False)) | ast.ListComp(ast.Constant(False))]
+        ):
+            return True
         case ast.Call(_, [ast.GeneratorExp(test, [loop]) | ast.ListComp(test, [loop])]) if (
             not loop.ifs
         ):

@@ -149,7 +149,9 @@ def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Sta
         if not endpoint.keys and not all(is_loopback(urlsplit(a).hostname) for a in workers):
             raise RigUnavailable(f"{endpoint} has workers beyond loopback without mutual TLS")
         if not rigs:
-            start = f"python -m runner.cluster worker {endpoint}"
+            start = f"python -m runner.cluster worker {endpoint}" + " --tls DIR" * bool(
+                endpoint.keys
+            )
             raise RigUnavailable(f"{endpoint} has no worker. On each rig PC, run: {start}")
         stations = (RemoteStation(client, rigs[name], name, video=video) for name in sorted(rigs))
         yield [held.enter_context(closing(station)) for station in stations]

@@ -20,8 +20,7 @@ ACTOR_POINTERS = (memory.OWN_PLAYER, memory.FOLLOWED_ACTOR, memory.ENTITY_LIST_H
 
 
 async def _log_end(stage: Stage, read: Read) -> Any:
-    stage.logs.catch_up()
-    return list(stage.logs.end_of(read.detail))
+    return list(await stage.logs.settled_end(read.detail))
 
 
 async def _room(stage: Stage, read: Read) -> Any:

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from judge.finding import Cause, Finding, Status, inconclusive
@@ -13,6 +14,7 @@ from scenarios.game import log_marks, memory
 
 PERIOD_SECONDS = 0.25
 FOREIGN_GAME_PERIOD_SECONDS = 2
+LISTING_SECONDS = 10
 HANG_SECONDS = 30
 EXCUSED_HANG_SECONDS = 300
 DUMP_SECONDS = 60
@@ -37,9 +39,26 @@ class Watchdog:
                 self._give_up(f"the run went past its limit of {limit}", Cause.HARNESS)
 
     async def watch_for_foreign_games(self) -> None:
-        while not (pids := await asyncio.to_thread(self._stage.rig.foreign_games)):
+        """Asking kh2ctl starts a process, so it is asked on every other look only."""
+        for look in count(1):
+            pids = await asyncio.to_thread(self._stage.rig.foreign_games)
+            if not pids and look % 2 == 0 and (unowned := await self._unowned_games()):
+                await asyncio.sleep(PERIOD_SECONDS)  # its list of owned games can fail to read
+                pids = sorted(unowned & await self._unowned_games())
+            if pids:
+                self._give_up(f"a game that is not ours appeared (pid {pids[0]})", Cause.SETUP)
+                return
             await asyncio.sleep(FOREIGN_GAME_PERIOD_SECONDS)
-        self._give_up(f"a game that is not ours appeared (pid {pids[0]})", Cause.SETUP)
+
+    async def _unowned_games(self) -> set[int]:
+        stage = self._stage
+        with suppress(RigError, LookupError, TypeError):
+            games = (await stage.tools.call(["instances"], seconds=LISTING_SECONDS))["instances"]
+            # A game that is being launched is not owned yet.
+            if not stage.launching.locked():
+                unowned = {game["processId"] for game in games if game["owned"] is False}
+                return unowned - set(stage.launched)
+        return set()
 
     async def watch_for_hangs(self) -> None:
         while True:

@@ -11,6 +11,8 @@ from judge.evidence.log import Log, LogFile, Position
 from runner.recording.journal import Journal
 from runner.rig.interface import Rig, Stream
 
+LINE_SECONDS = 0.05
+
 
 @dataclass
 class _Followed:
@@ -24,6 +26,7 @@ class Logs:
         self.files: dict[str, LogFile] = {}
         self._journal = journal
         self._followed: dict[str, _Followed] = {}
+        self._unfinished: dict[str, Position] = {}
         self._growth = asyncio.Event()
 
     def follow(self, source: Stream, copy: Path) -> None:
@@ -44,6 +47,15 @@ class Logs:
 
     def end_of(self, name: str) -> Position:
         return self._followed[name].end if name in self._followed else Position()
+
+    async def settled_end(self, name: str) -> Position:
+        """A line's text and its newline are two writes, so one in mid-write is given a moment."""
+        self.catch_up()
+        if (end := self.end_of(name)).tail and self._unfinished.get(name) != end:
+            self._unfinished[name] = end
+            await asyncio.sleep(LINE_SECONDS)
+            self.catch_up()
+        return self.end_of(name)
 
     def current(self, name: str) -> Log:
         self.catch_up()

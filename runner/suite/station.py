@@ -21,6 +21,7 @@ from runner.requirements import needs_of
 from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigUnavailable
 from runner.suite.job import Job
+from runner.suite.killed import saves_changed_since_a_kill
 from scenarios.format.step import Step
 
 NewFolder = Callable[[], Path]
@@ -129,6 +130,8 @@ class LocalStation:
             self._say(f"{file.path}: {total} steps on the {rig.kind} rig{seed}", "bold")
             rebuilt = [n for n, first in self._first_files.items() if build["files"][n] != first]
             warnings = [f"rebuilt since the suite began: {', '.join(rebuilt)}"] if rebuilt else []
+            if rig.kind == "live":
+                warnings += saves_changed_since_a_kill(self._settings.out, rig.saves)
             play(job.attempt(new_folder(), *warnings), rig, self._settings, progress, self._stop)
 
     def _rig_for(self, job: Job) -> Rig:

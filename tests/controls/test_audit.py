@@ -25,6 +25,7 @@ SAVES = {
     "seat1": "hp(1)",
 }
 SOUND = [
+    "all(False for a in actors() if a['objectType'] == 3)",
     "room() == (5, 6)",
     "room()[0] in (2, 5)",
     "room() != (4, 26)",

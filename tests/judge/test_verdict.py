@@ -174,6 +174,14 @@ def test_an_expected_status_decides_the_exit_code(tmp_path, expect, expr, code, 
     assert (found, report["status"]) == (code, status)
 
 
+@pytest.mark.parametrize(("reached", "code"), [(True, 0), (False, 2)])
+def test_an_expected_crash_must_be_the_one_that_was_forced(tmp_path, reached, code):
+    run = Run(tmp_path, expect="crash")
+    run.step("crash") if reached else run.plan["steps"].append({"do": "crash"})
+    run.add("trouble", status="crash", cause=None, message="gone", endsRun=True, bundle=[])
+    assert rejudge(run.write())[0] == code
+
+
 def edited(run, tmp_path, change):
     folder = run.write()
     plan = json.loads(json.dumps(run.plan))

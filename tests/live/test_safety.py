@@ -46,7 +46,9 @@ def test_somebody_elses_game_means_nothing_is_started(desk):
     assert [start["args"] for start in desk.starts("kh2ctl")] == [["instances"]]
 
 
-def test_somebody_elses_game_ends_a_run_and_is_left_alone(desk):
+@pytest.mark.parametrize("settings", [{}, {"game_process": "only kh2ctl can tell"}])
+def test_somebody_elses_game_ends_a_run_and_is_left_alone(desk_with, settings):
+    desk = desk_with(**settings)
     runner = desk.start([LAUNCH, LONG_INPUT])
     desk.wait_for("kh2ctl", "player-input")
     with foreign_game(desk.standins) as game:
@@ -169,3 +171,13 @@ def test_after_a_hard_kill_the_folder_is_judged_and_the_next_run_ends_only_ours(
         eventually(lambda: len(desk.starts("game")) == 2)
         assert desk.run([LAUNCH]).code == 3
         assert [start["pid"] for start in desk.survivors()] == [game.pid]
+
+
+def test_a_save_that_changed_in_a_killed_run_is_named_by_the_next(desk):
+    runner = desk.start([LAUNCH, LONG_INPUT])
+    desk.wait_for("kh2ctl", "player-input")
+    (desk.checkout / "build/rig/saves/stray.png").write_bytes(b"written past the guard")
+    runner.kill()
+    runner.wait()
+    (warning,) = desk.run([{"do": "wait", "ms": 0}]).report["warnings"]
+    assert warning.endswith("which was killed: saves/stray.png")

@@ -1,0 +1,23 @@
+"""A run that was killed outright never hashed the saves again, so the next one does it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from judge.evidence.journal import JournalReader, UnreadableRun
+from judge.evidence.records import JOURNAL, Digests
+from runner.recording.digests import hash_saves
+
+
+def saves_changed_since_a_kill(out: Path, saves: Path) -> list[str]:
+    """A warning and no more, because somebody may have played the game since."""
+    with suppress(OSError, UnreadableRun):
+        for journal in sorted(out.glob(f"*/{JOURNAL}"))[-1:]:
+            reader = JournalReader()
+            with journal.open("rb") as lines:
+                reader.read(lines)
+            run = reader.evidence()
+            if run.cut_short and run.header.rig == "live" and "saves" in run.digests:
+                changed = ", ".join(Digests(run.digests["saves"].before, hash_saves(saves)).changed)
+                killed = f"{journal.parent.name}, which was killed"
+                return [f"saves changed during or after {killed}: {changed}"] if changed else []
+    return []
