@@ -9,12 +9,11 @@ from pathlib import Path
 
 from judge.report.terminal import say
 from runner.rig.config import RigConfig, choose_rig, find_checkout
-from runner.rig.interface import RigUnavailable
+from runner.rig.interface import UNAVAILABLE, RigUnavailable
 from runner.selection import Selection, files_here, select
 from scenarios.suggestion import suggest
 
 INVALID = 1
-UNAVAILABLE = 3
 INCONCLUSIVE = 4
 COUNTS = {"repeat": (1, 1000), "retry": (0, 100), "jobs": (1, 64)}
 LOCAL_FLAGS = ("seed", "fault", "jobs", "doctor", "until", "hold_on_failure")

@@ -18,7 +18,7 @@ from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatReco
 from scenarios.format.loading import parse_scenario
 from scenarios.format.problems import InvalidScenario
 
-RUN_FOLDER_NAME = re.compile(r"\d{8}-\d{6}_.+_\d+")
+RUN_NAME = re.compile(r"(?P<started>\d{8}-\d{6})_(?P<scenario>.+)_\d+")
 
 
 def game_log_name(pid: int) -> str:
@@ -47,7 +47,7 @@ def load_run(path: Path) -> Evidence:
             return _verified(_from_report(files), files)
     except OSError as error:
         raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
-    if RUN_FOLDER_NAME.fullmatch(path.name):
+    if RUN_NAME.fullmatch(path.name):
         return Evidence(Header(rig="unknown"), cut_short="the run ended before it wrote a record")
     raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from judge.evidence.records import Aid, Header, Remark, Trouble
 from judge.finding import Cause, cause_named_in, inconclusive
+from scenarios.format.steps.piloting import STUCK_EXIT
 
 Report = Mapping[str, Any]
-PILOT_STUCK = 3
 
 
 def header_of(report: Report) -> Header:
@@ -48,7 +48,7 @@ def troubles_of(report: Report) -> list[Trouble]:
 def remarks_of(report: Report) -> list[Remark]:
     remarks = []
     for place, result in _results(report):
-        if result.get("exit") == PILOT_STUCK:
+        if result.get("exit") == STUCK_EXIT:
             remarks.append(f"{place}: the pilot got stuck")
         if result.get("reached") is False:
             remarks.append(f"{place}: its `until` never came")
@@ -68,7 +68,7 @@ def _results(report: Report) -> Iterator[tuple[str, Report]]:
 
 
 def _error_in(result: Report) -> str | None:
-    if result.get("exit") not in (None, 0, PILOT_STUCK) and not result.get("stopped"):
+    if result.get("exit") not in (None, 0, STUCK_EXIT) and not result.get("stopped"):
         return f"exit code {result['exit']}"
     if result.get("error") and ("presses" in result or result.get("ok") is False):
         return str(result["error"])

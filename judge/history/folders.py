@@ -1,16 +1,15 @@
 """Find the run folders that a command line names."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
+from judge.evidence.loading import RUN_NAME
 from judge.evidence.records import JOURNAL
 from judge.wildcards import is_pattern, matches
 
-RUN_NAME = re.compile(r"(?P<started>\d{8}-\d{6})_(?P<scenario>.+)_\d+")
 RUN_FILES = (REPORT, JOURNAL)
 
 

@@ -9,11 +9,10 @@ from typing import Any
 
 from judge.evidence.files import REPORT, open_log
 from judge.evidence.journal import MALFORMED, UnreadableRun
-from judge.evidence.loading import from_logs, game_log_name, load_run, open_run
+from judge.evidence.loading import RUN_NAME, from_logs, game_log_name, load_run, open_run
 from judge.evidence.model import Evidence, Files
 from judge.evidence.records import JOURNAL, SeatRecord
 from judge.finding import Cause, Status
-from judge.history.folders import RUN_NAME
 from judge.history.record import UNRECORDED, RunRecord
 from judge.report.data import report_data
 from judge.verdict import judge_run

@@ -12,9 +12,7 @@ from runner.cluster.endpoint import DEFAULT_PORT, LOOPBACK, BadEndpoint, Endpoin
 from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.config import choose_rig
-from runner.rig.interface import RigUnavailable
-
-UNAVAILABLE = 3
+from runner.rig.interface import UNAVAILABLE, RigUnavailable
 
 
 def endpoint_or_exit(parser: ArgumentParser, address: str, keys: Path | None) -> Endpoint:

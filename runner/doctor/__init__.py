@@ -6,10 +6,8 @@ from judge.report.terminal import say
 from runner.doctor.chart import Chart
 from runner.doctor.standing import check_files, check_kh2ctl
 from runner.rig.config import RigConfig
-from runner.rig.interface import RigUnavailable
+from runner.rig.interface import UNAVAILABLE, RigUnavailable
 from runner.rig.live.bench import LiveBench
-
-UNAVAILABLE = 3
 
 
 def doctor(config: RigConfig, boot: bool) -> int:

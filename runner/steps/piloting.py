@@ -9,9 +9,7 @@ from runner.bots.stall import Stuck
 from runner.play.stage import Stage, finding_for
 from runner.steps.binding import Result, perform, setup_failure
 from scenarios.format.steps.games import Protect
-from scenarios.format.steps.piloting import Pilot, PilotWait
-
-STUCK_EXIT = 3
+from scenarios.format.steps.piloting import STUCK_EXIT, Pilot, PilotWait
 
 
 class _Flight(NamedTuple):

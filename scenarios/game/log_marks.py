@@ -17,7 +17,7 @@ HOLD_RELEASED = "[combat-admission] released "
 RELEASE_MET_EVENT = ("[combat-admission] release-waiting-event ", "[combat-admission] release-via ")
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
-GAME_FAULTS = ("EXCEPTION", "[crash]")
+EXCEPTION, CRASH = GAME_FAULTS = ("EXCEPTION", "[crash]")
 MIRROR_ON = "[enemy-mirror] configured=1 "
 TARGETING_CONFIGURED = "[enemy-target] configure "
 TARGET_ASSIGNED = "[enemy-target] assign "

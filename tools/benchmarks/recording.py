@@ -168,7 +168,7 @@ def _worst_skew(left: list[tuple[float, int]], right: list[tuple[float, int]]) -
     return max(gaps) * FPS / GAME_FPS
 
 
-def measure(seconds: float = 10) -> list[Row]:
+def measure(seconds: float = 20) -> list[Row]:
     if missing := [program for program in ("Xvfb", "ffmpeg") if not shutil.which(program)]:
         raise Unavailable(f"it needs {' and '.join(missing)}")
     return [

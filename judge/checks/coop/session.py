@@ -18,6 +18,7 @@ from judge.evidence.lines.sync import (
 )
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
+from scenarios.game.log_marks import CRASH, EXCEPTION
 
 Arrival = HostArrived | FriendArrived
 
@@ -50,11 +51,11 @@ class Member(Game):
 
     @cached_property
     def exceptions(self) -> list[Line]:
-        return list(self.log.find("EXCEPTION"))
+        return list(self.log.find(EXCEPTION))
 
     @cached_property
     def crashes(self) -> list[Line]:
-        return list(self.log.find("[crash]"))
+        return list(self.log.find(CRASH))
 
     def samples(self, epoch: int) -> Iterator[StateHash]:
         """The state hashes that follow its arrival in that epoch."""

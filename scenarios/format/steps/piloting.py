@@ -7,6 +7,8 @@ from scenarios.declaration import Count, Name, Seat, Seconds
 from scenarios.format.step import Step
 from scenarios.format.steps.downing import REVIVE_HOLD_MS, HoldMillis
 
+STUCK_EXIT = 3  # in a pilot's result
+
 
 class Pilot(Step, called="pilot"):
     """Play a route file on a seat. Getting stuck is inconclusive.
