@@ -32,7 +32,6 @@ RANGES = {span.label: span for span in (*SNAPSHOT_RANGES, FORMS)}
 CHARACTER_ROW_SIZE = 0x114
 FORM_ROW_SIZE = 0x38
 DIFFICULTY = Field(SAVE + 0x2498, "u8")
-CURRENT_FORM = Field(SAVE + 0x3524, "u8")
 
 
 def form_row(form: int) -> int:
