@@ -44,6 +44,7 @@ class Seat {
     if (clip !== this.#clip) {
       this.#clip = clip;
       video.src = clip.url;
+      this.part(".source").textContent = "";
     }
     if (video.readyState < video.HAVE_METADATA) return;
     const { frames } = clip;

@@ -13,8 +13,10 @@ from tests.needs import require
 from tests.runner.playing import call, play
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=hacked=1><!--"
+# A clip can hold its first frame before the page hears of it. The caption comes with the seek.
 VIDEOS = """() => [...document.querySelectorAll('.seat video')].map(v =>
-    v.hidden || v.seeking || v.readyState < 2 || !v.videoWidth ? null
+    v.hidden || v.seeking || v.readyState < 2 || !v.videoWidth
+    || !v.closest('.seat').querySelector('.source').textContent ? null
     : {file: decodeURIComponent(v.src).split('/').pop(), seconds: v.currentTime})"""
 SMALL_RUNS = {
     "CRASH": ([{"do": "boot"}, {"do": "crash"}], 1),
@@ -65,7 +67,7 @@ def visit(browser):
 
 def videos(page):
     """What each seat shows, once they all show a frame."""
-    for _ in range(200):
+    for _ in range(600):
         if all(shown := page.evaluate(VIDEOS)):
             return shown
         page.wait_for_timeout(50)
@@ -117,12 +119,14 @@ def test_the_keyboard_plays_both_seats_in_step(passing, visit):
     page = visit(passing.folder)
     page.keyboard.press("n")
     before = videos(page)
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     page.keyboard.press("Space")
-    page.wait_for_timeout(500)
+    page.clock.run_for(500)
     assert page.evaluate("[...document.querySelectorAll('.seat video')].every(v => !v.paused)")
     page.keyboard.press("Space")
     moved = [new["seconds"] - old["seconds"] for old, new in zip(before, videos(page), strict=True)]
-    assert moved[0] > 0.4
+    assert moved[0] == pytest.approx(0.5, abs=0.1)
     assert moved[1] == pytest.approx(moved[0], abs=0.04)
 
 
