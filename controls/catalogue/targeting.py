@@ -6,7 +6,7 @@ from controls.spoiling.logs import Logged, appended, doubled, edited, inserted, 
 from controls.spoiling.material import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, watched_for_longer
 from judge.checks.games import Game
-from judge.checks.targeting.attack import counted
+from judge.checks.targeting.attack import Attack
 from judge.evidence.budgets import FORWARDS, HP_LOSSES, MIRROR_HITS, is_spent
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import Hit, HpLoss
@@ -32,6 +32,10 @@ from scenarios.game.objects import ObjectType
 control = Subject(TargetMirror, TargetForward)
 
 HURTS = "a_driven_attack_hurts_the_friend"
+
+
+def _searches(case: Case) -> int:
+    return Attack(case.evidence, case.check.friend).host_counts["searches"]
 
 
 def _friend(case: Case) -> Log:
@@ -72,13 +76,13 @@ def _(case: Case) -> Evidence:
 
 @control("every enemy is assigned to the host", "an_enemy_is_assigned_to_the_friend")
 def _(case: Case) -> Evidence:
-    need(case.evidence.steps and counted(case.host, "searches"))
+    need(case.evidence.steps and _searches(case))
     return with_fields(case.evidence, read(case.host.log, Assign), owner=0)
 
 
 @control("only another kind of enemy is assigned", "an_enemy_is_assigned_to_the_friend")
 def _(case: Case) -> Evidence:
-    need(getattr(case.check, "object_id", None) and counted(case.host, "searches"))
+    need(getattr(case.check, "object_id", None) and _searches(case))
     return with_fields(case.evidence, read(case.host.log, Assign), objectId=1)
 
 

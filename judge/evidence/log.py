@@ -1,13 +1,15 @@
 """A log that is searched by text and addressed by line, and may still be growing.
 
-A repeated question costs only the new lines, and the log is never held in memory whole. A new
-question skips the blocks whose outline, their distinct lines without numbers, lacks its text.
+It is kept as an index of blocks, never whole. A question skips each block whose outline, its
+distinct lines without their numbers, lacks the text. A block is searched once for each text.
 """
 
+import re
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from io import BytesIO
 from threading import Lock
 from typing import NamedTuple, Self
 
@@ -34,16 +36,21 @@ class Line:
 
 class _Block(NamedTuple):
     lines_before: int
+    last_line: int
     start: int
     end: int
+    outline: bytes | None  # None where the lines are too varied for one to help
+
+    def may_hold(self, outlined: bytes) -> bool:
+        return self.outline is None or outlined in self.outline
 
 
-@dataclass
-class _Search:
-    scanned: int = 0
-    lines_scanned: int = 0
-    numbers: "array[int]" = field(default_factory=lambda: array("q"))
-    starts: "array[int]" = field(default_factory=lambda: array("q"))
+class _Hits(NamedTuple):
+    """The lines of a block that hold some text, and where in the block each starts."""
+
+    block: _Block
+    numbers: "array[int]"
+    starts: "array[int]"
 
 
 def decode(data: bytes) -> str:
@@ -53,39 +60,39 @@ def decode(data: bytes) -> str:
 class LogFile:
     def __init__(self, name: str, read: ReadBytes) -> None:
         self.name, self.read = name, read
-        self._lines = 0
+        self._lines = self._indexed = 0
         self._blocks: list[_Block] = []
-        self._outlines: dict[_Block, bytes | None] = {}
-        self._searches: dict[bytes, _Search] = {}
+        self._candidates: dict[bytes, tuple[int, list[_Block]]] = {}
+        self._hits: dict[tuple[bytes, int], _Hits] = {}
         self._lock = Lock()  # the runner evaluates expressions off its event loop
 
     @classmethod
     def of(cls, name: str, data: bytes) -> Self:
         return cls(name, lambda offset, length: data[offset : offset + length])
 
-    @property
-    def _indexed(self) -> int:
-        return self._blocks[-1].end if self._blocks else 0
-
     def end(self) -> Position:
         """Take in whatever has been added, and say how far the log now goes."""
-        with self._lock:
-            return self._index()
-
-    def _index(self) -> Position:
         wanted = BLOCK_BYTES
-        while True:
-            start = self._indexed
-            data = self.read(start, wanted)
-            if length := data.rfind(b"\n") + 1:
-                if self._blocks and start - self._blocks[-1].start < BLOCK_BYTES // 2:
-                    self._blocks[-1] = self._blocks[-1]._replace(end=start + length)
-                else:
-                    self._blocks.append(_Block(self._lines, start, start + length))
-                self._lines += data.count(b"\n")
-            if len(data) < wanted:
-                return Position(self._lines, len(data) - length)
-            wanted = BLOCK_BYTES if length else 2 * wanted
+        with self._lock:
+            while True:
+                data = self.read(self._indexed, wanted)
+                if length := data.rfind(b"\n") + 1:
+                    self._index(data[:length])
+                if len(data) < wanted:
+                    return Position(self._lines, len(data) - length)
+                wanted = BLOCK_BYTES if length else 2 * wanted
+
+    def _index(self, data: bytes) -> None:
+        shapes = BytesIO(data.translate(None, NUMERALS)).readlines()
+        lines_before, start = self._lines, self._indexed
+        known: bytes | None = b""
+        if self._blocks and start - self._blocks[-1].start < BLOCK_BYTES // 2:
+            lines_before, _, start, _, known = self._blocks.pop()
+        self._lines += len(shapes)
+        self._indexed += len(data)
+        outline = b"".join({*shapes, *BytesIO(known or b"")})
+        kept = None if known is None or len(outline) > LONGEST_OUTLINE else outline
+        self._blocks.append(_Block(lines_before, self._lines, start, self._indexed, kept))
 
     def reaches(self, position: Position) -> bool:
         if position.lines > self._lines and position.lines > self.end().lines:
@@ -105,48 +112,30 @@ class LogFile:
         data = self.read(block.start, block.end - block.start)
         return block.end - len(data.split(b"\n", lines - block.lines_before)[-1])
 
-    def search(self, needle: bytes) -> _Search:
-        """The finished lines that hold `needle`."""
+    def blocks_for(self, needle: bytes) -> list[_Block]:
+        """The blocks that may hold `needle`."""
+        outlined = needle.translate(None, NUMERALS)
         with self._lock:
-            return self._scan(needle)
+            settled, known = self._candidates.get(needle, (0, []))
+            found = known + [b for b in self._blocks[settled:-1] if b.may_hold(outlined)]
+            # The last block may still grow, so it is looked at each time.
+            self._candidates[needle] = max(len(self._blocks) - 1, 0), found
+            return found + [b for b in self._blocks[-1:] if b.may_hold(outlined)]
 
-    def _scan(self, needle: bytes) -> _Search:
-        search = self._searches.setdefault(needle, _Search())
-        first = bisect_right(self._blocks, search.scanned, key=lambda block: block.end)
-        outline = needle.translate(None, NUMERALS)
-        for block in self._blocks[first:]:
-            if not self._may_hold(block, outline):
-                continue
-            base = max(block.start, search.scanned)
-            data = self.read(base, block.end - base)
-            number, counted = max(block.lines_before, search.lines_scanned), 0
-            hit = data.find(needle)
-            while hit >= 0:
-                start, end = data.rfind(b"\n", 0, hit) + 1, data.find(b"\n", hit) + 1
-                number, counted = number + data.count(b"\n", counted, end), end
-                search.numbers.append(number)
-                search.starts.append(base + start)
-                hit = data.find(needle, end or len(data))
-        search.scanned, search.lines_scanned = self._indexed, self._lines
-        return search
-
-    def _may_hold(self, block: _Block, outline: bytes) -> bool:
-        if block is self._blocks[-1]:  # it may still grow
-            return True
-        if block not in self._outlines:
-            data = self.read(block.start, block.end - block.start)
-            shapes = b"\n".join(set(data.translate(None, NUMERALS).split(b"\n")))
-            self._outlines[block] = shapes if len(shapes) <= LONGEST_OUTLINE else None
-        known = self._outlines[block]
-        return known is None or outline in known
-
-    def lines_at(self, starts: "array[int]") -> Iterator[str]:
-        data, base = b"", 0
-        for start in starts:
-            if start >= base + len(data):
-                block = self._blocks[bisect_right(self._blocks, start, key=lambda b: b.end)]
-                data, base = self.read(start, block.end - start), start
-            yield decode(data[start - base : data.find(b"\n", start - base)]).rstrip("\r")
+    def hits(self, needle: bytes, block: _Block) -> _Hits:
+        hits = self._hits.get((needle, block.start))
+        if hits and hits.block is block:
+            return hits
+        hits = _Hits(block, array("q"), array("q"))
+        data = self.read(block.start, block.end - block.start)
+        number, end = block.lines_before, 0
+        while (hit := data.find(needle, end)) >= 0:
+            counted, end = end, data.find(b"\n", hit) + 1 or len(data)
+            number += data.count(b"\n", counted, end)
+            hits.numbers.append(number)
+            hits.starts.append(data.rfind(b"\n", 0, hit) + 1)
+        self._hits[needle, block.start] = hits
+        return hits
 
 
 @dataclass(frozen=True)
@@ -172,32 +161,49 @@ class Log:
     def until(self, end: Position) -> Self:
         return replace(self, end=min(self.end, end))
 
-    def _hits(self, text: str) -> tuple[_Search, slice]:
+    def _blocks_for(self, needle: bytes) -> list[_Block]:
         self.file.reaches(self.end)
-        if "\n" in text or "\r" in text:
-            return _Search(), slice(0, 0)
-        search = self.file.search(text.encode("utf-8", "replace"))
-        first = bisect_left(search.numbers, self.start + 1)
-        return search, slice(first, max(first, bisect_right(search.numbers, self.end.lines)))
+        if not needle or b"\n" in needle or b"\r" in needle:
+            return []
+        blocks = self.file.blocks_for(needle)
+        return [b for b in blocks if self.start < b.last_line and b.lines_before < self.end.lines]
+
+    def _hits(self, text: str, order: int = 1) -> Iterator[_Hits]:
+        needle = text.encode("utf-8", "replace")
+        for block in self._blocks_for(needle)[::order]:
+            _, numbers, starts = self.file.hits(needle, block)
+            own = slice(bisect_right(numbers, self.start), bisect_right(numbers, self.end.lines))
+            if own.start < own.stop:
+                yield _Hits(block, numbers[own], starts[own])
 
     def count(self, text: str) -> int:
         """The lines that hold `text`. An unfinished last line counts."""
         if not text:
             return max(self.end.lines - self.start, 0) + bool(self.end.tail)
-        hits = self._hits(text)[1]
-        return int(hits.stop - hits.start) + (text in decode(self.file.tail(self.end)))
+        finished = sum(len(hits.numbers) for hits in self._hits(text))
+        return finished + (text in decode(self.file.tail(self.end)))
 
     def last_number(self, text: str) -> int:
         """The number of the last finished line that holds `text`, or 0."""
-        search, hits = self._hits(text)
-        return search.numbers[hits.stop - 1] if hits.stop > hits.start else 0
+        return next((hits.numbers[-1] for hits in self._hits(text, order=-1)), 0)
 
     def find(self, text: str) -> Iterator[Line]:
-        """The finished lines that hold `text`, which must not be empty."""
-        search, hits = self._hits(text)
-        texts = self.file.lines_at(search.starts[hits])
-        for number, line in zip(search.numbers[hits], texts, strict=True):
-            yield Line(self.name, number, line)
+        """The finished lines that hold `text`."""
+        for block, numbers, starts in self._hits(text):
+            data = self.file.read(block.start, block.end - block.start)
+            for number, start in zip(numbers, starts, strict=True):
+                yield Line(
+                    self.name, number, decode(data[start : data.find(b"\n", start)]).rstrip("\r")
+                )
+
+    def skim(self, text: str) -> Iterator[list[bytes]]:
+        """In batches, what follows `text` on each finished line. Quicker than numbering them."""
+        needle = text.encode()
+        blocks, rest_of_line = self._blocks_for(needle), re.compile(re.escape(needle) + b"(.*)")
+        first, last = map(self.file.offset_after, (self.start, self.end.lines))
+        for block in blocks:
+            start = max(block.start, first)
+            yield rest_of_line.findall(self.file.read(start, max(min(block.end, last) - start, 0)))
 
     def text(self) -> str:
         self.file.reaches(self.end)

@@ -1,11 +1,13 @@
 """What both targeting modes require: an enemy sent at a friend who can be hurt."""
 
+from functools import cached_property
+
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
 from judge.checks.games import HOST, Game
 from judge.checks.patience import missing, ran_its_course
 from judge.checks.rules import Objections
 from judge.evidence.budgets import ASSIGNS, left_out
-from judge.evidence.lines.grammar import read
+from judge.evidence.lines.grammar import highest, latest, read
 from judge.evidence.lines.targeting import (
     Assign,
     BossTarget,
@@ -23,12 +25,25 @@ from scenarios.game.objects import ObjectType
 ATTACK_SECONDS = 5
 # An [hp] line comes at most this long after its hit.
 FRAMES_TO_LAND = 2
+HOST_COUNTERS = ("searches", "forwards", "forward_failed")
+FRIEND_COUNTERS = ("vetoes", "owner_applied", "owner_refused")
 
 
 class Attack:
     def __init__(self, evidence: Evidence, friend: int, object_id: int | None = None) -> None:
         self.evidence, self.object_id = evidence, object_id
         self.host, self.friend = Game(evidence, HOST), Game(evidence, friend)
+
+    @cached_property
+    def host_counts(self) -> dict[str, int]:
+        """Its cumulative counters, by its `stats` and `stop` lines."""
+        kinds = (TargetStats, TargetingStopped)
+        counts = [highest(self.host.log, kind, HOST_COUNTERS) for kind in kinds]
+        return {name: max(each[name] for each in counts) for name in HOST_COUNTERS}
+
+    @cached_property
+    def friend_counts(self) -> dict[str, int]:
+        return highest(self.friend.log, TargetStats, FRIEND_COUNTERS)
 
     @property
     def assignments(self) -> list[Assign | BossTarget]:
@@ -54,14 +69,6 @@ class Attack:
         waited = ran_its_course(self.evidence) and self.seconds_exposed >= ATTACK_SECONDS
         at = [assign.line for assign in self.assignments[:1]]
         return missing(message, overdue=bool(at) and waited, at=at)
-
-
-def counted(game: Game, counter: str) -> int:
-    """A cumulative counter of the game's `stats` lines, and of `stop` if that has it too."""
-    totals: list[object] = [*read(game.log, TargetStats)]
-    if counter in TargetingStopped._fields:
-        totals += read(game.log, TargetingStopped)
-    return max((getattr(total, counter) for total in totals), default=0)
 
 
 def targeting_is_on(attack: Attack) -> Objections:
@@ -91,13 +98,14 @@ def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
     to_friend = (assign for assign in read(log, Assign) if assign.owner == attack.friend.seat)
     if left_out(log, ASSIGNS) != 0 or any(assign.object_id is None for assign in to_friend):
         yield inconclusive(f"{message}, as far as its `assign` lines can show")
-    elif not counted(attack.host, "searches") and read(log, Forward):
+    elif not attack.host_counts["searches"] and read(log, Forward):
         yield inconclusive(f"the host forwarded a hit, but its log has no `assign` of that {kind}")
-    elif not counted(attack.host, "searches"):
+    elif not attack.host_counts["searches"]:
         yield inconclusive(f"{message}, and its `stats` count no enemy's search", Cause.SETUP)
     else:
         over = ran_its_course(attack.evidence) or bool(read(log, TargetingStopped))
-        yield missing(message, overdue=over, at=[s.line for s in read(log, TargetStats)[-1:]])
+        stats = latest(log, TargetStats)
+        yield missing(message, overdue=over, at=[stats.line] if stats else [])
 
 
 def clone_takes_no_damage(attack: Attack) -> Objections:

@@ -10,11 +10,10 @@ from judge.checks.targeting.attack import (
     Attack,
     an_enemy_is_assigned_to_the_friend,
     clone_takes_no_damage,
-    counted,
 )
 from judge.checks.targeting.vetoes import local_hits_are_vetoed_once_covered
 from judge.evidence.budgets import FORWARDS, REMOTE_HITS, is_spent, left_out
-from judge.evidence.lines.grammar import read
+from judge.evidence.lines.grammar import latest, read
 from judge.evidence.lines.targeting import (
     FORWARD_MODE,
     AuthorityReceived,
@@ -56,7 +55,7 @@ def friend_holds_the_advertisement(attack: Attack) -> Objections:
 
 def a_forward_is_applied(attack: Attack) -> Objections:
     """The friend is not immune: at least one forward takes its HP."""
-    if not _applied(attack) and not counted(attack.friend, "owner_applied"):
+    if not _applied(attack) and not attack.friend_counts["owner_applied"]:
         sent = len(_sent(attack))
         yield attack.never(f"the {attack.friend.name} applied none of {sent} forwarded hit(s)")
 
@@ -69,7 +68,7 @@ def each_forward_is_applied_at_most_once(attack: Attack) -> Objections:
         seen[hit.seq] += 1
         if seen[hit.seq] > max(sent[hit.seq], 1):
             yield failed(f"the {friend.name} applied forward {hit.seq} twice", at=hit.line)
-    for stats in read(friend.log, TargetStats)[-1:]:
+    if stats := latest(friend.log, TargetStats):
         logged = sum(hit.line.number < stats.line.number for hit in applied)
         if stats.owner_applied > logged and not is_spent(friend.log, REMOTE_HITS):
             message = f"the {friend.name} counts {stats.owner_applied} applied hits"
@@ -109,12 +108,25 @@ def counters_agree_past_the_budgets(attack: Attack) -> Objections:
     hidden = left_out(attack.host.log, FORWARDS), left_out(attack.friend.log, REMOTE_HITS)
     if hidden == (0, 0):
         return
-    sent, applied = counted(attack.host, "forwards"), counted(attack.friend, "owner_applied")
+    sent, applied = attack.host_counts["forwards"], attack.friend_counts["owner_applied"]
     spent = "the budget of `forward` or `remote-hit` lines is spent"
     if None in hidden or applied > sent:
         yield inconclusive(f"{spent}, and the counters do not settle the rest")
     else:
         yield warning(f"{spent}; by the counters, {applied} of {sent} forwards were applied")
+
+
+def every_forward_arrives(attack: Attack) -> Objections:
+    """Only a caution: the relay drops hits during an event, and a friend may refuse one."""
+    log = attack.friend.log
+    if is_spent(log, REMOTE_HITS):
+        return
+    answered = {hit.seq for hit in read(log, RemoteHit)}
+    unanswered = (forward for forward in _sent(attack) if forward.seq not in answered)
+    lost = [f.seq for f in unanswered if was_watched(attack.evidence, f.line, DELIVERY_SECONDS)]
+    if lost:
+        took = f"the {attack.friend.name} neither applied nor refused {len(lost)} forward(s)"
+        yield warning(f"{took}; the first has seq {lost[0]}")
 
 
 RULES = Rulebook(
@@ -129,6 +141,7 @@ RULES = Rulebook(
     counters_agree_past_the_budgets,
     clone_takes_no_damage,
     preconditions=[*PRECONDITIONS, host_is_in_forward_mode],
+    cautions=[every_forward_arrives],
 )
 
 

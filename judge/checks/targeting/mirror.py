@@ -12,7 +12,6 @@ from judge.checks.targeting.attack import (
     Attack,
     an_enemy_is_assigned_to_the_friend,
     clone_takes_no_damage,
-    counted,
 )
 from judge.evidence.budgets import HP_LOSSES, MIRROR_HITS, is_spent, left_out
 from judge.evidence.lines.grammar import read
@@ -65,7 +64,7 @@ def a_driven_attack_hurts_the_friend(attack: Attack) -> Objections:
 def nothing_is_forwarded(attack: Attack) -> Objections:
     """The host forwards no hit, by its lines and by its counters."""
     lines = [forward.line for forward in read(attack.host.log, Forward)]
-    count = counted(attack.host, "forwards") + counted(attack.host, "forward_failed")
+    count = attack.host_counts["forwards"] + attack.host_counts["forward_failed"]
     if count := max(count, len(lines)):
         yield failed(f"the host forwarded {count} hit(s); expected none", at=lines[:1])
 
@@ -74,7 +73,7 @@ def nothing_is_vetoed(attack: Attack) -> Objections:
     """The friend cancels no local hit, by its lines and by its counters."""
     friend = attack.friend
     lines = [veto.line for veto in read(friend.log, Veto)]
-    if count := max(counted(friend, "vetoes"), len(lines)):
+    if count := max(attack.friend_counts["vetoes"], len(lines)):
         yield failed(f"the {friend.name} vetoed {count} hit(s); expected none", at=lines[:1])
 
 
@@ -83,7 +82,7 @@ def no_remote_hit_arrives(attack: Attack) -> Objections:
     friend = attack.friend
     lines = [hit.line for hit in read(friend.log, RemoteHit)]
     lines += [hit.line for hit in read(friend.log, RemoteHitDropped)]
-    count = counted(friend, "owner_applied") + counted(friend, "owner_refused")
+    count = attack.friend_counts["owner_applied"] + attack.friend_counts["owner_refused"]
     if count := max(count, len(lines)):
         yield failed(f"the {friend.name} got {count} remote hit(s); expected none", at=lines[:1])
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from judge.checks.games import Game
 from judge.checks.patience import ran_its_course
 from judge.checks.rules import Objections
-from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack, counted
+from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack
 from judge.evidence.budgets import HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent
-from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.grammar import between, latest, read, stream
 from judge.evidence.lines.hits import DealtHit, Hit, HpLoss
 from judge.evidence.lines.targeting import STALE, AuthorityReceived, RemoteHit, TargetStats, Veto
 from judge.finding import failed, inconclusive
@@ -46,7 +46,7 @@ def _was_covered(friend: Game, loss: HpLoss, frame: int) -> bool | None:
     """
     before = between(friend.room_around(loss.line), None, loss.line)
     after = friend.log.after(loss.line.number)
-    later, totals = read(after, RemoteHit), read(after, TargetStats)
+    later, totals = read(after, RemoteHit), next(stream(after, TargetStats), None)
     if any(veto.frame == frame for veto in read(friend.log, Veto)):
         # The loss may be a forward's, until the log has gone past that forward's line.
         went_on = later or totals or friend.losses(after)
@@ -58,9 +58,9 @@ def _was_covered(friend: Game, loss: HpLoss, frame: int) -> bool | None:
         return False
     if later:
         return later[0].refusal != STALE
-    if totals and totals[0].covers(friend.seat):
-        earlier = read(between(friend.log, None, loss.line), TargetStats)
-        if totals[0].veto_no_authority == (earlier[-1].veto_no_authority if earlier else 0):
+    if totals and totals.covers(friend.seat):
+        earlier = latest(between(friend.log, None, loss.line), TargetStats)
+        if totals.veto_no_authority == (earlier.veto_no_authority if earlier else 0):
             return True
     return ran_its_course(friend.evidence) or None
 
@@ -90,5 +90,5 @@ def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
         yield inconclusive(
             f"the {friend.name}'s [hit] or [hp] budget is spent, so a local hit could hide"
         )
-    elif not read(friend.log, Veto) and not counted(friend, "vetoes"):
+    elif not read(friend.log, Veto) and not attack.friend_counts["vetoes"]:
         yield inconclusive(f"no local hit came for the {friend.name} to veto while covered")

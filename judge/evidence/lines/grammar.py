@@ -6,7 +6,7 @@ of the `key=value` word of that name, wherever it stands, so appended fields do 
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
@@ -86,12 +86,16 @@ def headed(head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], 
     return declare
 
 
+def _key(name: str) -> str:
+    return re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+
+
 def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable[[Words], Any]:
     bare, notes = unwrap(hint)
     if bare is Location:
         return _location
     convert = notes[0] if notes else _PLAIN[bare]
-    key = re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+    key = _key(name)
     if name in defaults:
         return lambda words: convert(words[key]) if key in words else defaults[name]
     return lambda words: convert(words[key])
@@ -192,6 +196,25 @@ def latest(log: Log, kind: type[T]) -> T | None:
     """The last line of a kind, with none of the others parsed."""
     records = list(stream(log.after(log.last_number(_GRAMMARS[kind].head) - 1), kind))
     return records[-1] if records else None
+
+
+def highest(log: Log, kind: type, names: Sequence[str]) -> dict[str, int]:
+    """The most that each of these counters reaches. Lines are parsed only if one is irregular."""
+    values = {name: {0} for name in names}
+    patterns = {name: re.compile(rf" {_key(name)}=(\d{{1,18}})[ \r\n]".encode()) for name in names}
+    records: Iterator[Any] = _unfinished(log, kind)
+    for lines in log.skim(_GRAMMARS[kind].head):
+        text = b" %b\n" % b"\n ".join(lines)
+        found = {name: pattern.findall(text) for name, pattern in patterns.items()}
+        if any(len(numbers) != len(lines) for numbers in found.values()):
+            records = stream(log, kind)
+            break
+        for name, numbers in found.items():
+            values[name].add(max(map(int, set(numbers)), default=0))
+    for record in records:
+        for name in names:
+            values[name].add(getattr(record, name))
+    return {name: max(seen) for name, seen in values.items()}
 
 
 def between(log: Log, first: Line | None, last: Line | None) -> Log:

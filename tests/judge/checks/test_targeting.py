@@ -32,6 +32,7 @@ def with_hp_lines_spent(hp_after):
         (s.mirrored().drop(FRIEND, "stats").bare(), "pass"),
         (s.mirrored().log(HOST, s.forward(1)), "fail nothing_is_forwarded"),
         (s.mirrored().log(HOST, s.stats(forwardFailed=1)), "fail nothing_is_forwarded"),
+        (s.mirrored().log(HOST, s.stats(forwards=1), s.stats()), "fail nothing_is_forwarded"),
         (s.mirrored().log(HOST, STOP), "fail nothing_is_forwarded"),
         (s.mirrored().swap(HOST, "assign", "boss-target"), "pass"),
         (s.mirrored().log(FRIEND, s.stats(vetoes=1)), "fail nothing_is_vetoed"),
@@ -64,6 +65,13 @@ def test_target_mirror(run, expected):
 def test_the_assigned_enemy_can_be_named():
     assert outcome(TargetMirror(object_id=302), s.mirrored()) == "pass"
     assert outcome(TargetMirror(object_id=301), s.mirrored()).startswith("fail an_enemy")
+
+
+def test_a_forward_that_never_arrives_is_a_warning():
+    lost = judged(TargetForward(), s.forwarded().log(HOST, s.forward(3)).wait(6))
+    assert lost.holds
+    assert "neither applied nor refused 1 forward(s); the first has seq 3" in lost.warnings[0]
+    assert not judged(TargetForward(), s.forwarded().log(HOST, s.forward(3))).warnings
 
 
 def past_the_budgets(applied):

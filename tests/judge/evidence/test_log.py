@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,10 +13,9 @@ TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n"])
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)
-@given(st.lists(PIECES.map(b"".join), max_size=6), TEXTS)
-def test_a_growing_log_answers_as_rereading_it_would(writes, text):
-    usual, log_module.BLOCK_BYTES = log_module.BLOCK_BYTES, 8
-    try:
+@given(st.lists(PIECES.map(b"".join), max_size=6), TEXTS, st.sampled_from([4, 99]))
+def test_a_growing_log_answers_as_rereading_it_would(writes, text, longest_outline):
+    with patch.multiple(log_module, BLOCK_BYTES=8, LONGEST_OUTLINE=longest_outline):
         data = bytearray()
         file = LogFile("game", lambda offset, length: bytes(data[offset : offset + length]))
         seen = []
@@ -33,8 +34,9 @@ def test_a_growing_log_answers_as_rereading_it_would(writes, text):
                 )
                 found = [(line.number, line.text) for line in log.find("a")]
                 assert found == [(n, line) for n, line in enumerate(finished, 1) if "a" in line]
-    finally:
-        log_module.BLOCK_BYTES = usual
+                assert log.last_number("a") == (found[-1][0] if found else 0)
+                skimmed = sum(map(len, log.after(1).skim("a")))
+                assert skimmed == sum(number > 1 for number, _ in found)
 
 
 def test_a_log_that_has_lost_its_end_is_not_whole():

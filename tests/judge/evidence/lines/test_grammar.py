@@ -3,7 +3,7 @@ import re
 import pytest
 
 from judge.evidence.lines import admission, bodies, downs, hits, sync, targeting
-from judge.evidence.lines.grammar import latest, read, stream
+from judge.evidence.lines.grammar import highest, latest, read, stream
 from judge.evidence.log import Log, LogFile, Position
 from judge.finding import Concluded
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM, HALL
@@ -165,3 +165,30 @@ def test_a_growing_log_is_read_as_far_as_asked():
     assert epochs(early) == [1]
     data += arrived(2) + b"\n"
     assert (epochs(Log(file, file.end())), epochs(early)) == ([1, 2], [1])
+
+
+def stop_line(forwards, end="\r\n"):
+    return f"[enemy-target] stop searches=4 forwardFailed=0 forwards={forwards} tableFull=0{end}"
+
+
+@pytest.mark.parametrize(
+    ("text", "most"),
+    [
+        ("", 0),
+        (stop_line(12) + stop_line(9), 12),
+        (stop_line(1) + stop_line(7, end=""), 7),
+        (stop_line(1, end="") + stop_line(5), 5),
+        (stop_line(1) + stop_line("6\0"), 6),
+    ],
+)
+def test_a_counters_highest_value_is_that_of_the_parsed_lines(text, most):
+    log, kind = log_of(text.encode()), targeting.TargetingStopped
+    assert highest(log, kind, ["forwards"]) == {"forwards": most}
+    assert max((stop.forwards for stop in read(log, kind)), default=0) == most
+
+
+@pytest.mark.parametrize("damaged", ["", "3x", "?"])
+def test_a_damaged_counter_is_not_skimmed_over(damaged):
+    log = log_of((stop_line(0) + stop_line(damaged) + stop_line(0)).encode())
+    with pytest.raises(Concluded):
+        highest(log, targeting.TargetingStopped, ["forwards"])
