@@ -1,5 +1,18 @@
+"""Where the `judge` command starts."""
+
+import gc
 import sys
 
-from judge.cli import main
 
-sys.exit(main())
+def start() -> int:
+    # What is imported lives until the end, so collecting among it only slows a short command.
+    gc.disable()
+    from judge.cli import main
+
+    gc.freeze()
+    gc.enable()
+    return main()
+
+
+if __name__ == "__main__":
+    sys.exit(start())

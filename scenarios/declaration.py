@@ -5,8 +5,11 @@ with its type and a sentence. The schema, validation, reference pages and builde
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, fields
 from enum import Enum, auto
+from functools import cache
+from inspect import Parameter, Signature
+from operator import attrgetter
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -76,8 +79,20 @@ class Declaration:
 
     def __init_subclass__(cls, called: str = "") -> None:
         cls.called = called
-        # Generating __eq__ and __repr__ for every class would double the start-up cost.
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        # Its methods are the shared ones below. Generating them for each class slows every start.
+        dataclass(init=False, eq=False, repr=False)(cls)
+
+    def __init__(self, /, *values: Any, **named: Any) -> None:
+        kind: Any = type(self)
+        try:
+            given = _signature(kind).bind(*values, **named)
+        except TypeError as error:
+            raise TypeError(f"{kind.__name__}: {error}") from None
+        given.apply_defaults()
+        vars(self).update(given.arguments)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and to_json(self) == to_json(other)
@@ -101,16 +116,33 @@ _FIELDS: dict[type[Declaration], list[DeclaredField]] = {}
 
 def declared_fields(kind: type[Declaration]) -> Sequence[DeclaredField]:
     """The class's own fields first, then those that every declaration of its family has."""
-    if kind in _FIELDS:
-        return _FIELDS[kind]
-    declared = _FIELDS[kind] = []
-    for field in sorted(fields(kind), key=lambda field: field.kw_only is True):
-        first, *rest = field.name.rstrip("_").split("_")
-        default = field.default if field.default_factory is MISSING else field.default_factory()
-        meaning = next((note for note in unwrap(field.type)[1] if isinstance(note, str)), "")
-        key = first + "".join(word.capitalize() for word in rest)
-        declared.append(DeclaredField(field.name, key, field.type, default, meaning))
-    return declared
+    if kind not in _FIELDS:
+        _FIELDS[kind] = list(map(_declared, sorted(fields(kind), key=attrgetter("kw_only"))))
+    return _FIELDS[kind]
+
+
+def _declared(field: Field[Any]) -> DeclaredField:
+    default = field.default if field.default_factory is MISSING else field.default_factory()
+    notes = unwrap(field.type)[1]
+    meaning = next((note for note in notes if isinstance(note, str)), "")
+    return DeclaredField(field.name, key_of(field.name), field.type, default, meaning)
+
+
+def key_of(name: str) -> str:
+    """A Python name as files and logs spell it."""
+    first, *rest = name.rstrip("_").split("_")
+    return first + "".join(word.capitalize() for word in rest)
+
+
+@cache
+def _signature(kind: Any) -> Signature:
+    def parameter(field: DeclaredField) -> Parameter:
+        by_name = kind.__dataclass_fields__[field.name].kw_only
+        how = Parameter.KEYWORD_ONLY if by_name else Parameter.POSITIONAL_OR_KEYWORD
+        default = Parameter.empty if field.required else field.default
+        return Parameter(field.name, how, default=default)
+
+    return Signature(list(map(parameter, declared_fields(kind))))
 
 
 def unwrap(hint: Any) -> tuple[Any, tuple[Any, ...]]:

@@ -15,7 +15,6 @@ from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
 from judge.evidence.older_report import aids_of, header_of, remarks_of, troubles_of
 from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
-from scenarios.format.loading import parse_scenario
 from scenarios.format.problems import InvalidScenario
 
 RUN_NAME = re.compile(r"(?P<started>\d{8}-\d{6})_(?P<scenario>.+)_\d+")
@@ -72,6 +71,8 @@ def _from_journal(files: Files) -> Evidence:
     evidence = replace(reader.evidence(), files=files, logs=_logs(files, reader.log_names))
     if reader.header is None:
         return evidence
+    from scenarios.format.loading import parse_scenario  # bare logs start sooner without it
+
     try:
         scenario, _ = parse_scenario(reader.header.plan, JOURNAL, reader.header.foreign_steps)
     except InvalidScenario as error:

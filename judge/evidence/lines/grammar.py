@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from judge.evidence.log import Line, Log, LogFile, Position, decode
 from judge.finding import Concluded, inconclusive
-from scenarios.declaration import unwrap
+from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
 
 T = TypeVar("T")
@@ -86,16 +86,12 @@ def headed(head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], 
     return declare
 
 
-def _key(name: str) -> str:
-    return re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
-
-
 def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable[[Words], Any]:
     bare, notes = unwrap(hint)
     if bare is Location:
         return _location
     convert = notes[0] if notes else _PLAIN[bare]
-    key = _key(name)
+    key = key_of(name)
     if name in defaults:
         return lambda words: convert(words[key]) if key in words else defaults[name]
     return lambda words: convert(words[key])
@@ -201,7 +197,9 @@ def latest(log: Log, kind: type[T]) -> T | None:
 def highest(log: Log, kind: type, names: Sequence[str]) -> dict[str, int]:
     """The most that each of these counters reaches. Lines are parsed only if one is irregular."""
     values = {name: {0} for name in names}
-    patterns = {name: re.compile(rf" {_key(name)}=(\d{{1,18}})[ \r\n]".encode()) for name in names}
+    patterns = {
+        name: re.compile(rf" {key_of(name)}=(\d{{1,18}})[ \r\n]".encode()) for name in names
+    }
     records: Iterator[Any] = _unfinished(log, kind)
     for lines in log.skim(_GRAMMARS[kind].head):
         text = b" %b\n" % b"\n ".join(lines)
