@@ -58,11 +58,18 @@ class Verdict:
         return self.finding.status
 
 
-def exit_code(verdicts: Iterable[Verdict]) -> int:
+def overall_status(
+    verdicts: Iterable[Verdict], *besides: Finding, files_changed: bool = False
+) -> Status:
+    """Of several runs. A suite also has findings and changed files that belong to no run."""
     unwanted = [verdict for verdict in verdicts if not verdict.ok]
-    if any(verdict.changed_files for verdict in unwanted):
-        return EXIT_CODES[Status.FAIL]
-    return EXIT_CODES[worst([passed(), *(verdict.finding for verdict in unwanted)]).status]
+    if files_changed or any(verdict.changed_files for verdict in unwanted):
+        return Status.FAIL
+    return worst([passed(), *besides, *(verdict.finding for verdict in unwanted)]).status
+
+
+def exit_code(verdicts: Iterable[Verdict]) -> int:
+    return EXIT_CODES[overall_status(verdicts)]
 
 
 def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:

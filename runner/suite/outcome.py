@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.finding import Status
-from judge.verdict import EXIT_CODES
+from judge.finding import Status, failed, inconclusive, passed
+from judge.verdict import EXIT_CODES, overall_status
 from runner.suite.job import Run
 from runner.suite.schedule import Schedule
 
@@ -37,13 +37,12 @@ class Outcome:
 
     @property
     def status(self) -> Status:
-        if self.changed_files:
-            return Status.FAIL
-        statuses = {run.verdict.status for run in self.counted if not run.verdict.ok}
-        if self.refused:
-            statuses.add(Status.FAIL)
-        statuses.add(Status.PASS if self.complete else Status.INCONCLUSIVE)
-        return next(status for status in Status if status in statuses)
+        return overall_status(
+            (run.verdict for run in self.counted),
+            *map(failed, self.refused.values()),
+            passed() if self.complete else inconclusive("the suite did not finish"),
+            files_changed=bool(self.changed_between_runs),
+        )
 
     @property
     def exit_code(self) -> int:
