@@ -82,7 +82,9 @@ def _inspect(arguments: argparse.Namespace) -> int:
 
     results = [(path, inspect_clip(path, thorough=arguments.thorough)) for path in arguments.files]
     if arguments.json:
-        rows = [{"file": str(path), **asdict(found)} for path, found in results]
+        rows = [
+            {"file": str(path), "whole": found.whole, **asdict(found)} for path, found in results
+        ]
         print(json.dumps(rows, indent=2))
     else:
         for path, found in results:

@@ -19,7 +19,6 @@ _NOISE = 8
 class Inspection:
     """What a clip holds. For one that is not whole, the figures cover the part that plays."""
 
-    whole: bool
     problem: str | None
     """Why the clip is not whole; None if it is."""
     seconds: float = 0.0
@@ -30,6 +29,10 @@ class Inspection:
     """Every frame is one flat colour."""
     frozen: bool = False
     """There are several frames, and all show the same picture, which is not blank."""
+
+    @property
+    def whole(self) -> bool:
+        return self.problem is None
 
 
 def inspect_clip(source: Source, *, thorough: bool = False) -> Inspection:
@@ -45,8 +48,8 @@ def inspect_clip(source: Source, *, thorough: bool = False) -> Inspection:
             found = _scan(file, thorough)
     except Exception as error:  # FFmpeg, PyAV and a zip member each raise their own kinds.
         cause = getattr(error, "strerror", None) or error
-        return Inspection(whole=False, problem=problem or f"the video is damaged: {cause}")
-    return replace(found, whole=False, problem=problem) if problem else found
+        return Inspection(problem or f"the video is damaged: {cause}")
+    return replace(found, problem=problem) if problem else found
 
 
 class _Content:
@@ -77,10 +80,10 @@ class _Content:
 def _scan(file: BinaryIO, thorough: bool) -> Inspection:
     with av.open(file, "r", format="mp4") as container:
         if not container.streams.video:
-            return Inspection(whole=False, problem="the file holds no video")
+            return Inspection("the file holds no video")
         stream = container.streams.video[0]
         if not stream.codec_context:  # Some versions of PyAV crash on decoding without one.
-            return Inspection(whole=False, problem="the video is in no known format")
+            return Inspection("the video is in no known format")
         content = _Content()
         problem = None
         frames = end = 0
@@ -102,9 +105,8 @@ def _scan(file: BinaryIO, thorough: bool) -> Inspection:
         if problem is None and frames < stream.frames:
             problem = f"the file is truncated: {frames} of its {stream.frames} frames are there"
         if not content.pictures:
-            return Inspection(whole=False, problem=problem or "the video has no frames")
+            return Inspection(problem or "the video has no frames")
         return Inspection(
-            whole=problem is None,
             problem=problem,
             seconds=float((end - (stream.start_time or 0)) * (stream.time_base or 0)),
             frames=frames,

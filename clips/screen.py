@@ -60,11 +60,6 @@ class ScreenRecording:
             raise
         return recording
 
-    @property
-    def failed(self) -> bool:
-        """Whether the recording has ended in an error, which `stop` raises."""
-        return self._finished.done() and self._finished.exception() is not None
-
     def stop(self) -> Recorded:
         """Finish the file. Raises ClipError if the window was ever out of sight.
 

@@ -46,6 +46,7 @@ def film_like_ffmpeg(path, pictures, **container_options):
     with av.open(str(path), "w", container_options=container_options) as container:
         stream = container.add_stream("libx264", rate=30, options={"sc_threshold": "0"})
         codec = stream.codec_context
+        codec.thread_count = 1  # or the bytes depend on the machine's cores
         codec.height, codec.width = pictures[0].shape[0] * 2 // 3, pictures[0].shape[1]
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="yuv420p")))

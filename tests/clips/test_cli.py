@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from clips.cli import main
-from clips.inspection import inspect_clip
 from clips.timing import write_timing
 from tests.clips.footage import (
     counting,
@@ -144,9 +143,18 @@ def test_inspect_fails_on_blank_and_missing_but_not_on_frozen(host, tmp_path, ca
     assert main(["inspect", str(tmp_path / "gone.mp4")]) == 1
     assert "missing" in capsys.readouterr().out
     assert main(["inspect", "--json", str(blank)]) == 1
-    assert json.loads(capsys.readouterr().out) == [
-        {"file": str(blank), **vars(inspect_clip(blank))}
-    ]
+    (row,) = json.loads(capsys.readouterr().out)
+    assert row == {
+        "file": str(blank),
+        "whole": True,
+        "problem": None,
+        "seconds": pytest.approx(5 / 30, abs=0.002),
+        "frames": 5,
+        "width": 160,
+        "height": 96,
+        "blank": True,
+        "frozen": False,
+    }
 
 
 def test_the_light_modules_load_no_video_library():

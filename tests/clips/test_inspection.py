@@ -27,7 +27,7 @@ def whole_bytes(request, tmp_path_factory):
 def test_a_good_clip(tmp_path, durable, thorough):
     clip = counting(tmp_path / "é 1.mp4", durable=durable)
     assert inspect_clip(clip, thorough=thorough) == Inspection(
-        True, None, pytest.approx(3, abs=0.002), 90, WIDTH, HEIGHT, blank=False, frozen=False
+        None, pytest.approx(3, abs=0.002), 90, WIDTH, HEIGHT, blank=False, frozen=False
     )
 
 
@@ -61,9 +61,7 @@ def test_spoiled_bytes_never_raise(whole_bytes):
         spoiled = bytearray(whole_bytes)
         for _ in range(chance.choice([1, 5, 50])):
             spoiled[chance.randrange(len(spoiled))] = chance.randrange(256)
-        found = inspect_clip(io.BytesIO(spoiled), thorough=chance.random() < 0.5)
-        assert found.whole == (found.problem is None)
-        verdicts.add(found.whole)
+        verdicts.add(inspect_clip(io.BytesIO(spoiled), thorough=chance.random() < 0.5).whole)
     assert verdicts == {True, False}
 
 

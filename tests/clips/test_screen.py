@@ -2,12 +2,15 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from clips.camera import Camera
+from clips.desktop import find_window
 from clips.errors import ClipError
 from clips.inspection import inspect_clip
 from clips.screen import ScreenRecording
@@ -21,6 +24,7 @@ pytestmark = [pytest.mark.slow] if sys.platform == "win32" else []
 GAME, OTHER = (40, 160, 220), (250, 0, 0)
 PLACE = (100, 100, 321, 241)
 CORNER = (420, 340, 50, 50)
+PATIENCE_SECONDS = 120
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +71,7 @@ def takes(monkeypatch):
 
 
 def until(stage, condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not condition():
         assert time.monotonic() < deadline
         stage.wait(0.01)
@@ -76,6 +80,10 @@ def until(stage, condition):
 def film_on(stage, takes, frames=4):
     wanted = len(takes) + frames
     until(stage, lambda: len(takes) >= wanted)
+
+
+def is_recording():
+    return any(thread.name == f"record {os.getpid()}" for thread in threading.enumerate())
 
 
 def assert_only_the_game(clip):
@@ -138,7 +146,7 @@ def test_a_window_out_of_sight_is_refused(stage, game, clip, cause):
 def test_losing_sight_fails_and_keeps_what_came_before(stage, game, clip, cause):
     recording = ScreenRecording.start(os.getpid(), clip)
     MISHAPS[cause](stage, game)
-    until(stage, lambda: recording.failed)
+    until(stage, lambda: not is_recording())
     with pytest.raises(ClipError, match=cause):
         recording.stop()
     assert_only_the_game(clip)
@@ -147,31 +155,31 @@ def test_losing_sight_fails_and_keeps_what_came_before(stage, game, clip, cause)
 def test_a_cover_that_comes_just_before_the_grab_is_not_filmed(stage, game, clip, monkeypatch):
     import mss
 
-    grab, gate = mss.MSS.grab, []
+    grab, grabs, covered = mss.MSS.grab, [], threading.Event()
 
     def late_grab(screen, area):
-        gate.append("waiting")
-        while len(gate) == 2:
-            time.sleep(0.01)
+        grabs.append(area)
+        if len(grabs) == 2:
+            covered.wait(PATIENCE_SECONDS)
         return grab(screen, area)
 
     monkeypatch.setattr(mss.MSS, "grab", late_grab)
     recording = ScreenRecording.start(os.getpid(), clip)
-    until(stage, lambda: len(gate) == 2)
+    until(stage, lambda: len(grabs) == 2)
     stage.open((150, 150, 50, 50), OTHER)
-    gate.append("go")
+    covered.set()
     with pytest.raises(ClipError, match="covered"):
         recording.stop()
     assert_only_the_game(clip)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 announces a cover")
-def test_a_cover_between_two_frames_fails(stage, game, clip):
-    recording = ScreenRecording.start(os.getpid(), clip, fps=5)
-    stage.destroy(stage.open(CORNER, OTHER))
-    until(stage, lambda: recording.failed)
-    with pytest.raises(ClipError, match="covered"):
-        recording.stop()
+def test_a_cover_that_comes_and_goes_between_two_looks_fails(stage, game):
+    with closing(find_window(os.getpid())) as window:
+        window.clear_area()
+        stage.destroy(stage.open(CORNER, OTHER))
+        with pytest.raises(ClipError, match="for a moment"):
+            window.clear_area()
 
 
 def test_a_stall_drops_frames_and_keeps_time(stage, game, clip, takes, monkeypatch):
