@@ -35,13 +35,7 @@ def _parser() -> ArgumentParser:
 
 def _try(options: Namespace) -> Results:
     path = Path(options.subject)
-    is_lost_folder = not path.exists() and not path.suffix and path.name != options.subject
-    if (
-        path.is_dir()
-        or is_lost_folder
-        or path.suffix.lower() == ".zip"
-        or path.name in (JOURNAL, REPORT)
-    ):
+    if path.is_dir() or path.suffix.lower() == ".zip" or path.name in (JOURNAL, REPORT):
         return try_run(path, options.check)
     jobs = min(os.cpu_count() or 1, MOST_JOBS)
     return try_scenario(options.subject, options.check, video=not options.no_video, jobs=jobs)
@@ -60,7 +54,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InvalidScenario as error:
         say(str(error), error=True)
         return INVALID_SCENARIO
-    except (Refused, UnreadableRun, OSError) as error:
+    except OSError as error:
+        say(str(error), error=True)
+        return BAD_USAGE
+    except (Refused, UnreadableRun) as error:
         say(f"{options.subject} is refused: {error}", error=True)
         return BAD_USAGE
     except KeyboardInterrupt:

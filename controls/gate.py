@@ -1,8 +1,9 @@
 """Try a `killWhen` gate: a down is forced only while Axel is far from both players."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from controls.audit.history import History
 from controls.results import Kind, Trial
@@ -18,6 +19,14 @@ from scenarios.game.objects import AXEL, BODIES, Actor, ObjectType, actor_at
 
 FIELD = "killWhen"
 ELSEWHERE = 50_000
+
+
+class Distances(NamedTuple):
+    """From Axel. None leaves that one out of the room."""
+
+    host: float = ELSEWHERE
+    friend: float | None = ELSEWHERE
+    bystander: float | None = None
 
 
 def _clearance(source: str) -> float | None:
@@ -36,28 +45,23 @@ def _at(actor: Actor, x: float) -> Actor:
     return {**actor, "position": {"x": x, "y": 0.0, "z": 0.0}}
 
 
-def _staged(actors: Sequence[Actor], own: Actor | None, x: Sequence[float | None]) -> list[Actor]:
-    """Axel at 0, and the own body, the clone and a bystander at `x`. None leaves one out."""
-    staged = [] if x[2] is None else [_at(new_actor("N_BYSTANDER", ObjectType.PARTY), x[2])]
-    for actor in actors:
-        if not any(actor["name"] == body.name for body in BODIES):
-            staged.append(_at(actor, 0))
-        elif (place := x[actor is not own]) is not None:
-            staged.append(_at(actor, place))
-    return staged
+def _is_body(actor: Actor) -> bool:
+    return any(actor["name"] == body.name for body in BODIES)
 
 
-def _opens(history: History, index: int, source: str, x: Sequence[float | None]) -> bool:
+def _opens(history: History, index: int, source: str, x: Distances) -> bool:
     evidence = history.evidence
     reads = evidence.steps[index].reads[FIELD]
-    for seat in (0, 1):
-        if (actors := reads.get(Read(Actors.called, seat))) and field_read(
-            OWN_PLAYER, seat
-        ) in reads:
-            own = actor_at(actors, int(reads[field_read(OWN_PLAYER, seat)], 16))
-            places = (x[seat], x[1 - seat], x[2])
-            staged = _staged(actors, own, places)
-            evidence = with_read(evidence, index, FIELD, Read(Actors.called, seat), staged)
+    for seat, (own_x, clone_x) in enumerate([(x.host, x.friend), (x.friend, x.host)]):
+        listing, player = Read(Actors.called, seat), field_read(OWN_PLAYER, seat)
+        if (actors := reads.get(listing)) and player in reads:
+            own = actor_at(actors, int(reads[player], 16))
+            places = [
+                (new_actor("N_BYSTANDER", ObjectType.PARTY), x.bystander),
+                *((a, own_x if a is own else clone_x) if _is_body(a) else (a, 0) for a in actors),
+            ]
+            staged = [_at(actor, place) for actor, place in places if place is not None]
+            evidence = with_read(evidence, index, FIELD, listing, staged)
     with suppress(Concluded, ExpressionError, MissingReads):
         sources = history.before[index].expressions.sources(evidence, index, FIELD)
         return bool(sources.evaluate(source))
@@ -72,14 +76,14 @@ def gate_trials(history: History) -> Iterator[Trial]:
         has_axel = any(a["name"] == AXEL.name for a in reads.get(Read(Actors.called, 0), ()))
         if far is None or not has_axel or field_read(OWN_PLAYER, 0) not in reads:
             continue
-        for name, places, should_open in (
-            (f"Axel is {far - 1:g} from the host", (far - 1, ELSEWHERE, None), False),
-            ("Axel is near the clone", (ELSEWHERE, 1, None), False),
-            ("one seat is missing from the actors", (ELSEWHERE, None, None), False),
-            (f"Axel is {far:g} from the host", (far, ELSEWHERE, None), True),
-            ("a bystander is near Axel", (ELSEWHERE, ELSEWHERE, 1), True),
+        for name, distances, should_open in (
+            (f"Axel is {far - 1:g} from the host", Distances(host=far - 1), False),
+            ("Axel is near the clone", Distances(friend=1), False),
+            ("one seat is missing from the actors", Distances(friend=None), False),
+            (f"Axel is {far:g} from the host", Distances(host=far), True),
+            ("a bystander is near Axel", Distances(bystander=1), True),
         ):
-            opens = _opens(history, index, step.kill_when, places)
+            opens = _opens(history, index, step.kill_when, distances)
             kind = Kind.HARMLESS if should_open else Kind.EVIDENCE
             expected, got = (str(truth).lower() for truth in (should_open, opens))
             yield Trial(kind, name, FIELD, opens == should_open, expected, got, step=index)

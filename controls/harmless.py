@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from controls.catalogue.control import Case
 from controls.catalogue.leases import ending_with, release
@@ -51,16 +52,15 @@ def _unrelated_lines(evidence: Evidence) -> Evidence:
     return evidence
 
 
-def _in_every_scene(evidence: Evidence, change: Callable[[Scene, int], Scene]) -> Evidence:
+def _in_every_scene(evidence: Evidence, change: Callable[[int, Scene], Scene]) -> Evidence:
     for moment in need(evidence.moments()):
-        for seat, scene in enumerate(moment.scenes):
-            changed = change(scene, moment.step)
-            evidence = with_scenes(evidence, seat, [moment.step], lambda _, new=changed: new)  # type: ignore[misc]
+        for seat in range(len(moment.scenes)):
+            evidence = with_scenes(evidence, seat, [moment.step], partial(change, moment.step))
     return evidence
 
 
 def _bytes_outside(evidence: Evidence) -> Evidence:
-    def widened(scene: Scene, step: int) -> Scene:
+    def widened(step: int, scene: Scene) -> Scene:
         def beside(offset: int) -> bytes:
             inside = (
                 d[offset - s.offset :][:1] for s, d in scene.save.items() if offset >= s.offset
@@ -80,7 +80,7 @@ def _bytes_outside(evidence: Evidence) -> Evidence:
 
 def _bystander(evidence: Evidence) -> Evidence:
     bystander = new_actor("N_BYSTANDER", ObjectType.PARTY)
-    return _in_every_scene(evidence, lambda s, _: replace(s, actors=[bystander, *s.actors]))
+    return _in_every_scene(evidence, lambda _, s: replace(s, actors=[bystander, *s.actors]))
 
 
 def _natural_downs(evidence: Evidence) -> Evidence:

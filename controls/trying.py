@@ -17,6 +17,7 @@ from judge.evidence.model import Evidence
 from judge.finding import Status
 from judge.selection import checks_for
 from judge.verdict import judge_run
+from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS, Check
 
 
@@ -35,7 +36,11 @@ def try_scenario(
     from runner.suite.single import simulate
 
     checkout = find_checkout(Path.cwd())
-    file = load_for_rig(find_scenario(str(name), checkout), checkout, game_films=video)
+    try:
+        path = find_scenario(str(name), checkout)
+    except InvalidScenario as missing:
+        raise FileNotFoundError(str(missing)) from None
+    file = load_for_rig(path, checkout, game_films=video)
     with TemporaryDirectory(prefix="controls-") as out:
         clean = simulate(file, Path(out), video=video, reports=False)[1].evidence
         results = _try_evidence(clean, checks)
@@ -43,30 +48,27 @@ def try_scenario(
     return results
 
 
-def _added_checks(evidence: Evidence, names: Sequence[str]) -> list[Check]:
+def _unasked_checks(evidence: Evidence) -> list[Check]:
     """A scenario with no check steps is given every named check that passes on its run."""
-    if names or not evidence.scenario:
-        return checks_for(evidence, names)
-    if any(isinstance(step, Check) for step in evidence.scenario.all_steps):
+    scenario = evidence.scenario
+    if not scenario or any(isinstance(step, Check) for step in scenario.all_steps):
         return []
     every = checks_for(evidence, list(CHECKS))
     return [check for check in every if apply_check(check, evidence).status is Status.PASS]
 
 
 def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
-    added = _added_checks(evidence, names)
-    verdict = judge_run(evidence, added)
+    asked = checks_for(evidence, names)
+    verdict = judge_run(evidence, asked)
     if verdict.problems:
         raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
     results = Results(evidence.header.scenario, evidence.header.rig)
-    for target in targets(verdict, added):
+    for target in targets(verdict, asked or _unasked_checks(evidence)):
         try_on_check(target, results)
     if evidence.scenario:
         history = History(evidence, evidence.scenario)
         try_on_asserts(history, results)
         audit(history, results)
         results.controls += gate_trials(history)
-    # A check that nobody asked for is no part of the verdict.
-    asked = added if names or not evidence.scenario else []
-    try_harmless(verdict if asked == added else judge_run(evidence), asked, results)
+    try_harmless(verdict, asked, results)
     return results

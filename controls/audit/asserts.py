@@ -32,7 +32,7 @@ def _reads_events(history: History, index: int) -> bool:
 
 def _why_vacuous(history: History, index: int) -> str | None:
     of_events = any(_reads_events(history, step) for step in history.chain(index))
-    return why_always_true(history, index, takes_emptiness=not of_events)
+    return why_always_true(history, index, empty_all_is_proof=not of_events)
 
 
 def _try_to_break(history: History, index: int, results: Results) -> None:
@@ -43,5 +43,5 @@ def _try_to_break(history: History, index: int, results: Results) -> None:
     else:
         why = "no change that was tried turned it false"
         results.not_shown.append(Doubt(index, history.asserts[index].expr, why))
-    for node in history.traces[index].empty_alls:
+    for node in history.traces[index].empty_calls("all", "any"):
         results.warnings.append(f"step {index}: {quoted(node)} went over nothing in this run")

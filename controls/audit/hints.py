@@ -1,15 +1,16 @@
 """The values that an assert's outcome is likely to turn on."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from controls.audit.tracing import Trace
-from judge.evidence.model import Evidence
 from scenarios.expressions import functions
 
 MOST_HINTS = 10
 FAR = 100_000
+NUMBER = re.compile(r"(?P<prefix>0x|)[0-9A-Fa-f]{1,16}")
 POSITION = ("position", *"xyz")
 # The keys of an actor that a function reads for itself.
 KEYS_READ: dict[type, tuple[str, ...]] = {
@@ -20,14 +21,6 @@ KEYS_READ: dict[type, tuple[str, ...]] = {
     functions.EnemyHps: ("hp", "name"),
     functions.EnemyClear: POSITION,
 }
-
-
-class Edit(NamedTuple):
-    """One change to a record. Steps before `step` cannot see it."""
-
-    description: str
-    step: int
-    apply: Callable[[], Evidence]
 
 
 def _scalars(value: Any, depth: int = 3) -> Iterator[Any]:
@@ -60,13 +53,9 @@ class Hints:
         numbers = [v for v in values if type(v) in (int, float) and abs(v) < 2**64]
         self.numbers = numbers[:MOST_HINTS]
         self.texts = [v for v in values if isinstance(v, str) and v][:MOST_HINTS]
-        sides = (
-            p
-            for trace in traces
-            for p in trace.root.walk()
-            if isinstance(p.node, ast.Tuple | ast.List)
-        )
-        self.lists = [list(side.value) for side in sides if isinstance(side.value, list | tuple)]
+        parts = (part for trace in traces for part in trace.root.walk())
+        written = (part.value for part in parts if isinstance(part.node, ast.Tuple | ast.List))
+        self.lists = [list(value) for value in written if isinstance(value, list | tuple)]
         implied = (KEYS_READ.get(type(call), ()) for trace in traces for call in trace.calls)
         self.keys = set[str]().union(*(trace.words for trace in traces), *implied)
 
@@ -75,14 +64,13 @@ class Hints:
         return _distinct([number + 1, number - 1, 0, number + FAR, *near, number - FAR], number)
 
     def other_texts(self, text: str) -> list[str]:
-        digits = text.removeprefix("0x")
-        if digits and set(digits) <= set("0123456789ABCDEFabcdef") and len(digits) <= 16:
-            forms = ["0x{:X}"] if digits != text else ["{}", "{:X}"][not digits.isdigit() :]
-            number = int(digits, 10 if forms[0] == "{}" else 16)
-            numbers = [int(other) for other in self.other_numbers(number)]
-            spelled = (form.format(n) for form in forms for n in numbers if n >= 0 or form == "{}")
-            return _distinct([*spelled, *self.texts], text)
-        return _distinct(["?", *self.texts, ""], text)
+        """A text that spells a number gives other numbers. Plain digits may be decimal or hex."""
+        if not (spelled := NUMBER.fullmatch(text)):
+            return _distinct(["?", *self.texts, ""], text)
+        numbers = [int(n) for n in self.other_numbers(int(text, 10 if text.isdigit() else 16))]
+        in_decimal = [str(n) for n in numbers if text.isdigit()]
+        in_hex = [f"{spelled['prefix']}{n:X}" for n in numbers if n >= 0]
+        return _distinct([*in_decimal, *in_hex, *self.texts], text)
 
     def other_values(self, value: Any) -> list[Any]:
         if isinstance(value, bool):
@@ -92,21 +80,11 @@ class Hints:
         if isinstance(value, str):
             return self.other_texts(value)
         if isinstance(value, list) and value:
-            longer = [
-                value * 2,
-                value[:1] * (self.most + 1),
-                *([*value, t] for t in self.texts[:3]),
-            ]
             alike = [other for other in self.lists if len(other) == len(value) and other != value]
-            return [
-                *alike[:MOST_HINTS],
-                [],
-                value[:-1],
-                value[1:],
-                [*value, value[-1]],
-                *longer,
-                None,
-            ]
+            shorter = [[], value[:-1], value[1:]]
+            longer = [[*value, value[-1]], value * 2, value[:1] * (self.most + 1)]
+            with_a_text = [[*value, text] for text in self.texts[:3]]
+            return [*alike[:MOST_HINTS], *shorter, *longer, *with_a_text, None]
         if isinstance(value, list):
             return [[item] * n for n in (1, self.most + 1) for item in (1, *self.texts)]
         return [None, {}] if value else [1, *self.texts]

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
+from controls.audit.edits import Edit, Site
 from controls.audit.examples import example_of
-from controls.audit.hints import Edit, Hints
-from controls.audit.tracing import Search, Trace
-from controls.audit.value_edits import Site
+from controls.audit.hints import Hints
+from controls.audit.tracing import LogSearch, Trace
 from controls.spoiling.logs import appended, line_at, spliced, without
 from judge.evidence.log import Log
 from judge.evidence.model import Evidence
@@ -27,7 +27,7 @@ def _adding(evidence: Evidence, step: int, log: Log, text: str, count: int = 1) 
     return Edit(what, step, partial(appended, evidence, log, *lines, since_step=step))
 
 
-def _first_to_see(evidence: Evidence, step: int, search: Search) -> int:
+def _first_to_see(evidence: Evidence, step: int, search: LogSearch) -> int:
     """A line added to a window must be there for the step that closes it."""
     openings = (
         index + 1
@@ -45,7 +45,7 @@ def _removals(evidence: Evidence, log: Log, numbers: Sequence[int], pattern: str
             yield Edit(what, 0, partial(without, evidence, lines))
 
 
-def _of_count(evidence: Evidence, step: int, search: Search, hints: Hints) -> Iterator[Edit]:
+def _of_count(evidence: Evidence, step: int, search: LogSearch, hints: Hints) -> Iterator[Edit]:
     log, text = search.log, search.call.pattern
     yield _adding(evidence, step, log, text)
     numbers = [line.number for line in log.find(text)] if text else []
@@ -56,7 +56,7 @@ def _of_count(evidence: Evidence, step: int, search: Search, hints: Hints) -> It
 class _Matches:
     """A pattern's matches in a log, and the lines that they lie on."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: LogSearch) -> None:
         self.log, text = search.log, search.log.text()
         found = compile_pattern(search.call.pattern).finditer(text, timeout=PATTERN_SECONDS)
         self.found: list[Any] = list(islice(found, MOST_MATCHES))
@@ -75,7 +75,7 @@ class _Matches:
         return spliced(evidence, self.log.name, edits)
 
 
-def _of_matches(evidence: Evidence, step: int, search: Search, hints: Hints) -> Iterator[Edit]:
+def _of_matches(evidence: Evidence, step: int, search: LogSearch, hints: Hints) -> Iterator[Edit]:
     log, pattern = search.log, search.call.pattern
     if text := example_of(pattern):
         yield _adding(evidence, step, log, text)
@@ -88,7 +88,7 @@ def _of_matches(evidence: Evidence, step: int, search: Search, hints: Hints) -> 
 
 
 def _of_group(
-    evidence: Evidence, step: int, search: Search, group: str, hints: Hints
+    evidence: Evidence, step: int, search: LogSearch, group: str, hints: Hints
 ) -> Iterator[Edit]:
     log, pattern, matches = search.log, search.call.pattern, _Matches(search)
     old = next((match[group] for match in reversed(matches.found) if match[group]), "1")

@@ -1,10 +1,11 @@
 """Prove that an assert is true whatever the run recorded. What cannot be proved is unknown."""
 
 import ast
+import operator
 from typing import NamedTuple
 
 from controls.audit.history import History
-from controls.audit.terms import UNBOUNDED, Term, bounds, constant, has_star
+from controls.audit.terms import UNBOUNDED, Term, bounds, constant, has_star, is_boolean
 from controls.audit.tracing import COMPREHENSIONS, called
 from scenarios.expressions.functions import LogCount
 from scenarios.expressions.syntax import parse
@@ -15,6 +16,12 @@ OPPOSITES = {
     ast.Gt: ast.LtE,
     ast.In: ast.NotIn,
     ast.Is: ast.IsNot,
+}
+EQUALITIES = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
 }
 LONGEST_QUOTE = 80
 FOR_ABSENCE = "to require that there are none, write `not any(...)`"
@@ -59,6 +66,17 @@ def _compared(op: ast.cmpop, left: Term, right: Term) -> bool | None:
     return None
 
 
+def _prove_comparison(op: ast.cmpop, left: Term, right: Term, why: str) -> Proof | None:
+    if (truth := _compared(op, left, right)) is not None:
+        return Proof(truth, why)
+    # `test == True` and the like are as certain as the test is.
+    if compare := EQUALITIES.get(type(op)):
+        for test, other in (left, right), (right, left):
+            if is_boolean(test) and (values := constant(other)) and (proof := prove(test)):
+                return Proof(compare(proof.truth, *values), proof.why)
+    return None
+
+
 def _is_text(term: Term) -> bool:
     return called(term.node) in ("str", "runtime_log")
 
@@ -98,16 +116,18 @@ def _is_never_empty(term: Term) -> bool:
 def _denies(call: ast.AST) -> bool:
     """`all(x != y for x in xs)` says that there is no y, which an empty list does show."""
     match call:
-        case ast.Call(
-            _, [ast.GeneratorExp(ast.Constant(False)) | ast.ListComp(ast.Constant(False))]
-        ):
-            return True
-        case ast.Call(_, [ast.GeneratorExp(test, [loop]) | ast.ListComp(test, [loop])]) if (
-            not loop.ifs
-        ):
-            kinds = getattr(test, "ops", [getattr(test, "op", None)])
-            return isinstance(kinds[0], ast.NotEq | ast.NotIn | ast.Not)
+        case ast.Call(_, [ast.GeneratorExp(test, loops) | ast.ListComp(test, loops)]):
+            match test:
+                case ast.Constant(False):
+                    return True
+                case ast.UnaryOp(ast.Not()) | ast.Compare(ops=[ast.NotEq() | ast.NotIn(), *_]):
+                    return not any(loop.ifs for loop in loops)
     return False
+
+
+def _looked_at_nothing(term: Term) -> bool:
+    trace = term.history.traces.get(term.step)
+    return bool(trace and term.node in trace.empty_calls("all") and not _denies(term.node))
 
 
 def prove(term: Term) -> Proof | None:
@@ -117,8 +137,7 @@ def prove(term: Term) -> Proof | None:
         return Proof(bool(value), f"{quoted(node)} {reason}")
     if _is_never_empty(term):
         return Proof(True, f"{quoted(node)} is never empty, so it is true whatever it holds")
-    trace = term.history.traces.get(term.step)
-    if term.takes_emptiness and trace and node in trace.empty_alls and not _denies(node):
+    if term.empty_all_is_proof and _looked_at_nothing(term):
         return Proof(True, f"{quoted(node)} went over nothing in this run; {FOR_ABSENCE}")
     match node:
         case ast.UnaryOp(ast.Not(), operand):
@@ -136,11 +155,9 @@ def prove(term: Term) -> Proof | None:
             return branches[0] if len({b and b.truth for b in branches}) == 1 else None
         case ast.Compare(left, ops, rights):
             sides = [term.at(side) for side in (left, *rights)]
-            truths = map(_compared, ops, sides, sides[1:])
             why = f"{quoted(node)} is the same whatever is read"
-            return _joined(
-                [None if truth is None else Proof(truth, why) for truth in truths], False
-            )
+            links = zip(ops, sides, sides[1:], strict=False)
+            return _joined([_prove_comparison(*link, why) for link in links], False)
         case ast.Call(ast.Name("bool"), [operand], []):
             return prove(term.at(operand))
         case ast.Call(ast.Name("all" | "any" as name), [given], []):
@@ -153,7 +170,7 @@ def prove(term: Term) -> Proof | None:
     return None
 
 
-def why_always_true(history: History, index: int, *, takes_emptiness: bool) -> str | None:
+def why_always_true(history: History, index: int, *, empty_all_is_proof: bool) -> str | None:
     root = parse(history.asserts[index].expr)
-    proof = prove(Term(root, index, history, takes_emptiness).at(root))
+    proof = prove(Term(root, index, history, empty_all_is_proof).at(root))
     return proof.why if proof and proof.truth else None

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from controls.audit.hints import Edit, Hints
+from controls.audit.edits import Edit, Site
+from controls.audit.hints import Hints
 from controls.audit.history import History
 from controls.audit.line_edits import line_sites
 from controls.audit.margin import margin
 from controls.audit.tracing import Trace
 from controls.audit.unread import with_stand_ins
-from controls.audit.value_edits import Site, value_sites
+from controls.audit.value_edits import value_sites
 from controls.catalogue import CONTROLS
 from controls.spoiling.material import NotApplicable, need
 from judge.evidence.model import Evidence

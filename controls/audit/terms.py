@@ -24,8 +24,7 @@ class Term(NamedTuple):
     node: ast.AST
     step: int
     history: History
-    # Whether an `all` that had no items in this run counts as true.
-    takes_emptiness: bool
+    empty_all_is_proof: bool  # an `all` that had no items in this run counts as always true
 
     def at(self, node: ast.AST) -> "Term":
         """A saved value stands for the expression that saved it."""
@@ -85,21 +84,28 @@ def constant(term: Term) -> list[Any]:
     return []
 
 
+def is_boolean(term: Term) -> bool:
+    match term.node:
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Constant(bool()):
+            return True
+        case ast.BoolOp(_, values):
+            return all(is_boolean(term.at(value)) for value in values)
+    return called(term.node) in ("all", "any", "bool")
+
+
 def bounds(term: Term) -> tuple[float, float]:
     for value in constant(term):
         return (value, value) if isinstance(value, int | float) else UNBOUNDED
+    if is_boolean(term):
+        return 0, 1
     match term.node:
-        case ast.Compare() | ast.UnaryOp(ast.Not()):
-            return 0, 1
         case ast.BinOp(left, ast.Sub(), right) if term.at(left).is_same_as(term.at(right)):
             return 0, 0
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
             (low, high), (least, most) = bounds(term.at(left)), bounds(term.at(right))
-            return (
-                (low + least, high + most)
-                if isinstance(op, ast.Add)
-                else (low - most, high - least)
-            )
+            if isinstance(op, ast.Sub):
+                least, most = -most, -least
+            return low + least, high + most
         case ast.Call(ast.Name("sum"), [ast.GeneratorExp(item) | ast.ListComp(item)], []):
             return (0, inf) if bounds(term.at(item))[0] >= 0 else UNBOUNDED
         case ast.Call(ast.Name(Peek.called | PeekAt.called), [_, ast.Constant(str(kind)), *_]):

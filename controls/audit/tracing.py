@@ -42,7 +42,7 @@ class Part:
         return [given] if spent else [Part(ast.Constant(None), item) for item in given.value]
 
 
-class Search(NamedTuple):
+class LogSearch(NamedTuple):
     """One call of `log_count` or `log_matches`."""
 
     call: LogCount | LogMatches
@@ -50,8 +50,7 @@ class Search(NamedTuple):
 
 
 def called(node: ast.AST) -> str | None:
-    is_named_call = isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-    return node.func.id if is_named_call else None  # type: ignore[attr-defined]
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
 
 
 class Trace(Interpreter):
@@ -59,7 +58,7 @@ class Trace(Interpreter):
         super().__init__(sources.saved, self._call_made)
         self._sources = sources
         self.calls: list[Function] = []
-        self.searches: list[Search] = []
+        self.searches: list[LogSearch] = []
         self._open = [Part(ast.Constant(None))]
         self.run(source)
         self.root = self._open[0].parts[0]
@@ -68,7 +67,7 @@ class Trace(Interpreter):
         value = answer(call, self._sources)
         self.calls.append(call)
         if isinstance(call, LogCount | LogMatches):
-            self.searches.append(Search(call, self._sources.searches[-1][0]))
+            self.searches.append(LogSearch(call, self._sources.searches[-1][0]))
         return value
 
     def value(self, node: ast.expr, scope: Scope) -> Any:
@@ -88,9 +87,8 @@ class Trace(Interpreter):
         values = (*written, *(part.value for part in self.root.walk()))
         return {value for value in values if isinstance(value, str)}
 
-    @property
-    def empty_alls(self) -> list[ast.AST]:
-        """The calls of `all` that never had an item."""
-        alls = [part for part in self.root.walk() if part.is_call_of("all")]
-        fed = {part.node for part in alls if part.items}
-        return list(dict.fromkeys(part.node for part in alls if part.node not in fed))
+    def empty_calls(self, *names: str) -> list[ast.AST]:
+        """The calls of those functions that never had an item to go over."""
+        calls = [part for part in self.root.walk() if part.is_call_of(*names)]
+        fed = {part.node for part in calls if part.items}
+        return list(dict.fromkeys(part.node for part in calls if part.node not in fed))

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from controls.audit.hints import FAR, Edit
+from controls.audit.edits import Edit
+from controls.audit.hints import FAR
 from judge.evidence.model import Evidence, seat_name
 
 Way = Callable[[int, float], float]  # a coordinate, from the sample's number and the recorded one

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from controls.audit.hints import FAR, Edit, Hints
+from controls.audit.edits import Edit, Site
+from controls.audit.hints import FAR, Hints
 from controls.audit.track_edits import track_edits
 from controls.spoiling.records import flipped, new_actor, with_read, with_record
 from judge.evidence.model import Evidence
@@ -18,17 +19,10 @@ from scenarios.game.objects import ObjectType
 
 EVERY = "*"
 LONGEST_LIST = 40  # of a longer list, only all items at once and its ends are changed
-Path = tuple[Any, ...]
+Keys = tuple[Any, ...]  # the way into a nested value
 
 
-class Site(NamedTuple):
-    """The candidates for one place. Those of a lower rank are tried first."""
-
-    rank: int
-    edits: Iterator[Edit]
-
-
-def _places(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+def _places(value: Any, path: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _places(item, (*path, key))
@@ -40,7 +34,7 @@ def _places(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     yield path, value
 
 
-def _put(value: Any, path: Path, new: Any) -> Any:
+def _put(value: Any, path: Keys, new: Any) -> Any:
     if not path:
         return new
     key, rest = path[0], path[1:]
@@ -53,7 +47,7 @@ def _put(value: Any, path: Path, new: Any) -> Any:
     return value
 
 
-def _setting(name: str, path: Path, new: Any) -> str:
+def _setting(name: str, path: Keys, new: Any) -> str:
     place = name + "".join("[*]" if key == EVERY else f"[{key!r}]" for key in path)
     return f"{place} becomes {new!r:.40}"
 
@@ -61,7 +55,7 @@ def _setting(name: str, path: Path, new: Any) -> str:
 def _sites(
     name: str, step: int, value: Any, hints: Hints, put: Callable[[Any], Evidence]
 ) -> Iterator[Site]:
-    def edits(path: Path, old: Any) -> Iterator[Edit]:
+    def edits(path: Keys, old: Any) -> Iterator[Edit]:
         for new in hints.other_values(old):
             if path or isinstance(new, type(old)):  # a read always gives its own kind of value
                 changed = partial(lambda new: put(_put(value, path, new)), new)

@@ -13,6 +13,8 @@ from tests.runner.playing import play
 LOADS = "log_count('[warp] load complete ')"
 SERIALS = r"log_matches(r'load complete serial=(?P<n>\d+)')"
 NO_LINES = r"log_matches(r'\[drop\] .*amount=(?P<n>\d+)')"
+EMPTY_ALL = "all(a['hp'] > 0 for a in saved['nobody'])"
+NONE_ALIVE = "not any(a['hp'] > 0 for a in actors() if a['name'] == 'B_EX110')"
 SAVES = {
     "start": "pos()",
     "hp": "hp(0)",
@@ -21,6 +23,7 @@ SAVES = {
     "nobody": "[a for a in actors() if a['name'] == 'NOBODY']",
     "counts": f"{{'loads': {LOADS}, 'seats': 2}}",
     "either": "hp(0) > 0 or hp(1) > 0",
+    "allWell": EMPTY_ALL,
     "seat0": "hp(0)",
     "seat1": "hp(1)",
 }
@@ -95,7 +98,16 @@ SOUND = [
     "saved['coop']['pass']",
     "saved['coop']['desync'] == []",
     "saved['state']['ok']",
-    "hp(0) > 0 and all(a['hp'] > 0 for a in saved['nobody'])",
+    f"hp(0) > 0 and {EMPTY_ALL}",
+    f"(hp(0) > 0 and {EMPTY_ALL}) == True",
+    f"{EMPTY_ALL} == (hp(0) > 0)",
+    "(hp(0) or True) != 7",
+    "all(a['hp'] <= a['maxHp'] for a in actors()) is True",
+    "all(a['hp'] != 0 for a in saved['nobody']) == True",
+    "all(a['hp'] != 0 for i in (0, 1) for a in saved['nobody'])",
+    f"all(int(m['n']) < 100 for m in {NO_LINES}) == True",
+    "any(a['hp'] > 0 for a in saved['nobody']) == False",
+    NONE_ALIVE,
     "hp(0) > 0 and len(actors()) >= 0",
 ]
 VACUOUS = {
@@ -128,6 +140,15 @@ VACUOUS = {
     "all(a['hp'] > 0 for a in actors() if a['name'] == 'NOBODY')": "over nothing",
     "all([a['hp'] > 0 for a in saved['nobody']])": "over nothing",
     "all(e['hp'] > 0 for e in enemies() if e['objectType'] == 3)": "over nothing",
+    f"{EMPTY_ALL} == True": "over nothing",
+    f"{EMPTY_ALL} is True": "over nothing",
+    f"{EMPTY_ALL} is not False": "over nothing",
+    f"0 != {EMPTY_ALL}": "over nothing",
+    f"(not {EMPTY_ALL}) == False": "over nothing",
+    "saved['allWell'] == True": "over nothing",
+    f"not any(not {EMPTY_ALL} for i in (0, 1))": "over nothing",
+    "(hp(0) > 1000 or True) == True": "constant",
+    "any(a['hp'] > 0 for a in actors()) is not None": "whatever is read",
 }
 NOT_SHOWN = ["hp(0) * 31337 % 1000003 != 123456"]
 TYPO = "log_count('[enemy-targte] forward ') == 0"
@@ -190,9 +211,10 @@ def test_only_the_mistyped_tag_is_a_warning(audited):
     ]
 
 
-def test_an_empty_all_in_a_sound_assert_is_a_warning(audited):
+@pytest.mark.parametrize("expr", [f"hp(0) > 0 and {EMPTY_ALL}", NONE_ALIVE])
+def test_a_sound_assert_that_went_over_nothing_gets_a_warning(audited, expr):
     results, steps = audited
-    step = steps["hp(0) > 0 and all(a['hp'] > 0 for a in saved['nobody'])"]
+    step = steps[expr]
     assert any(w.startswith(f"step {step}:") and "over nothing" in w for w in results.warnings)
 
 

@@ -2,7 +2,6 @@ import json
 import re
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -12,10 +11,11 @@ from controls import Refused, try_run
 from controls.cli import main
 from judge.checks import apply_check
 from judge.finding import passed
+from tests.needs import ROOT
 from tests.runner.playing import call, play
 
 BOOT = {"do": "boot"}
-DOCS = Path(__file__).parents[2] / "docs" / "controls.md"
+DOCS = ROOT / "docs" / "controls.md"
 
 
 def contents(folder):
@@ -109,13 +109,17 @@ def test_a_run_with_no_journal_has_the_controls_that_its_logs_allow(flagship, tm
     ("args", "code", "told"),
     [
         (["."], 2, "not a run folder"),
-        (["runs/gone"], 2, "no such folder"),
-        (["gone.json"], 1, "no such file"),
+        (["runs/gone"], 2, "no such file"),
+        (["gone.json"], 2, "no such file"),
+        (["gone"], 2, "no such file"),
+        (["gone.zip"], 2, "no such"),
+        (["broken.json"], 1, "broken.json"),
         ([""], 2, "empty argument"),
         ([".", "--check", "admision"], 2, "admission"),
     ],
 )
 def test_bad_input_is_named(args, code, told, tmp_path, monkeypatch):
+    (tmp_path / "broken.json").write_text("{", encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     got, _, err = call(main, *args)
     assert (got, told in err) == (code, True)
