@@ -15,11 +15,11 @@ Report = Mapping[str, Any]
 NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit_xml(runs: Iterable[Verdict | Report], name: str = "twoseat") -> str:
+def junit_xml(runs: Iterable[Verdict | Report]) -> str:
     """One file for any number of verdicts, or of their report.json objects."""
     cases = [_case(report_data(run) if isinstance(run, Verdict) else run) for run in runs]
     totals = {
-        "name": name,
+        "name": "twoseat",
         "tests": str(len(cases)),
         "failures": str(sum(case.find("failure") is not None for case in cases)),
         "errors": str(sum(case.find("error") is not None for case in cases)),

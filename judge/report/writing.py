@@ -52,11 +52,9 @@ class Reports:
         return folder / PAGE
 
 
-def write_reports(
-    verdict: Verdict, folder: Path, controls: Mapping[str, Any] | None = None
-) -> Path:
+def write_reports(verdict: Verdict, folder: Path) -> Path:
     """Into the run's own folder. Gives the report that a person should open."""
-    return Reports(verdict, controls).write(folder)
+    return Reports(verdict).write(folder)
 
 
 def as_bytes(text: str) -> bytes:

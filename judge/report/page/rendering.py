@@ -44,6 +44,7 @@ def _templates() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # a process fills them once, so compiling is most of their cost
     )
     templates.filters |= {
         "time": spell_time,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from judge.checks.save_identity import Checkpoint, checkpoints, comparisons_for, table_row
@@ -15,6 +15,7 @@ from scenarios.game.save import RANGES
 
 ROW_BYTES = 16
 MOST_ROWS = 48  # for one seat in one comparison
+UNREAD = (-1, -1)
 
 
 class HexRow(NamedTuple):
@@ -68,16 +69,16 @@ def _pairs(evidence: Evidence) -> Iterator[tuple[Checkpoint, Checkpoint]]:
 
 
 def _bytes_read(point: Checkpoint, seat: int) -> dict[int, int]:
-    return {at: byte for start, data in point.saves[seat] for at, byte in enumerate(data, start)}
+    return dict(chain.from_iterable(enumerate(data, start) for start, data in point.saves[seat]))
 
 
 def _differences(first: Checkpoint, second: Checkpoint) -> Iterator[SeatDifference]:
     for seat in sorted(first.saves.keys() & second.saves.keys()):
         before, after = _bytes_read(first, seat), _bytes_read(second, seat)
-        both = {at: (byte, after[at]) for at, byte in before.items() if at in after}
-        changed = sorted(at for at, (old, new) in both.items() if old != new)
+        both = before.keys() & after.keys()
+        changed = sorted(at for at in both if before[at] != after[at])
         places = [place for place, _ in groupby(changed, _row_of)]
-        rows = [_hex_row(place, both) for place in places[:MOST_ROWS]]
+        rows = [_hex_row(place, before, after) for place in places[:MOST_ROWS]]
         if both:
             yield SeatDifference(seat, len(both), len(changed), rows, len(places) - len(rows))
 
@@ -90,7 +91,8 @@ def _row_of(offset: int) -> tuple[str, int]:
     return label, offset - byte % ROW_BYTES
 
 
-def _hex_row(place: tuple[str, int], both: dict[int, tuple[int, int]]) -> HexRow:
+def _hex_row(place: tuple[str, int], before: dict[int, int], after: dict[int, int]) -> HexRow:
     label, start = place
     offsets = (at for at in range(start, start + ROW_BYTES) if _row_of(at) == place)
-    return HexRow(label, start, [both.get(at, (-1, -1)) for at in offsets])
+    cells = [(before[at], after[at]) if at in before and at in after else UNREAD for at in offsets]
+    return HexRow(label, start, cells)

@@ -27,7 +27,7 @@ from scenarios.game.objects import ObjectType
 LONGEST_LABEL = 120
 SAMPLE_LAG_SECONDS = 0.2
 
-Hp = list[tuple[float, int | None]]
+Series = list[tuple[float, int | None]]  # samples, with their times
 
 
 class Mark(NamedTuple):
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
 class SeatLane(NamedTuple):
     clips: list[Mark]
     events: list[Mark]
-    hp: Hp
+    hp: Series
     most_hp: int
     hp_path: str  # SVG, with seconds across and HP up
 
@@ -137,9 +137,9 @@ def _wore_off(evidence: Evidence, off: Aid) -> float:
     """Switching `protect` off leaves the seat on team 0."""
     if off.name != "protect":
         return off.t
-    bodies = (address for t, address in reversed(_sampled(evidence, off.seat, "own")) if t <= off.t)
+    own = _value_at(_sampled(evidence, off.seat, "own"), off.t)
     with suppress(Concluded, *DAMAGED):
-        return team_restored_at(Game(evidence, off.seat), next(bodies, None), off.t)
+        return team_restored_at(Game(evidence, off.seat), own, off.t)
     return evidence.now.t
 
 
@@ -162,7 +162,7 @@ def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:
     losses = read(log, HpLoss)
     for loss in losses:
         t = _seen(evidence, loss.line)
-        own = next((address for when, address in reversed(bodies) if when <= t), None)
+        own = _value_at(bodies, t)
         if loss.type != ObjectType.PLAYER:
             kind, victim = "hit other", "a non-player"
         elif own is None:
@@ -187,12 +187,16 @@ def _unlogged_hits(evidence: Evidence, seat: int, last: HpLoss) -> Iterator[Mark
         yield Mark("hit other", t, t, f"kh2ctl hit: {hit.before} HP, to {hit.hp}", hit.line)
 
 
-def _sampled(evidence: Evidence, seat: int, what: str) -> Hp:
+def _sampled(evidence: Evidence, seat: int, what: str) -> Series:
     samples = (s for s in evidence.samples if s.seat == seat and s.what == what)
     return [(s.t, s.value if isinstance(s.value, int) else None) for s in samples]
 
 
-def _path(hp: Hp, evidence: Evidence) -> str:
+def _value_at(series: Series, t: float) -> int | None:
+    return next((value for when, value in reversed(series) if when <= t), None)
+
+
+def _path(hp: Series, evidence: Evidence) -> str:
     """Steps, with a gap wherever HP could not be read."""
     parts, drawing = [], False
     for (start, value), (end, _) in pairwise([*hp, (evidence.now.t, None)]):
