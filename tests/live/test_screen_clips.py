@@ -19,8 +19,10 @@ def test_a_clip_is_taken_from_the_games_window(desk_with):
 
     desk = desk_with(clips="screen")
     with virtual_display(800, 600), closing(Display()) as display:
-        runner = desk.start([{"do": "launch"}, {"do": "clip", "seconds": 1, "fps": 10}])
+        shown = {"do": "wait_until", "expr": "exists('window-is-open')", "timeoutMs": 120_000}
+        runner = desk.start([{"do": "launch"}, shown, {"do": "clip", "seconds": 1, "fps": 10}])
         window = open_window(display, desk.wait_for("game")["pid"], (50, 50, 320, 240))
+        (desk.checkout / "window-is-open").touch()
         while runner.poll() is None:
             window.change_attributes(background_pixel=time.time_ns() & 0xFFFFFF)
             window.clear_area()
