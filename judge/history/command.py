@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.evidence.journal import UnreadableRun
 from judge.history.folders import find_runs
+from judge.history.namesakes import told_apart
 from judge.history.reading import read_run
 from judge.history.sections import Section, by_rig, sections_of, text_lines
 from judge.history.sheet import history_csv
@@ -29,6 +30,7 @@ def show_history(names: Sequence[Path], csv: Path | None, out: Path | None, as_j
             say(f"warning: {notices[-1]}", error=True)
     if not records:
         raise UnreadableRun("none of these folders is a run's own")
+    records = told_apart(records)
     sections = sections_of(records)
     if as_json:
         say(json.dumps({section.title: section.rows for section in sections}, indent=2))

@@ -35,12 +35,15 @@ class RunRecord:
     cause: Cause | None = None
     steps: Sequence[StepTaken] = ()
     holds: Sequence[Hold] = ()
+    file: str = ""  # the scenario's, as that PC's command line named it
+    digest: str = ""  # of that file; the mod's own runner records none
 
     @classmethod
     def of(cls, report: Mapping[str, Any], evidence: Evidence) -> Self:
         """`report` is a report.json object; only the host's log is taken from `evidence`."""
         rig, status = str(report.get("rig", "live")), Status(report["status"])
         checks = {check["step"]: check["name"] for check in report.get("checks", ())}
+        build = report.get("build", {})
         steps = [
             StepTaken(
                 f"step {step['index']} ({checks.get(step['index'], step['do'])})",
@@ -52,23 +55,25 @@ class RunRecord:
         return cls(
             rig,
             str(report["scenario"]),
-            build_name(rig, report.get("build", {})),
+            _build_name(rig, build),
             status,
             passed=report.get("asExpected", status is Status.PASS) is True,
             cause=Cause(report["cause"]) if report.get("cause") else None,
             steps=steps,
-            holds=holds_in(evidence),
+            holds=_holds_in(evidence),
+            file=str(report.get("file", "")),
+            digest=str(build.get("scenarioSha256", "")),
         )
 
 
-def build_name(rig: str, build: Mapping[str, Any]) -> str:
+def _build_name(rig: str, build: Mapping[str, Any]) -> str:
     if rig == "simulated":
         return f"fault {build['fault']}" if build.get("fault") else "no fault"
     digests = {part: build.get("files", {}).get(part, {}).get("sha256") for part in MOD_PARTS}
     return " ".join(f"{part} {sha[:8]}" for part, sha in digests.items() if sha) or UNRECORDED
 
 
-def holds_in(evidence: Evidence) -> list[Hold]:
+def _holds_in(evidence: Evidence) -> list[Hold]:
     try:
         return list(filter(None, map(_hold, find_leases(evidence))))
     except Concluded:

@@ -20,7 +20,7 @@ def as_text(cell: Any) -> Any:
     """Text that a spreadsheet would take for a formula, number or date gets a leading '."""
     if not isinstance(cell, str):
         return cell
-    return "'" * bool(NOT_TEXT.match(cell)) + FORMULA.sub("'", cell)
+    return ("'" if NOT_TEXT.match(cell) else "") + FORMULA.sub("'", cell)
 
 
 def history_csv(sections: Sequence[Section]) -> bytes:

@@ -32,8 +32,8 @@ def tables(records: Sequence[RunRecord]) -> Tables:
         _runs(records),
         _failing(steps),
         _slowest(steps),
-        _spread(holds, "ms", "holds", "ms", "outcome"),
-        _spread(holds, "late", "releases", "ms"),
+        _spread(holds, "ms", "outcome", counted="holds", unit="ms"),
+        _spread(holds, "late", counted="releases", unit="ms"),
     )
 
 
@@ -73,7 +73,7 @@ def _failing(steps: pd.DataFrame) -> pd.DataFrame:
 
 
 def _slowest(steps: pd.DataFrame) -> pd.DataFrame:
-    table = _spread(steps, "seconds", "played", "s", "step")
+    table = _spread(steps, "seconds", "step", counted="played", unit="s")
     return _top(table[table["max s"] > 0], "median s")
 
 
@@ -82,7 +82,8 @@ def _top(table: pd.DataFrame, *by: str) -> pd.DataFrame:
     return table.sort_values([*KEYS, *by], ascending=order).groupby(KEYS).head(STEPS_SHOWN)
 
 
-def _spread(rows: pd.DataFrame, value: str, counted: str, unit: str, *by: str) -> pd.DataFrame:
+def _spread(rows: pd.DataFrame, value: str, *by: str, counted: str, unit: str) -> pd.DataFrame:
+    """The quantiles of the column `value`, after a column `counted` of how many there are."""
     groups = rows.astype({value: float}).dropna(subset=[value]).groupby([*KEYS, *by])[value]
     spread = {f"{name} {unit}": groups.quantile(q).round(1) for name, q in QUANTILES.items()}
     return pd.DataFrame({counted: groups.size(), **spread}).reset_index()

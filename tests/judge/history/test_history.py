@@ -98,6 +98,25 @@ def test_causes_are_counted_and_live_builds_told_apart(tmp_path):
     ]
 
 
+def test_two_files_with_one_name_are_not_pooled(tmp_path):
+    runs = [
+        ("a/old.json", "first", "pass"),
+        ("a/old.json", "edited", "pass"),
+        ("D:\\another pc\\old.json", "edited", "pass"),
+        ("a/copy.json", "first", "fail"),
+        ("b/old.json", "other", "fail"),
+    ]
+    for number, (file, content, status) in enumerate(runs):
+        old_run(tmp_path, number, status, file=file, build={"scenarioSha256": content})
+    assert pick(history(tmp_path)["runs"], "scenario", "runs", "passed") == [
+        ("old (D:\\another pc\\old.json)", 3, 3),
+        ("old (a/copy.json)", 1, 0),
+        ("old (b/old.json)", 1, 0),
+    ]
+    alone = history(*sorted(tmp_path.iterdir())[:3])
+    assert pick(alone["runs"], "scenario", "runs") == [("old", 3)]
+
+
 def cut(file):
     file.write_bytes(file.read_bytes()[:-40])
 
@@ -119,7 +138,7 @@ def test_a_fail_shows_without_its_report(recorded, tmp_path):
 
 @pytest.mark.parametrize("text", ["", "[]", '{"status": "pass"}', '{"status": "great"}'])
 def test_an_old_folder_with_a_bad_report_lowers_the_pass_rate(tmp_path, text):
-    old_run(tmp_path, 0)
+    old_run(tmp_path, 0, file="old.json")
     (old_run(tmp_path, 1) / "report.json").write_text(text, encoding="utf-8")
     (tmp_path / "20261027-033201_old_1/kh2coop_inject_7.log").touch()
     assert pick(history(tmp_path)["runs"], "rig", "runs", "pass %") == [("live", 2, 50)]

@@ -1,0 +1,38 @@
+"""Keep apart the runs of different files that give their scenario one name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from judge.history.record import RunRecord
+
+
+def told_apart(records: Sequence[RunRecord]) -> list[RunRecord]:
+    """Where a row would pool several files, each one's path is added to its scenario's name."""
+    rows = defaultdict(list)
+    for run in records:
+        rows[run.rig, run.scenario, run.build].append(run)
+    return [run for row in rows.values() for run in _labelled(row)]
+
+
+def _labelled(runs: Sequence[RunRecord]) -> Iterator[RunRecord]:
+    files = _files(runs)
+    labels = {path: min(paths) for paths in files for path in paths}
+    for run in runs:
+        is_ambiguous = len(files) > 1 and run.file
+        yield replace(run, scenario=f"{run.scenario} ({labels[run.file]})") if is_ambiguous else run
+
+
+def _files(runs: Sequence[RunRecord]) -> list[set[str]]:
+    """The paths of each file. An edit keeps the path; another PC keeps file name and content."""
+    copies = defaultdict(set)
+    for run in runs:
+        if run.file:
+            # This kind of path takes either slash, wherever the run was made.
+            copies[PureWindowsPath(run.file).name.lower(), run.digest].add(run.file)
+    files: list[set[str]] = []
+    for paths in copies.values():
+        others = [file for file in files if file.isdisjoint(paths)]
+        files = [*others, paths.union(*(file for file in files if not file.isdisjoint(paths)))]
+    return files
