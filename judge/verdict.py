@@ -8,7 +8,7 @@ from judge.checks import apply_check
 from judge.checks.unasked import barrier_promises
 from judge.completeness import gaps
 from judge.evidence.model import Evidence, seat_name
-from judge.finding import Finding, Status, failed, inconclusive, passed, worst
+from judge.finding import Cause, Finding, Status, failed, inconclusive, passed, worst
 from judge.replay import Replay, StepVerdict
 from scenarios.format.step import Check
 from scenarios.format.steps.games import Crash, Freeze
@@ -97,6 +97,7 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     status = problems[0].finding.status if problems else Status.PASS
     ok = status is expected and not changed and not evidence.cut_short
     ok = ok and not (status in (Status.CRASH, Status.HANG) and _died_too_soon(evidence))
+    ok = ok and not (status is Status.INCONCLUSIVE and _harness_got_in_the_way(evidence))
     if not problems and status is not expected:
         problems.append(Entry(failed(f"the scenario expects {expected}, but every step held")))
     if changed:
@@ -109,6 +110,11 @@ def _died_too_soon(evidence: Evidence) -> bool:
     steps = evidence.scenario.all_steps if evidence.scenario else ()
     forced = {number for number, step in enumerate(steps) if isinstance(step, Crash | Freeze)}
     return bool(forced) and forced.isdisjoint(evidence.steps)
+
+
+def _harness_got_in_the_way(evidence: Evidence) -> bool:
+    """Ctrl-C or `--until` makes any run inconclusive, which shows nothing that it expects."""
+    return any(trouble.finding.cause is Cause.HARNESS for trouble in evidence.troubles)
 
 
 def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:
