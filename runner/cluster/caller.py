@@ -33,6 +33,7 @@ Answer = TypeVar("Answer")
 
 POLL_SECONDS = 0.2
 LENDING_SECONDS = 120  # until a rig is lent, nothing tells us that its worker has gone
+GONE = "its worker or the scheduler has gone"
 
 
 class RemoteStation:
@@ -46,15 +47,14 @@ class RemoteStation:
         self._stopping: Future[None] | None = None
 
     def open(self) -> Identity:
-        order = (self._suite, __version__, self._video)
-        loan = self._submit(tasks.lend, *order, key=self._suite)
+        loan = self._submit(tasks.lend, self._suite, __version__, self._video, key=self._suite)
         identity = self._wait(loan, time.monotonic() + LENDING_SECONDS)
         self._loan = loan
         return identity
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
         if not self._is_there():
-            raise StationLost("its worker has gone")
+            raise StationLost(GONE)
         folder = new_folder()
         kept = f"what it recorded is in {tasks.SERVED}/{folder.name} on {self.name}"
         try:
@@ -89,7 +89,7 @@ class RemoteStation:
 
     def _submit(self, task: Callable[..., Answer], *args: object, **key: str) -> "Future[Answer]":
         if not self._is_there():
-            raise StationLost("its worker or the scheduler has gone")
+            raise StationLost(GONE)
         pinned: dict[str, Any] = {"workers": [self._address], "allow_other_workers": False}
         # Bound here, or Dask would take an argument that spells a task's key for its result.
         return self._client.submit(partial(task, *args), pure=False, retries=0, **pinned, **key)
@@ -113,7 +113,7 @@ class RemoteStation:
             pass
         finally:
             fetching.cancel()
-        raise StationLost("its worker or the scheduler has gone")
+        raise StationLost(GONE)
 
 
 def _loop_of(client: Client) -> asyncio.AbstractEventLoop:
@@ -149,9 +149,8 @@ def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Sta
         if not endpoint.keys and not all(is_loopback(urlsplit(a).hostname) for a in workers):
             raise RigUnavailable(f"{endpoint} has workers beyond loopback without mutual TLS")
         if not rigs:
-            start = f"python -m runner.cluster worker {endpoint}" + " --tls DIR" * bool(
-                endpoint.keys
-            )
+            tls = " --tls DIR" if endpoint.keys else ""
+            start = f"python -m runner.cluster worker {endpoint}{tls}"
             raise RigUnavailable(f"{endpoint} has no worker. On each rig PC, run: {start}")
         stations = (RemoteStation(client, rigs[name], name, video=video) for name in sorted(rigs))
         yield [held.enter_context(closing(station)) for station in stations]

@@ -33,6 +33,7 @@ def _parser() -> ArgumentParser:
     for add in (scheduler.add_argument, worker.add_argument):
         add("address", nargs="?", default=f"{LOOPBACK}:{DEFAULT_PORT}", help="of the scheduler")
         add("--tls", type=Path, metavar="DIR", help="a folder with ca.pem, cert.pem and key.pem")
+    add = worker.add_argument
     add("--rig", default="live", metavar="live|RIG.yaml", help="by default, the checkout around")
     add("--name", default=platform.node(), help="what reports call this rig; the PC's name")
     add("--port", type=int, default=0, help="where the scheduler calls this worker; any free one")

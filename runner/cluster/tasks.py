@@ -36,10 +36,11 @@ class RigKeeper(WorkerPlugin):
         if self._returning.is_alive():
             self._returning.join()
         setup = Setup.of(self._config, self._config.checkout, self.out, video=video)
+        setup = setup.with_settings(foreign_steps=self._own_steps, steps_file=self._config.steps)
         with self._lock:
             if self._suite:
                 raise RigUnavailable("another suite is using it")
-            self._station = ChildStation("", setup.with_settings(foreign_steps=self._own_steps))
+            self._station = ChildStation("", setup)
             self._suite = suite
         try:
             return self.station(suite).open()
@@ -64,6 +65,7 @@ class RigKeeper(WorkerPlugin):
         self.take_back(self._suite)
 
     def transition(self, key: Any, start: str, finish: str, **_: Any) -> None:
+        """Dask's hook. It releases the task that asked for the rig when the caller has gone."""
         if key == self._suite and finish in ("cancelled", "released"):
             self._returning = threading.Thread(target=self.take_back, args=(key,))
             self._returning.start()
@@ -74,8 +76,8 @@ def _keeper() -> RigKeeper:
 
 
 def lend(suite: str, callers_version: str, video: bool) -> Identity:
-    if (ours := __version__) != callers_version:
-        raise RigUnavailable(f"it has twoseat {ours}, and the caller has {callers_version}")
+    if callers_version != __version__:
+        raise RigUnavailable(f"it has twoseat {__version__}, and the caller has {callers_version}")
     return _keeper().lend(suite, video)
 
 

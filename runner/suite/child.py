@@ -82,8 +82,8 @@ def _answer(station: LocalStation, setup: Setup, call: tuple[Any, ...]) -> objec
     try:
         match call:
             case ("open",):
-                if setup.steps_file:
-                    load_own_steps(setup.steps_file)
+                if steps_file := setup.settings.steps_file:
+                    load_own_steps(steps_file)
                 return station.open()
             case ("play", job, folder):
                 station.play(_unpack(job), lambda: folder)

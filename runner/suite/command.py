@@ -9,11 +9,9 @@ from runner.suite.running import Request, Suite
 from runner.suite.station import LocalStation, Setup, Station
 from runner.suite.summary import show_summary
 
-__all__ = ["Request", "run_suite", "stations_here"]
-
 
 @contextmanager
-def stations_here(setup: Setup, count: int = 1) -> Iterator[Sequence[Station]]:
+def stations_here(setup: Setup, count: int) -> Iterator[Sequence[Station]]:
     if count == 1:
         with closing(LocalStation(setup)) as station:
             yield [station]
@@ -30,10 +28,9 @@ def run_suite(request: Request, stations: AbstractContextManager[Sequence[Statio
     with stop.on_signals():
         with stations as ready:
             outcome = Suite(request, ready, stop).run()
-        has_news = outcome.schedule.runs or outcome.changed_files
-        show_summary(outcome, write_results(outcome) if has_news else None)
         if request.live_checks:
             from runner.suite.live_checks import show_live_checks
 
-            show_live_checks(outcome)
+            outcome.gaps += show_live_checks(outcome)
+        show_summary(outcome, write_results(outcome))
     return outcome.exit_code

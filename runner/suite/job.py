@@ -26,6 +26,10 @@ class Case:
     def of(cls, file: ScenarioFile) -> "Case":
         return cls(file, file.path.read_bytes())
 
+    @property
+    def name(self) -> str:
+        return self.file.scenario.name
+
     @cached_property
     def digest(self) -> str:
         routes = [(to_json(r), [s.called for s in r.steps]) for r in self.file.routes.values()]
@@ -43,7 +47,7 @@ class Job:
 
     @property
     def name(self) -> str:
-        return f"{self.case.file.scenario.name}#{self.number}"
+        return f"{self.case.name}#{self.number}"
 
     def attempt(self, folder: Path, *warnings: str) -> Attempt:
         file, source = self.case.file, self.case.source
@@ -57,12 +61,13 @@ class Run:
     verdict: Verdict
     station: str = ""
     setup: str = ""  # that station's `Identity.setup`
-    interrupted: bool = False  # stopped by us or killed with us, before it showed anything
+    interrupted: bool = False  # it showed nothing, because we stopped it or were killed
 
     @cached_property
     def report(self) -> dict[str, Any]:
         return report_data(self.verdict)
 
-    @property
-    def may_be_retried(self) -> bool:
-        return self.verdict.status is Status.INCONCLUSIVE and not self.verdict.ok
+
+def showed_nothing(verdict: Verdict) -> bool:
+    """Only such a run may be played again."""
+    return verdict.status is Status.INCONCLUSIVE and not verdict.ok

@@ -23,13 +23,13 @@ def judge_folder(folder: Path, job: Job, rig: str = "unknown") -> Verdict:
         return judge_run(load_run(folder))
     except Exception as error:
         message = f"the run cannot be judged: {type(error).__name__}: {error}"
-        file = job.case.file
-        evidence = Evidence(Header(file.scenario.name, str(file.path), job.number, rig=rig))
+        evidence = Evidence(Header(job.case.name, str(job.case.file.path), job.number, rig=rig))
         problems = [Entry(inconclusive(message, Cause.HARNESS))]
         return Verdict(evidence, [], [], problems, [], [], Status.PASS, ok=False)
 
 
-def report(verdict: Verdict, folder: Path) -> Path | None:
+def try_reports(verdict: Verdict, folder: Path) -> Path | None:
+    """Gives the report page, if all could be written."""
     try:
         return write_reports(verdict, folder)
     except Exception as error:
@@ -41,9 +41,10 @@ def record_loss(job: Job, folder: Path, rig: Identity, settings: RunSettings, wh
     """Say in the run's own journal why it has no end. What the journal had is kept."""
     path = folder / JOURNAL
     if not (path.exists() and path.stat().st_size):
-        start_journal(job.attempt(folder), folder, rig.kind, rig.build, settings, float).close()
-    last = judge_folder(folder, job).evidence.now.t
-    clock = iter((0.0, last))
+        attempt = job.attempt(folder)
+        start_journal(attempt, folder, rig.kind, rig.build, settings, lambda: 0.0).close()
+    # A journal reads its clock once to start, and once for the record: at the last known time.
+    clock = iter((0.0, judge_folder(folder, job).evidence.now.t))
     with closing(Journal(path.open("ab"), clock.__next__)) as journal:
         journal.reader.header = Header()
         finding = finding_to_json(inconclusive(why, Cause.HARNESS))

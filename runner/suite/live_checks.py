@@ -26,7 +26,7 @@ NEEDS_A_PERSON = "needs a person"
 
 class LiveCheck(NamedTuple):
     title: str
-    checks: Sequence[str]
+    checks: Sequence[str]  # with none, the host's log is searched for event waits
     variants: Sequence[str]
     left_to_a_person: bool = False  # in part
 
@@ -87,7 +87,7 @@ def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> Row:
     return Row(chief.status, message, evidence)
 
 
-def rows(outcome: Outcome) -> Iterator[Row]:
+def _rows(outcome: Outcome) -> Iterator[Row]:
     runs: dict[str, list[Run]] = {}
     for run in outcome.counted:
         runs.setdefault(run.verdict.evidence.header.scenario.removeprefix(PREFIX), []).append(run)
@@ -99,14 +99,16 @@ def rows(outcome: Outcome) -> Iterator[Row]:
         yield row
 
 
-def show_live_checks(outcome: Outcome) -> None:
-    """Adds to the outcome's gaps, so that the exit code is 0 only if every row holds."""
+def show_live_checks(outcome: Outcome) -> list[str]:
+    """Gives the rows that do not hold, which keep the suite from passing."""
+    gaps = []
     lead = "SIMULATED " if outcome.rig == "simulated" else ""
     say(f"\nThe barrier's live checks, on the {outcome.rig} rig", "bold")
-    for number, (check, row) in enumerate(zip(LIVE_CHECKS, rows(outcome), strict=True), 1):
+    for number, (check, row) in enumerate(zip(LIVE_CHECKS, _rows(outcome), strict=True), 1):
         verdict = lead + (row.verdict if row.verdict == NEEDS_A_PERSON else row.verdict.upper())
         colour = "cyan" if row.verdict == NEEDS_A_PERSON else COLOURS[Status(row.verdict)]
         text = f"{number}  {check.title:<21}  {verdict:<{len(lead) + 14}}  {shorten(row.message)}"
         say(f"{text}  [{row.evidence}]" if row.evidence else text, colour)
         if row.verdict not in (NEEDS_A_PERSON, Status.PASS):
-            outcome.gaps.append(f"live check {number} is {row.verdict}")
+            gaps.append(f"live check {number} is {row.verdict}")
+    return gaps

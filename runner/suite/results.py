@@ -7,25 +7,39 @@ from pathlib import Path
 from typing import Any
 
 from judge.finding import Cause, Status
+from judge.history.namesakes import told_apart
 from judge.history.page import Listed, SuiteView, index_html
 from judge.history.record import RunRecord
 from judge.history.sections import sections_of
 from judge.report.console import shorten
 from judge.report.data import JUNIT, PAGE
 from judge.report.junit import junit_xml
+from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
 from runner.suite.job import Run
 from runner.suite.outcome import Outcome
-from runner.suite.summary import SUMMARY, notices, sentence, summary_data
+from runner.suite.summary import notices, sentence, summary_data
 
-INDEX = "index.html"
+SUMMARY, INDEX = "last_suite.json", "index.html"
 
 
-def clear_results(out: Path) -> None:
-    """So that a killed suite is never read as the one before it."""
-    for name in (SUMMARY, JUNIT, INDEX):
-        with suppress(OSError):
-            (out / name).unlink()
+def withdraw_results(out: Path) -> None:
+    """So that a command which starts nothing, or is killed, is never read as the suite before.
+
+    A summary that is not complete stays: it is no pass, and its suite may hold the rig right now.
+    """
+    for path in (out / name for name in (SUMMARY, JUNIT, INDEX)):
+        try:
+            if path.is_file() and not (path.name == SUMMARY and _is_incomplete(path)):
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            say(f"warning: an earlier suite's results may remain: {error}", error=True)
+
+
+def _is_incomplete(summary: Path) -> bool:
+    with suppress(ValueError, LookupError, TypeError):
+        return json.loads(summary.read_bytes())["complete"] is False
+    return False
 
 
 def write_progress(outcome: Outcome) -> None:
@@ -71,8 +85,7 @@ def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
         yield report
     unearned = {"status": Status.INCONCLUSIVE, "cause": Cause.HARNESS}
     for job in schedule.unfinished:
-        name = job.case.file.scenario.name
-        yield unearned | {"scenario": name, "attempt": job.number, "error": "not finished"}
+        yield unearned | {"scenario": job.case.name, "attempt": job.number, "error": "not finished"}
     for name, why in outcome.refused.items():
         yield {"scenario": name, "status": Status.FAIL, "error": f"refused: {why}"}
     if changed := sorted(outcome.changed_between_runs):
@@ -84,7 +97,7 @@ def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
 
 def _index(outcome: Outcome) -> str:
     schedule, runs = outcome.schedule, outcome.schedule.runs
-    records = [RunRecord.of(run.report, run.verdict.evidence) for run in runs]
+    records = told_apart([RunRecord.of(run.report, run.verdict.evidence) for run in runs])
     listed = [_listed(run, counts=not schedule.is_superseded(run)) for run in runs]
     view = SuiteView(outcome.status, sentence(outcome), listed, outcome.refused)
     # With one run of each, the tables would only repeat the list, and pandas is slow to load.

@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from judge.evidence.records import JOURNAL
-from judge.finding import Status
 from judge.report.console import headline
 from judge.report.data import PAGE
 from judge.report.terminal import say
-from runner.suite.job import Case, Job, Run
-from runner.suite.judging import judge_folder, report
+from runner.suite.job import Case, Job, Run, showed_nothing
+from runner.suite.judging import judge_folder, try_reports
 from runner.suite.ledger import Ledger
 from runner.suite.station import Identity
 
 
-def tested(build: Mapping[str, Any]) -> object:
+def build_identity(build: Mapping[str, Any]) -> object:
     """A new commit is no new build: the programs are what is tested."""
     files = {name: file["sha256"] for name, file in build.get("files", {}).items()}
     return files, build.get("inheritedEnv")
@@ -33,26 +32,27 @@ def earlier_runs(
 ) -> Earlier:
     """They are judged again, so that evidence lost since then shows."""
     by_digest = {case.digest: case for case in cases}
-    builds = {rig.setup: tested(rig.build) for rig in rigs}
+    builds = {rig.setup: build_identity(rig.build) for rig in rigs}
     earlier, started_runs = Earlier(), ledger.take_over_latest()
     if not started_runs:
         say(f"there is no suite of these files to resume in {out}; starting one")
     for started, finished in started_runs:
         folder, case = out / started.folder, by_digest.get(started.case)
         if not (folder / JOURNAL).exists():
-            earlier.set_aside += [f"set aside {folder.name}: its journal is gone"] * finished
+            if finished:
+                earlier.set_aside.append(f"set aside {folder.name}: its journal is gone")
             continue
         job = Job(case or cases[0], started.repeat, started.retry, started.number)
         verdict = judge_folder(folder, job)
-        if not case or builds.get(started.setup) != tested(verdict.evidence.header.build):
+        if not case or builds.get(started.setup) != build_identity(verdict.evidence.header.build):
             what = "build, rig or options" if case else "scenario or a route"
             earlier.set_aside.append(
                 f"set aside {folder.name} ({verdict.status}): its {what} changed"
             )
             continue
         if not (folder / PAGE).exists():
-            report(verdict, folder)
-        interrupted = not finished and verdict.status is Status.INCONCLUSIVE
+            try_reports(verdict, folder)
+        interrupted = not finished and showed_nothing(verdict)
         say(f"earlier: {headline(verdict)}")
         run = Run(job, folder, verdict, started.station, started.setup, interrupted)
         earlier.standing.append(run)

@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.finding import Status
 from judge.report.console import show_verdict
 from judge.report.terminal import say
 from runner.interruption import Interruption
@@ -17,12 +16,12 @@ from runner.recording.folder import RunFolder
 from runner.rig.interface import RigUnavailable
 from runner.suite.dispatch import Work, ask_each, keep_busy
 from runner.suite.guarding import FileGuard
-from runner.suite.job import Case, Job, Run
-from runner.suite.judging import judge_folder, record_loss, report
+from runner.suite.job import Case, Job, Run, showed_nothing
+from runner.suite.judging import judge_folder, record_loss, try_reports
 from runner.suite.ledger import Ledger
 from runner.suite.outcome import Outcome
-from runner.suite.results import clear_results, write_progress
-from runner.suite.resuming import Earlier, earlier_runs, tested
+from runner.suite.results import write_progress
+from runner.suite.resuming import Earlier, build_identity, earlier_runs
 from runner.suite.schedule import Schedule
 from runner.suite.station import Identity, Station, StationLost
 
@@ -33,10 +32,10 @@ class Request:
     cases: Sequence[Case]
     refused: Mapping[str, str]
     settings: RunSettings
-    repeat: int = 1
-    retries: int = 0
-    resume: bool = False
-    live_checks: bool = False
+    repeat: int
+    retries: int
+    resume: bool
+    live_checks: bool
 
 
 class Played(NamedTuple):
@@ -60,10 +59,11 @@ class Suite:
         with self._stop.handled_by(self._interrupt):
             self._open_stations()
             self._outcome = outcome = self._begin()
+            write_progress(outcome)
             for played in keep_busy(list(self._rigs), self._next_work):
                 self._take_result(played)
-            untouched = outcome.schedule.unfinished and not self._started
-            if self._retired and untouched and not self._stop.reason:
+            none_started = outcome.schedule.unfinished and not self._started
+            if self._retired and none_started and not self._stop.reason:
                 raise RigUnavailable("\n".join(self._retired.values()))
             outcome.gaps += self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
             outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
@@ -97,12 +97,15 @@ class Suite:
         schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
         outcome = Outcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
         outcome.warnings += earlier.set_aside
+        if request.settings.until_step is not None:
+            outcome.gaps.append("--until plays only part of a scenario, which is never a pass")
         outcome.changed_between_runs |= self._ledger.changed_files
-        if len({repr(tested(rig.build)) for rig in rigs}) > 1:
+        if len({repr(build_identity(rig.build)) for rig in rigs}) > 1:
             outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
         self._guard = FileGuard(outcome, self._rigs)
         for run in earlier.standing:
             self._guard.note(run, before_resuming=True)
+        # Only a resumed suite has anything to compare yet. What is unreadable is said at the end.
         self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
         return outcome
 
@@ -120,10 +123,7 @@ class Suite:
 
         def new_folder() -> Path:
             nonlocal folder
-            name = job.case.file.scenario.name
-            folder = RunFolder.create(self._out, name, job.number, datetime.now()).path
-            if not self._started:
-                clear_results(self._out)
+            folder = RunFolder.create(self._out, job.case.name, job.number, datetime.now()).path
             self._ledger.note_start(job, folder, station.name, self._rigs[station].setup)
             return folder
 
@@ -157,7 +157,7 @@ class Suite:
             with suppress(OSError):  # it is inconclusive without the reason too
                 record_loss(job, folder, rig, self._request.settings, why)
         verdict = judge_folder(folder, job, rig.kind)
-        interrupted = bool(self._stop.reason) and verdict.status is Status.INCONCLUSIVE
+        interrupted = bool(self._stop.reason) and showed_nothing(verdict)
         run = Run(job, folder, verdict, station.name, rig.setup, interrupted)
         self._guard.note(run)
         retry = self._outcome.schedule.record(run)
@@ -165,7 +165,7 @@ class Suite:
             with suppress(OSError):  # a resumed suite then plays it again, in plain sight
                 self._ledger.note_finish(folder)
         show_verdict(verdict)
-        if page := report(verdict, folder):
+        if page := try_reports(verdict, folder):
             say(f"report: {page}")
         else:
             self._outcome.warnings.append(f"{folder.name} lacks a report; `judge` can read it")

@@ -5,17 +5,17 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from runner.suite.job import Case, Job, Run
+from runner.suite.job import Case, Job, Run, showed_nothing
 
 NUMBER = re.compile(r"0x[0-9a-f]+|\d+(\.\d+)?", re.IGNORECASE)
 
 
 class Schedule:
     def __init__(
-        self, cases: Sequence[Case], repeat: int = 1, retries: int = 0, earlier: Iterable[Run] = ()
+        self, cases: Sequence[Case], repeat: int, retries: int, earlier: Iterable[Run]
     ) -> None:
-        self.cases, self._repeat, self._retries = cases, repeat, retries
-        self._planned = [Job(case, n, 0, n) for n in range(1, repeat + 1) for case in cases]
+        self._repeat, self._retries = repeat, retries
+        self._planned = [Job(case, n, number=n) for n in range(1, repeat + 1) for case in cases]
         self._runs: dict[tuple[Case, int], list[Run]] = {_slot(job): [] for job in self._planned}
         for run in earlier:
             self._runs[_slot(run.job)].append(run)
@@ -41,7 +41,7 @@ class Schedule:
 
     def _retry_of(self, run: Run) -> Job | None:
         job = run.job
-        if not run.may_be_retried or job.retry >= self._retries:
+        if not showed_nothing(run.verdict) or job.retry >= self._retries:
             return None
         return replace(job, retry=job.retry + 1, number=job.number + self._repeat)
 
@@ -60,9 +60,7 @@ class Schedule:
         return [run for runs in self._runs.values() for run in runs]
 
     def is_superseded(self, run: Run) -> bool:
-        """Only a run that showed nothing can be."""
-        showed_nothing = run.may_be_retried or run.interrupted
-        return showed_nothing and run is not self._runs[_slot(run.job)][-1]
+        return showed_nothing(run.verdict) and run is not self._runs[_slot(run.job)][-1]
 
     @property
     def suspected_regressions(self) -> list[Run]:
@@ -75,7 +73,7 @@ class Schedule:
             runs[-1]
             for runs in attempts.values()
             if len(runs) > 1
-            and all(run.may_be_retried for run in runs)
+            and all(showed_nothing(run.verdict) for run in runs)
             and len(set(map(_symptom, runs))) == 1
         ]
 

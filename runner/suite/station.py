@@ -72,13 +72,8 @@ class Setup:
     def with_settings(self, **changes: Any) -> "Setup":
         return replace(self, settings=replace(self.settings, **changes))
 
-    @property
-    def steps_file(self) -> Path | None:
-        return self.config.steps if self.config else self.settings.steps_file
-
     def digest(self) -> str:
-
-        steps = self.steps_file
+        steps = self.settings.steps_file
         facts = (
             __version__,
             platform.node(),
@@ -122,7 +117,8 @@ class LocalStation:
 
         def progress(now: float, number: int, step: Step) -> None:
             place = f"{spell_time(now):>8}  step {number:>{len(str(total))}}"
-            self._say(f"{place}  {_gist(step)}", "dim")
+            gist = shorten(f"{step.do} {step_subject(step)}".rstrip(), 90)
+            self._say(f"{place}  {gist}", "dim")
 
         with closing(self._rig_for(job)) as rig:
             build = rig.describe()
@@ -157,7 +153,3 @@ class LocalStation:
 
     def close(self) -> None:
         self._held.close()
-
-
-def _gist(step: Step) -> str:
-    return shorten(f"{step.do} {step_subject(step)}".rstrip(), 90)

@@ -8,8 +8,6 @@ from judge.report.terminal import say
 from runner.suite.job import Run
 from runner.suite.outcome import Outcome
 
-SUMMARY = "last_suite.json"
-
 
 def summary_data(outcome: Outcome) -> dict[str, Any]:
     schedule, runs = outcome.schedule, outcome.schedule.runs
@@ -17,8 +15,8 @@ def summary_data(outcome: Outcome) -> dict[str, Any]:
     return {
         "ok": outcome.exit_code == 0,
         "runs": len(runs),
-        "passed": sum(_as_expected(run) for run in outcome.counted),
-        "failed": [_spell(run) for run in outcome.counted if not _as_expected(run)],
+        "passed": sum(run.verdict.ok for run in outcome.counted),
+        "failed": [_spell(run) for run in outcome.counted if not run.verdict.ok],
         "saveFilesChecked": max(
             (len(d["saves"].before) for d in digests if "saves" in d), default=0
         ),
@@ -35,16 +33,10 @@ def summary_data(outcome: Outcome) -> dict[str, Any]:
         "refused": list(outcome.refused),
         "retried": [_spell(run) for run in runs if schedule.is_superseded(run)],
         "notRun": [job.name for job in schedule.unfinished],
-        "suspectedRegressions": [
-            run.job.case.file.scenario.name for run in schedule.suspected_regressions
-        ],
+        "suspectedRegressions": [run.job.case.name for run in schedule.suspected_regressions],
         "warnings": [*outcome.gaps, *outcome.warnings],
         "attempts": [_attempt(run, counts=not schedule.is_superseded(run)) for run in runs],
     }
-
-
-def _as_expected(run: Run) -> bool:
-    return run.verdict.ok and not run.interrupted
 
 
 def _spell(run: Run) -> str:
@@ -54,7 +46,7 @@ def _spell(run: Run) -> str:
 def _attempt(run: Run, *, counts: bool) -> dict[str, Any]:
     job, verdict = run.job, run.verdict
     return {
-        "scenario": job.case.file.scenario.name,
+        "scenario": job.case.name,
         "file": str(job.case.file.path),
         "attempt": job.number,
         "repeat": job.repeat,
@@ -74,8 +66,8 @@ def notices(outcome: Outcome) -> list[str]:
     """What a reader must know that no single run says."""
     schedule = outcome.schedule
     lines = [
-        f"suspected regression: {run.job.case.file.scenario.name} was inconclusive in the same "
-        f"way every time: {shorten(str(run.verdict.problems[0]))}"
+        f"suspected regression: {run.job.case.name} was inconclusive in the same way every time: "
+        f"{shorten(str(run.verdict.problems[0]))}"
         for run in schedule.suspected_regressions
     ]
     if changed := outcome.changed_files:
@@ -97,7 +89,7 @@ def sentence(outcome: Outcome) -> str:
         "not finished": len(outcome.schedule.unfinished),
     }
     parts = [f"{count} {what}" for what, count in others.items() if count]
-    held = f"{sum(map(_as_expected, counted))} of {len(counted)} {kind} as expected"
+    held = f"{sum(run.verdict.ok for run in counted)} of {len(counted)} {kind} as expected"
     return "; ".join([held, *parts])
 
 
@@ -106,7 +98,7 @@ def show_summary(outcome: Outcome, index: Path | None) -> None:
     if len(schedule.runs) + len(outcome.refused) > 1:
         say("")
         for run in schedule.runs:
-            if not _as_expected(run):
+            if not run.verdict.ok:
                 note = "run again: " if schedule.is_superseded(run) else ""
                 say(f"{note}{headline(run.verdict)}", COLOURS[run.verdict.status])
         for name in outcome.refused:

@@ -1,8 +1,10 @@
+import json
 import re
 
 import pytest
 
 import runner.cli
+import runner.suite.live_checks
 from tests.runner.playing import call
 
 
@@ -15,6 +17,15 @@ def live_checks(tmp_path, *flags):
 
 def test_seven_rows_each_with_its_verdict_and_evidence(tmp_path):
     assert live_checks(tmp_path) == (0, ["PASS", "PASS", "needs a person", *["PASS"] * 4])
+
+
+def test_a_row_that_does_not_hold_keeps_the_suites_files_from_passing(tmp_path, monkeypatch):
+    only = tmp_path / "other.json"
+    only.write_text('{"steps": [{"do": "wait"}]}', encoding="utf-8")
+    monkeypatch.setattr(runner.suite.live_checks, "FILES", [str(only)])
+    assert live_checks(tmp_path)[0] == 4
+    assert json.loads((tmp_path / "last_suite.json").read_bytes())["ok"] is False
+    assert "live check 1 is inconclusive" in (tmp_path / "junit.xml").read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -12,6 +12,11 @@ from runner.rig.interface import RigError
 from tests.runner.playing import call
 
 
+@pytest.fixture(autouse=True)
+def away_from_real_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [

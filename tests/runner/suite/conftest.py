@@ -83,8 +83,13 @@ def after_each_run(monkeypatch):
     """Has an action follow the judging of each run."""
 
     def install(action):
-        report = runner.suite.running.report
-        monkeypatch.setattr(runner.suite.running, "report", lambda *a: (action(), report(*a))[1])
+        try_reports = runner.suite.running.try_reports
+
+        def act_first(*args):
+            action()
+            return try_reports(*args)
+
+        monkeypatch.setattr(runner.suite.running, "try_reports", act_first)
 
     return install
 

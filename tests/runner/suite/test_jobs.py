@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from runner.rig.live.processes import is_alive
+from tests.runner.playing import rejudge
 from tests.runner.rig.live.conftest import eventually
 from tests.runner.suite.conftest import (
     CRASHES,
@@ -59,11 +60,22 @@ def test_an_interruption_leaves_no_process_and_can_be_resumed(shelf, to_all):
     assert (shelf.summary["runs"], shelf.summary["passed"]) == (5, 3)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_an_interrupted_run_is_not_the_inconclusive_that_a_scenario_expects(shelf):
+    shelf.put(a=WAITS_FOR_READY | {"expect": "inconclusive"})
+    process = shelf.start("set")
+    eventually(lambda: shelf.is_waiting("a"), 180)
+    process.terminate()
+    output, _ = process.communicate(timeout=60)
+    assert (process.returncode, "as expected" in output) == (4, False)
+    assert (shelf.junit[0], rejudge(shelf.folders()[0])[0]) == ("a #1 error", 4)
+
+
 def test_the_jobs_of_a_killed_runner_end_by_themselves(shelf):
     process, children = two_waiting_jobs(shelf)
     process.kill()
+    assert len(children) >= 2
     eventually(lambda: not any(map(is_alive, children)))
-    assert children
 
 
 def test_a_job_that_dies_costs_only_its_run(shelf):

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ import runner.suite.judging
 from runner.suite.single import simulate
 from scenarios.format.loading import load_scenario
 from tests.needs import ROOT
+from tests.runner.playing import rejudge
 from tests.runner.suite.conftest import CRASHES, FAILS, NEEDS_READY, PASSES, get_ready
 
 KINDS = {"p": PASSES, "f": FAILS, "c": CRASHES, "i": NEEDS_READY, "r": [{"do": "nonsense"}]}
@@ -125,6 +127,24 @@ def test_an_output_folder_that_cannot_be_made_is_exit_3(shelf):
     assert f"cannot write to {shelf.out}" in shelf.output
 
 
+def test_two_files_with_one_name_have_their_own_rows_on_the_index_page(shelf):
+    shelf.put(a={"name": "twin", "steps": PASSES}, b={"name": "twin", "steps": FAILS})
+    shelf.run("set", "--repeat", 2)
+    assert all(f"twin ({Path('set', file)})" in shelf.index for file in ("a.json", "b.json"))
+
+
+def test_a_part_of_a_scenario_is_no_pass_whatever_it_expects(shelf):
+    shelf.put(a={"steps": PASSES * 2, "expect": "inconclusive"})
+    assert shelf.run("set", "--until", 1) == 4
+    assert "as expected" not in shelf.output
+    assert (shelf.summary["ok"], shelf.junit[0]) == (False, "a #1 error")
+    assert rejudge(shelf.folders()[0])[0] == 4
+
+    shelf.put(a={"steps": FAILS + PASSES, "expect": "fail"})
+    assert shelf.run("set", "--until", 1) == 4
+    assert (shelf.summary["ok"], shelf.junit[-1]) == (False, "the suite #1 error")
+
+
 def test_users_text_stays_text_on_the_index_page(shelf):
     shelf.put(a={"name": "<script>#1%", "steps": [FAILS[0] | {"message": "<img src=x>"}]})
     shelf.run("set", "--repeat", 2)
@@ -135,7 +155,10 @@ def test_users_text_stays_text_on_the_index_page(shelf):
 
 @pytest.mark.parametrize(
     ("flag", "unwanted"),
-    [("--no-video", "pandas distributed multiprocessing.connection"), ("--validate", "jinja2")],
+    [
+        ("--no-video", "pandas distributed multiprocessing.connection"),
+        ("--validate", "jinja2 runner.suite"),
+    ],
 )
 def test_a_plain_command_loads_only_what_it_needs(shelf, flag, unwanted):
     shelf.put(a=PASSES)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from runner.suite.resuming import tested as build_of
+from runner.suite.resuming import build_identity as build_of
 from tests.runner.rig.live.conftest import eventually
 from tests.runner.suite.conftest import FAILS, NEEDS_READY, PASSES, WAITS_FOR_READY, get_ready
 

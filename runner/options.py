@@ -1,0 +1,68 @@
+"""The options of `runner`, and which of them go together."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from scenarios.suggestion import suggest
+
+COUNTS = {"repeat": (1, 1000), "retry": (0, 100), "jobs": (1, 64)}
+LOCAL_FLAGS = ("seed", "fault", "jobs", "doctor", "until", "hold_on_failure")
+
+
+def make_parser() -> ArgumentParser:
+    parser = ArgumentParser("runner", description="Play scenarios on a rig, and judge them.")
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="a scenario file or name, a folder or a pattern")
+    add("--rig", metavar="simulated|live|RIG.yaml", help="by default, live in a mod checkout")
+    add("--out", type=Path, metavar="DIR", help="the folder that receives the run folders")
+    add("--repeat", type=int, default=1, metavar="N", help="run every file N times")
+    add("--retry", type=int, default=0, metavar="N", help="rerun an inconclusive run up to N times")
+    add("--jobs", type=int, default=1, metavar="N", help="play N simulated runs side by side")
+    add("--resume", action="store_true", help="go on with the last suite of these files")
+    add("--scheduler", metavar="ADDRESS", help="play on the rigs that have joined this scheduler")
+    add("--tls", type=Path, metavar="DIR", help="with --scheduler: the keys for mutual TLS")
+    add("--until", metavar="STEP", help="stop before this step or name, and give a prompt")
+    add("--hold-on-failure", action="store_true", help="give a prompt when a step goes wrong")
+    add("--live-checks", action="store_true", help="run the barrier's seven live checks")
+    add("--validate", action="store_true", help="check the files and run nothing")
+    add("--seed", type=int, metavar="N", help="seeds the simulated rig (default 1)")
+    add("--fault", metavar="NAME", help="put this defect in the simulated mod")
+    add("--list-faults", action="store_true", help="describe the defects that --fault takes")
+    add("--no-video", action="store_true", help="film nothing")
+    add("--doctor", action="store_true", help="check the live rig and say how to mend it")
+    add("--boot", action="store_true", help="with --doctor: also try everything on a booted game")
+    return parser
+
+
+def check_usage(parser: ArgumentParser, options: Namespace) -> None:
+    """Exits on whatever is wrong without a look at the rig or the files."""
+    if options.fault:
+        from runner.rig.simulated.faults import FAULTS
+
+        if options.fault not in FAULTS:
+            parser.error(f"unknown fault {options.fault!r}; {suggest(options.fault, FAULTS)}")
+    if options.boot and not options.doctor:
+        parser.error("--boot goes with --doctor")
+    if options.doctor and (options.files or options.rig == "simulated"):
+        parser.error("--doctor checks a live rig, and takes no FILE")
+    if options.live_checks and (options.files or options.doctor):
+        parser.error("--live-checks runs its own scenarios, and takes no FILE")
+    if not (options.files or options.doctor or options.live_checks):
+        parser.error("name at least one scenario FILE")
+    for flag, (least, most) in COUNTS.items():
+        if not least <= getattr(options, flag) <= most:
+            parser.error(f"--{flag} must be at least {least} and at most {most}")
+    if options.jobs > 1 and (options.until is not None or options.hold_on_failure):
+        parser.error("--until and --hold-on-failure need the terminal, so not --jobs")
+    if options.scheduler is not None:
+        _refuse_local_flags(parser, options)
+    elif options.tls:
+        parser.error("--tls goes with --scheduler")
+
+
+def _refuse_local_flags(parser: ArgumentParser, options: Namespace) -> None:
+    given = [flag for flag in LOCAL_FLAGS if getattr(options, flag) != parser.get_default(flag)]
+    if options.rig == "simulated":
+        given.append("rig simulated")
+    if given:
+        parser.error(f"--{given[0].replace('_', '-')} cannot be used on the workers' live rigs")
