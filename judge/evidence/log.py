@@ -1,7 +1,7 @@
 """A log that is searched by text and addressed by line, and may still be growing.
 
-It is kept as an index of blocks, never whole. A question skips each block whose outline, its
-distinct lines without their numbers, lacks the text. A block is searched once for each text.
+It is kept as an index of blocks, never whole. A question skips each block whose outline rules
+the text out, and a block is searched once for each text.
 """
 
 import re
@@ -9,13 +9,12 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from io import BytesIO
 from threading import Lock
 from typing import NamedTuple, Self
 
+from judge.evidence.outline import Outline, clue_to, outline_of
+
 BLOCK_BYTES = 256 * 1024
-LONGEST_OUTLINE = BLOCK_BYTES // 16
-NUMERALS = b"0123456789ABCDEF.-"
 
 ReadBytes = Callable[[int, int], bytes]  # offset and length; short at the end of the log
 
@@ -39,10 +38,11 @@ class _Block(NamedTuple):
     last_line: int
     start: int
     end: int
-    outline: bytes | None  # None where the lines are too varied for one to help
+    outline: Outline
 
-    def may_hold(self, outlined: bytes) -> bool:
-        return self.outline is None or outlined in self.outline
+    @property
+    def has_room(self) -> bool:
+        return self.end - self.start < BLOCK_BYTES // 2
 
 
 class _Hits(NamedTuple):
@@ -83,16 +83,23 @@ class LogFile:
                 wanted = BLOCK_BYTES if length else 2 * wanted
 
     def _index(self, data: bytes) -> None:
-        shapes = BytesIO(data.translate(None, NUMERALS)).readlines()
-        lines_before, start = self._lines, self._indexed
-        known: bytes | None = b""
-        if self._blocks and start - self._blocks[-1].start < BLOCK_BYTES // 2:
-            lines_before, _, start, _, known = self._blocks.pop()
-        self._lines += len(shapes)
-        self._indexed += len(data)
-        outline = b"".join({*shapes, *BytesIO(known or b"")})
-        kept = None if known is None or len(outline) > LONGEST_OUTLINE else outline
-        self._blocks.append(_Block(lines_before, self._lines, start, self._indexed, kept))
+        end = self._indexed + len(data)
+        if self._blocks and self._blocks[-1].has_room:
+            lines = data.count(b"\n")
+            block = self._blocks.pop()._replace(last_line=self._lines + lines, end=end)
+            # A block that grows line by line is outlined once, when it is full.
+            outline = Outline() if block.has_room else outline_of(self.data_of(block))[0]
+            self._blocks.append(block._replace(outline=outline))
+        else:
+            outline, lines = outline_of(data)
+            self._blocks.append(
+                _Block(self._lines, self._lines + lines, self._indexed, end, outline)
+            )
+        self._lines += lines
+        self._indexed = end
+
+    def data_of(self, block: _Block) -> bytes:
+        return self.read(block.start, block.end - block.start)
 
     def reaches(self, position: Position) -> bool:
         if position.lines > self._lines and position.lines > self.end().lines:
@@ -109,25 +116,25 @@ class LogFile:
             block = self._blocks[
                 bisect_right(self._blocks, lines, key=lambda b: b.lines_before) - 1
             ]
-        data = self.read(block.start, block.end - block.start)
+        data = self.data_of(block)
         return block.end - len(data.split(b"\n", lines - block.lines_before)[-1])
 
     def blocks_for(self, needle: bytes) -> list[_Block]:
         """The blocks that may hold `needle`."""
-        outlined = needle.translate(None, NUMERALS)
+        clue = clue_to(needle)
         with self._lock:
             settled, known = self._candidates.get(needle, (0, []))
-            found = known + [b for b in self._blocks[settled:-1] if b.may_hold(outlined)]
+            found = known + [b for b in self._blocks[settled:-1] if b.outline.may_hold(clue)]
             # The last block may still grow, so it is looked at each time.
             self._candidates[needle] = max(len(self._blocks) - 1, 0), found
-            return found + [b for b in self._blocks[-1:] if b.may_hold(outlined)]
+            return found + [b for b in self._blocks[-1:] if b.outline.may_hold(clue)]
 
     def hits(self, needle: bytes, block: _Block) -> _Hits:
         hits = self._hits.get((needle, block.start))
         if hits and hits.block is block:
             return hits
         hits = _Hits(block, array("q"), array("q"))
-        data = self.read(block.start, block.end - block.start)
+        data = self.data_of(block)
         number, end = block.lines_before, 0
         while (hit := data.find(needle, end)) >= 0:
             counted, end = end, data.find(b"\n", hit) + 1 or len(data)
@@ -190,7 +197,7 @@ class Log:
     def find(self, text: str) -> Iterator[Line]:
         """The finished lines that hold `text`."""
         for block, numbers, starts in self._hits(text):
-            data = self.file.read(block.start, block.end - block.start)
+            data = self.file.data_of(block)
             for number, start in zip(numbers, starts, strict=True):
                 yield Line(
                     self.name, number, decode(data[start : data.find(b"\n", start)]).rstrip("\r")

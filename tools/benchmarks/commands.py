@@ -16,7 +16,7 @@ from tools.benchmarks.inputs import (
 from tools.benchmarks.processes import Command, median_seconds, run
 from tools.benchmarks.rows import Row, shorter, within
 
-SEED = 21
+SEED = 34
 MOST_MEGABYTES = 150
 IMPORT = ["-c", "import jsonschema"]
 FIELD_LOOP = """
@@ -48,9 +48,12 @@ def start_up() -> list[Row]:
     ]
 
 
-def log_commands(source: Path, folder: Path, megabytes: float) -> list[Command]:
+def log_commands(
+    source: Path, folder: Path, megabytes: float, *, varied: bool = False
+) -> list[Command]:
     """The judge with one check, the judge with all that the logs call for, and the baseline."""
-    host, friend = (grow_log(log, folder / log.name, megabytes) for log in game_logs(source))
+    logs = game_logs(source)
+    host, friend = (grow_log(log, folder / log.name, megabytes, varied=varied) for log in logs)
     judge = ["-m", "judge", "--log", host, "--log", friend, "--relay-log", source / RELAY_LOG]
     return [[*judge, "--check", "admission"], judge, ["-c", FIELD_LOOP, host, friend]]
 
@@ -60,14 +63,13 @@ def logs() -> list[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         source = simulated_run(FLAGSHIP, folder, SEED)
-        for megabytes, times in ((2, 0), (100, 5)):
-            commands = log_commands(source, folder, megabytes)
-            one, every, loop = median_seconds(commands, folder, 3)
+        for megabytes, varied, times in ((2, False, 0), (100, False, 5), (100, True, 5)):
+            commands = log_commands(source, folder, megabytes, varied=varied)
+            one, every, loop = median_seconds(commands, folder, 5)
+            what = f"Two {megabytes} MB logs" + " of varied lines" * varied
             rows += [
-                shorter(f"Two {megabytes} MB logs, `--check admission`", one, loop, "s", times),
-                shorter(
-                    f"Two {megabytes} MB logs, every check they call for", every, loop, "s", times
-                ),
+                shorter(f"{what}, `--check admission`", one, loop, "s", times),
+                shorter(f"{what}, every check they call for", every, loop, "s", times),
             ]
         peak = run(commands[1], folder, watch_memory=True).megabytes
     target = {"target": f"under {MOST_MEGABYTES} MB", "met": peak < MOST_MEGABYTES}

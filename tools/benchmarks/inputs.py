@@ -5,6 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from random import Random
+from string import ascii_lowercase
 from typing import Any
 from unittest.mock import patch
 
@@ -54,7 +56,8 @@ def game_logs(run: Path) -> list[Path]:
 class _Padding:
     """After each recurring line, repeats the room's recent ones in turn, so the kinds mingle."""
 
-    def __init__(self, model: Path, megabytes: float) -> None:
+    def __init__(self, model: Path, megabytes: float, *, varied: bool = False) -> None:
+        self._random = Random(0) if varied else None
         with model.open("rb") as lines:
             recurring = sum(line.startswith(RECURRING) for line in lines)
         self._share = (megabytes * 1e6 - model.stat().st_size) / recurring
@@ -70,9 +73,15 @@ class _Padding:
         self._owed += self._share
         lines, added = cycle(self._recent), []
         while self._owed > 0:
-            added.append(next(lines))
+            added.append(self._varied(next(lines)))
             self._owed -= len(added[-1])
         return b"".join(added)
+
+    def _varied(self, line: bytes) -> bytes:
+        if not self._random:
+            return line
+        word = "".join(self._random.choices(ascii_lowercase, k=6))
+        return line.rstrip() + f" word={word}\r\n".encode()
 
 
 def simulated_run(scenario: Path, out: Path, seed: int, megabytes: float = 0) -> Path:
@@ -92,8 +101,8 @@ def simulated_run(scenario: Path, out: Path, seed: int, megabytes: float = 0) ->
         return simulate(file, out, seed=seed, video=False)[0]
 
 
-def grow_log(log: Path, grown: Path, megabytes: float) -> Path:
-    padding = _Padding(log, megabytes)
+def grow_log(log: Path, grown: Path, megabytes: float, *, varied: bool = False) -> Path:
+    padding = _Padding(log, megabytes, varied=varied)
     with log.open("rb") as lines, grown.open("wb") as file:
         file.writelines(line + padding.after(line) for line in lines)
     return grown

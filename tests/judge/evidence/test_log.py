@@ -4,18 +4,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.evidence import log as log_module
+from judge.evidence import outline
 from judge.evidence.log import Log, LogFile, Position
 
 PIECES = st.lists(
-    st.sampled_from([b"a", b"ab", b"b ", b"1", b"\n", b"\r\n", b"\xff", "é".encode()])
+    st.sampled_from(
+        [b"a", b"ab", b"b ", b"1", b"[", b"x", b"]", b"\n", b"\r\n", b"\xff", "é".encode()]
+    )
 )
-TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n"])
+TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n", "x", "[x", "[x]", "x[", "][1x"])
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
-@given(st.lists(PIECES.map(b"".join), max_size=6), TEXTS, st.sampled_from([4, 99]))
-def test_a_growing_log_answers_as_rereading_it_would(writes, text, longest_outline):
-    with patch.multiple(log_module, BLOCK_BYTES=8, LONGEST_OUTLINE=longest_outline):
+@settings(max_examples=1000, derandomize=True, deadline=None)
+@given(st.lists(PIECES.map(b"".join), max_size=6), TEXTS, st.sampled_from([0, 2, 4, 99]))
+def test_a_growing_log_answers_as_rereading_it_would(writes, text, longest):
+    with patch.object(log_module, "BLOCK_BYTES", 8), patch.object(outline, "LONGEST", longest):
         data = bytearray()
         file = LogFile("game", lambda offset, length: bytes(data[offset : offset + length]))
         seen = []
