@@ -71,7 +71,7 @@ def parse_scenario(
     warnings = _refuse_on_error(problems, source, document)
     steps, cleanup = (tuple(filter(None, section)) for section in sections.values())
     scenario = replace(top, steps=steps, cleanup=cleanup)
-    _refuse_on_error(list(_reference_problems(scenario, document)), source, document)
+    warnings += _refuse_on_error(list(_reference_problems(scenario, document)), source, document)
     return scenario, warnings
 
 

@@ -11,8 +11,11 @@ from scenarios.format.problems import Problem
 from scenarios.format.step import Check, ForeignStep, Step
 from scenarios.format.steps.control import Assert, WaitUntil
 from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
-from scenarios.format.steps.games import Launch
-from scenarios.suggestion import suggest
+from scenarios.format.steps.games import Launch, Runtime
+from scenarios.game.switches import KNOWN
+from scenarios.suggestion import closest, suggest
+
+SLIP_LIKENESS = 0.925  # a slip of a letter or two, and not another switch of the same family
 
 
 class References:
@@ -32,6 +35,10 @@ class References:
     def follow(self, step: Step, written: dict[str, Any], at: KeyPath) -> Iterator[Problem]:
         for path, reason in self._mistakes(step, written):
             yield Problem((*at, *path), reason)
+        for name in step.env if isinstance(step, Launch | Runtime) else ():
+            if name.upper() not in KNOWN and (meant := closest(name, KNOWN, SLIP_LIKENESS)):
+                reason = f"{name!r} is not a known switch; did you mean {meant!r}?"
+                yield Problem((*at, "env"), reason, is_warning=True)
         self._names[Role.SAVED].update(step.stored_names())
         self._any_may_be_saved |= isinstance(step, ForeignStep)
         self.seats += isinstance(step, Launch)

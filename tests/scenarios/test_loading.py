@@ -88,6 +88,13 @@ def test_a_key_that_resembles_no_field_is_only_a_warning(tmp_path):
     assert "step 0 (boot), field ticket: unknown field, which is ignored" in warning
 
 
+def test_a_misspelt_switch_is_a_warning_and_an_unlisted_one_is_not():
+    names = ["KH2COOP_ENEMY_MIRORR", "KH2COOP_ENEMY_TARGET_TRACE", "kh2coop_profile", "PATH"]
+    steps = [{**BOOT, "env": dict.fromkeys(names, 1)}]
+    (warning,) = parse_scenario({"steps": steps}, "file")[1]
+    assert "MIRORR' is not a known switch; did you mean 'KH2COOP_ENEMY_MIRROR'?" in warning
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
