@@ -33,7 +33,7 @@ def needs_of(scenario: Scenario, out: Path, *, game_films: bool) -> Needs:
                 programs.add("avatarctl")
     return Needs(
         programs=frozenset(programs),
-        relay_ports=tuple(step.port for step in steps if isinstance(step, Relay)),
+        relay_ports=tuple(step.listening_port for step in steps if isinstance(step, Relay)),
         clip_seconds_at_once=sum(longest.values()) if game_films else 0,
         out=out,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from scenarios.declaration import (
@@ -65,6 +66,12 @@ class Relay(Step, called="relay"):
     content: Annotated[str, "The content hash that it admits."] = "none"
     mod: Annotated[str, "The mod hash that it admits."] = ""
     args: Arguments = ()
+
+    @property
+    def listening_port(self) -> int:
+        """A `--port` in `args` takes the place of `port`."""
+        given = [str(value) for flag, value in pairwise(self.args) if flag == "--port"]
+        return int(given[-1]) if given and given[-1].isdecimal() else self.port
 
 
 class Link(Declaration):
