@@ -2,16 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
+from runner.control.waiting import pause
 from runner.play.stage import Stage, finding_for
-
-
-async def pause(until: asyncio.Event, seconds: float) -> None:
-    """Sleep, unless the event comes first."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await until.wait()
 
 
 class Chore:

@@ -6,7 +6,7 @@ from typing import Any
 
 from judge.evidence.budgets import DOWNS, is_spent
 from judge.finding import Cause, Concluded, failed, inconclusive
-from runner.bots.reviver import Reviver
+from runner.bots.revive_guard import ReviveGuardBot
 from runner.control.channels import request_kill
 from runner.control.game import Game
 from runner.play.evaluation import evaluate
@@ -20,7 +20,6 @@ from scenarios.game.switches import DOWNED_FIXTURE
 
 POLL_SECONDS = 0.25
 KILL_SECONDS = 5
-CLIP_FPS = 30
 SEATS = (0, 1)
 
 
@@ -65,7 +64,7 @@ class OwnerDownsBot:
         if fallen := [game.name for game in games if game.is_down()]:
             raise _gave_up(f"the {fallen[0]} is already down; both seats must stand at the start")
         guards = [
-            Reviver(self._stage, games[1 - seat], games[seat], step.hold_ms, step.aside)
+            ReviveGuardBot(self._stage, games[1 - seat], games[seat], step.hold_ms, step.aside)
             for seat in SEATS
         ]
         self.record["guards"] = [guard.episodes for guard in guards]
@@ -125,7 +124,7 @@ class OwnerDownsBot:
             for each in self._games:
                 name = f"{self._step.as_}_{game.seat}{kind}{number}_{each.seat}"
                 path = self._stage.folder.claim(name, ".mp4")
-                camera.film(each, path, seconds, CLIP_FPS, background=True)
+                camera.film(each, path, seconds, background=True)
 
     async def _consider_kill(self, seat: int) -> None:
         step, event = self._step, dict[str, Any](seat=seat)

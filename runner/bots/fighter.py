@@ -3,9 +3,9 @@
 import asyncio
 from typing import Any
 
-from runner.bots.chore import pause
 from runner.bots.view import PULSE_MS, look, nearest
 from runner.control.game import Game
+from runner.control.waiting import pause
 from runner.rig.interface import RigError
 from scenarios.format.steps.combat import Fight
 from scenarios.game.objects import ground_position, is_living
@@ -43,7 +43,8 @@ class Fighter:
             await pause(over, RECOVERY_SECONDS)
             return step.until is not None or not view.state.is_free
         distance, spot = target
-        tally["closest"] = round(min(distance, tally["closest"] or distance), 1)
+        if tally["closest"] is None or distance < tally["closest"]:
+            tally["closest"] = round(distance, 1)
         if distance > step.reach:
             tally["pulses"] += 1
             await self.game.hold(PULSE_MS, view.stick(here, spot))

@@ -28,7 +28,6 @@ SAMPLE_SECONDS = 1
 BLOCKED_SECONDS, BLOCKED_WITHIN = 1.5, 15
 CALM_SECONDS = 2
 MENU_SECONDS = 15
-CLIP_FPS = 30
 
 
 def _full_tilt(lx: float, ly: float) -> dict[str, float]:
@@ -79,7 +78,7 @@ class RoutePilot:
     def film(self, name: str, seconds: float) -> None:
         if self.stage.camera.is_on:
             path = self.stage.folder.claim(name, ".mp4", self.folder)
-            self.stage.camera.film(self.game, path, seconds, CLIP_FPS, background=True)
+            self.stage.camera.film(self.game, path, seconds, background=True)
 
     async def capture(self, name: str) -> None:
         path = self.stage.folder.claim(name, ".png", self.folder)

@@ -5,10 +5,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from runner.bots.chore import pause
 from runner.bots.view import PULSE_MS, Point, View, direction, look, position_of
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.waiting import pause, together
 from runner.play.stage import Stage
 from runner.rig.interface import RigError
 from scenarios.format.steps.downing import Aside

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from runner.control.game import PLAY_STATE, Game, PlayState
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.rig.interface import RigError
 from scenarios.game import memory
 from scenarios.game.memory import ActorAt

@@ -19,6 +19,7 @@ from runner.rig.interface import RigError
 ClipSource = Literal["game", "screen"]
 Receipt = dict[str, Any]
 
+USUAL_FPS = 30
 CLIP_CALL_SECONDS = 180
 UNFILMED_SECONDS = 0.5  # kh2ctl measures the frame rate before it films
 LATE_SECONDS = 1.0
@@ -51,7 +52,7 @@ class Camera:
             return await game.command("capture", "--out", path)
 
     def film(
-        self, game: Game, path: Path, seconds: float, fps: int, *, background: bool
+        self, game: Game, path: Path, seconds: float, fps: int = USUAL_FPS, *, background: bool
     ) -> "asyncio.Task[Receipt]":
         """A clip that fails says so in its receipt, and keeps the run from passing."""
         name = self._folder.name_of(path)

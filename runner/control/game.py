@@ -69,6 +69,9 @@ class Game:
         self._rig, self._tools, self._logs = rig, tools, logs
         self._input_held = False
 
+    def watch_for_hang(self, on: bool, now: float) -> None:
+        self.watched_for_hang, self.last_progress = on, now
+
     @property
     def log(self) -> Log:
         return self._logs.current(self.log_name)
@@ -136,5 +139,10 @@ class Game:
         return self.is_logged_as_down()
 
     def is_logged_as_down(self) -> bool:
-        log, rises = self.log, (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
-        return log.last_number(log_marks.DOWN) > max(map(log.last_number, rises))
+        rises = (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
+        return self.logged_since(log_marks.DOWN, *rises)
+
+    def logged_since(self, mark: str, *others: str) -> bool:
+        """Whether the log has `mark` after the last of each of the others."""
+        log = self.log
+        return log.last_number(mark) > max(map(log.last_number, others))

@@ -12,14 +12,18 @@ from typing import NamedTuple
 from judge.evidence.log import Log
 from runner.control.game import Game, PlayState
 from runner.control.network import Network
+from runner.control.waiting import pause
 from runner.recording.journal import Journal
+from runner.recording.logs import Logs
 from runner.rig.interface import RigError
 from scenarios.game import log_marks
 from scenarios.game.places import Location
 
 LOAD_SECONDS = 20
 ANNOUNCEMENT_SECONDS = 5
-POLL_SECONDS = 0.01
+DIRECT_POLL_SECONDS = 0.01
+PEEK_POLL_SECONDS = 0.1
+FRAME_POLL_SECONDS = 0.001
 FIRST_FRAMES_SECONDS = 0.25  # if the frame counter is still, or cannot be read
 
 
@@ -42,8 +46,10 @@ def _frame(game: Game) -> int:
 
 
 class Loads:
-    def __init__(self, games: Sequence[Game], network: Network, journal: Journal) -> None:
-        self._games, self._network, self._journal = games, network, journal
+    def __init__(
+        self, games: Sequence[Game], network: Network, logs: Logs, journal: Journal
+    ) -> None:
+        self._games, self._network, self._logs, self._journal = games, network, logs, journal
         self._given_up: dict[int, _Pending] = {}
         self._settled_after: dict[int, int] = {}
 
@@ -62,7 +68,10 @@ class Loads:
                 self._given_up[game.seat] = pending
                 self._journal.warn(f"stopped waiting for the {game.name}, though {pending.why}")
                 break
-            await asyncio.sleep(POLL_SECONDS if game.memory.is_direct else 10 * POLL_SECONDS)
+            if game.memory.is_direct:
+                await pause(self._logs.next_growth(), DIRECT_POLL_SECONDS)
+            else:  # each look starts a process
+                await asyncio.sleep(PEEK_POLL_SECONDS)
         loaded = game.log.last_number(log_marks.LOAD_COMPLETE)
         if self._settled_after.get(game.seat, 0) != loaded:
             await self._first_frames(game)
@@ -73,19 +82,16 @@ class Loads:
         """An actor cannot be hit until it has been updated in the frame before."""
         deadline, start = self._journal.now() + FIRST_FRAMES_SECONDS, _frame(game)
         while _frame(game) < start + 2 and self._journal.now() < deadline:
-            await asyncio.sleep(POLL_SECONDS / 2)
+            await asyncio.sleep(FRAME_POLL_SECONDS)
 
     async def wait_for_arrival(self, game: Game) -> None:
         """A friend that is following the host has arrived only once its intro is over too."""
         await self.wait(game)
         deadline = self._journal.now() + LOAD_SECONDS
         while self._journal.now() < deadline and self._network.runtime_of(game.seat):
-            log = game.log
-            if log.last_number(log_marks.FRIEND_ARRIVED) >= log.last_number(
-                log_marks.FOLLOW_QUEUED
-            ):
+            if not game.logged_since(log_marks.FOLLOW_QUEUED, log_marks.FRIEND_ARRIVED):
                 return
-            await asyncio.sleep(10 * POLL_SECONDS)
+            await pause(self._logs.next_growth(), PEEK_POLL_SECONDS)
 
     def _pending(self, game: Game, state: PlayState) -> _Pending | None:
         log = game.log

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from runner.control.tools import Reply, together
+from runner.control.tools import Reply
+from runner.control.waiting import together
 from runner.rig.interface import Memory, RigError
 from scenarios.game.memory import KINDS, WORLD, Field, spell_address
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from judge.evidence.scene import FormState, Scene
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.waiting import together
 from scenarios.game import memory
 from scenarios.game.memory import ActorAt, StatusAt
 from scenarios.game.objects import Actor, ObjectType, address_of

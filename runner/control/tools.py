@@ -79,15 +79,3 @@ class Tools:
         if reply.get("ok") is not True:
             raise Refused(command, reply)
         return reply
-
-
-async def together(*calls: Any) -> list[Any]:
-    """Await side by side. The first error cancels the rest, and is raised as it is."""
-    if len(calls) == 1:
-        return [await calls[0]]
-    try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(call) for call in calls]
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
-    return [task.result() for task in tasks]

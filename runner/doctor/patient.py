@@ -7,7 +7,7 @@ from runner.play.stage import Stage
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigError
 from scenarios.game.memory import OWN_PLAYER, spell_address
-from scenarios.game.objects import Actor, address_of
+from scenarios.game.objects import Actor, actor_at
 
 
 class NotTried(Exception):
@@ -22,9 +22,8 @@ class Patient:
 
     async def own_actor(self) -> Actor:
         (own,) = await self.game.memory.read(OWN_PLAYER)
-        for actor in await self.game.actors():
-            if address_of(actor) == own:
-                return actor
+        if actor := actor_at(await self.game.actors(), own):
+            return actor
         raise RigError(f"entities lists no actor at the player pointer, {spell_address(own)}")
 
     async def position(self) -> list[float]:

@@ -10,6 +10,7 @@ from runner.control.game import Game
 from runner.doctor import memory_probes
 from runner.doctor.chart import Chart
 from runner.doctor.patient import NotTried, Patient, expect
+from runner.play.reads import peek_bridge
 from runner.play.stage import Stage, finding_for
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigError
@@ -20,7 +21,7 @@ from scenarios.game.channels import DOWNED, WARP, Channel, DownedAt, DownedResul
 from scenarios.game.memory import ActorAt
 from scenarios.game.objects import address_of
 
-KILL_SECONDS = 5
+ANSWER_SECONDS = 5
 
 
 async def _process(patient: Patient) -> str:
@@ -52,10 +53,11 @@ def _open(game: Game, channel: Channel) -> OpenChannel:
 async def _warp_channel(patient: Patient) -> str:
     game = patient.game
     _open(game, WARP)
-    before = game.frame()
-    await asyncio.sleep(0.5)
-    if game.frame() == before:
-        raise RigError(f"the frame counter stays at {before}, so every run would end as a hang")
+    before, deadline = game.frame(), patient.stage.now() + ANSWER_SECONDS
+    while game.frame() == before:
+        if patient.stage.now() > deadline:
+            raise RigError(f"the frame counter stays at {before}, so every run would end as a hang")
+        await asyncio.sleep(0.05)
     return f"version {WARP.version}, and its frame counter runs"
 
 
@@ -104,7 +106,7 @@ async def _pictures(patient: Patient) -> str:
 
 async def _clip(patient: Patient) -> str:
     path = patient.stage.folder.claim("doctor", ".mp4")
-    receipt = await patient.stage.camera.film(patient.game, path, 1, 30, background=False)
+    receipt = await patient.stage.camera.film(patient.game, path, 1, background=False)
     if not receipt["ok"]:
         raise RigError(receipt["error"])
     return f"{receipt.get('frames')} frames in {path.name}"
@@ -134,8 +136,7 @@ async def _network(patient: Patient) -> str:
 async def _avatarctl(patient: Patient) -> str:
     if any(preflight.missing_programs(patient.config, ["avatarctl"])):
         raise NotTried("avatarctl is missing")
-    args = ("peek", "--pid", patient.game.pid, "--seconds", 0.5)
-    reply = await patient.stage.tools.call(args, tool="avatarctl")
+    reply = await peek_bridge(patient.stage, patient.game, 0.5)
     return f"the local pose is published {reply['localFramesPerSecond']} times a second"
 
 
@@ -143,7 +144,7 @@ async def _downed_channel(patient: Patient) -> str:
     downed, own = _open(patient.game, DOWNED), await patient.own_actor()
     expect("its state", downed[DownedAt.STATE], DownedState.READY.value)
     expect("its HP", downed[DownedAt.HP], own["hp"])
-    _, answer = await request_kill(downed, KILL_SECONDS)
+    _, answer = await request_kill(downed, ANSWER_SECONDS)
     expect("the answer to Kill", answer, DownedResult.Ok.name)
     return f"version {DOWNED.version}, and it obeyed a Kill"
 

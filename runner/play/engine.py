@@ -8,7 +8,7 @@ from typing import Any
 from judge.evidence.journal import finding_to_json
 from judge.finding import Cause, inconclusive
 from judge.replay import StepVerdict
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.evaluation import evaluate
 from runner.play.failure_scene import keep_failure_scene
 from runner.play.stage import Outcome, Stage, finding_for

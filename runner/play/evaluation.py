@@ -1,5 +1,6 @@
 """Evaluate an expression on the rig: fetch the reads that it lacks, and journal them."""
 
+import ast
 import asyncio
 from contextlib import suppress
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 from judge.finding import Cause, Concluded
 from judge.functions import Sources
 from judge.functions.sources import LOG_END
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.reads import is_about_actors, make_reads
 from runner.play.stage import Stage
 from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads, Read
+from scenarios.expressions.functions import FUNCTIONS
+from scenarios.expressions.syntax import parse
 
 MAX_READS = 100_000
 MAX_RESTARTS = 3
@@ -54,11 +57,11 @@ async def evaluate(
             stage.journal.write("eval", field=field, reads=rows)
 
 
-async def record_reads(stage: Stage, source: str, field: str = "expr") -> Any:
-    """For an expression that the judge evaluates too, and whose errors it will report."""
-    with suppress(ExpressionError, Concluded):
-        return await evaluate(stage, source, field)
-    return None
+async def record_reads(stage: Stage, source: str) -> None:
+    """For a step's `expr`, whose value and errors are the judge's to work out."""
+    if any(isinstance(node, ast.Name) and node.id in FUNCTIONS for node in ast.walk(parse(source))):
+        with suppress(ExpressionError, Concluded):
+            await evaluate(stage, source, "expr")
 
 
 async def wait_until(stage: Stage, source: str, field: str, seconds: float, poll: float) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from runner.control.game import Game
 from runner.control.scenes import read_scene
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.stage import Stage, finding_for
 from runner.recording.folder import write_json
 from scenarios.game.save import RANGES

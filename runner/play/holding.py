@@ -28,5 +28,5 @@ async def play_and_hold(engine: Engine, stage: Stage) -> None:
     if why and stage.games:
         await asyncio.sleep(MOMENT_SECONDS)
         # The cleanup steps meet a game that the scenario did not bring about.
-        stage.journal.write("warning", message=f"the games were held: {why}", derails=True)
+        stage.journal.warn(f"the games were held: {why}", derails=True)
         await prompt(stage, f"{why}: {wrong.finding.message}" if wrong else why)

@@ -55,7 +55,7 @@ def _untimed(stage: Stage) -> Iterator[None]:
     finally:
         stage.deadline = stage.now() + left
         for game in watched:
-            game.watched_for_hang, game.last_progress = True, stage.now()
+            game.watch_for_hang(True, stage.now())
 
 
 async def _converse(stage: Stage) -> None:

@@ -8,7 +8,8 @@ from judge.functions.memory import field_of
 from judge.functions.sources import LOG_END
 from judge.functions.tracks import TRACK_END, fixes_of
 from runner.control.game import Game
-from runner.control.tools import Reply, together
+from runner.control.tools import Reply
+from runner.control.waiting import together
 from runner.play.stage import Stage
 from scenarios.expressions.errors import Read
 from scenarios.expressions.functions import Actors, Bridge, Exists, LocationOf, Peek, PeekAt, Room

@@ -11,7 +11,7 @@ from typing import Any
 
 from judge.evidence.records import FORMAT_VERSION, JOURNAL
 from judge.finding import Cause, Concluded, Status, inconclusive
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.interruption import Interruption
 from runner.play.engine import Engine, Progress
 from runner.play.failure_scene import keep_failure_scene
@@ -167,7 +167,7 @@ class _Run:
 
     async def _close_record(self) -> None:
         stage = self._stage
-        stage.logs.catch_up()
+        stage.logs.catch_up(is_last=True)
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
         await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)

@@ -56,8 +56,12 @@ def finding_for(error: Exception) -> Finding:
     return inconclusive(f"runner error: {type(error).__name__}: {error}", Cause.HARNESS)
 
 
+def switches_in(env: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in env.items() if name.upper().startswith(PREFIX)}
+
+
 def inherited_switches() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name.upper().startswith(PREFIX)}
+    return switches_in(os.environ)
 
 
 class Stage:
@@ -76,12 +80,13 @@ class Stage:
         self.camera = Camera(folder, journal, settings.clips)
         self.games: list[Game] = []
         self.network = Network()
-        self.loads = Loads(self.games, self.network, journal)
+        self.loads = Loads(self.games, self.network, self.logs, journal)
         self.replay = Replay(self.scenario)
         self.outcome = Outcome()
         self.deadline = self.scenario.deadline_sec
         self.launched: list[int] = []  # also those that never became a seat
         self.launching = asyncio.Lock()
+        self.launch_failed = False
         self.piloted: set[int] = set()
         # What steps have left running, under names of their own choosing.
         self.running: dict[tuple[str, object], Any] = {}
@@ -144,6 +149,11 @@ class Stage:
         if ends_run and not self.ended.is_set():
             self.end_reason = finding
             self.ended.set()
+
+    def derail(self, message: str, cause: Cause) -> None:
+        """The run goes on, but it cannot pass, and no later failure is the mod's."""
+        self.journal.warn(message, derails=True)
+        self.trouble(inconclusive(message, cause))
 
     async def hash_protected_files(self, *, first: bool = False, thorough: bool = False) -> None:
         saves = await asyncio.to_thread(hash_saves, self.rig.saves)

@@ -118,10 +118,7 @@ class Watchdog:
         return game.frame() == frame and self._stage.rig.is_running(game.pid)
 
     async def _may_stand_still(self, game: Game) -> bool:
-        log = game.log
-        if log.last_number(log_marks.PUPPETS_SUSPENDED) > log.last_number(
-            log_marks.PUPPETS_RESUMED
-        ):
+        if game.logged_since(log_marks.PUPPETS_SUSPENDED, log_marks.PUPPETS_RESUMED):
             return True
         try:
             (hp,) = await game.memory.read(memory.LAST_STATUS_HP)

@@ -7,7 +7,7 @@ from pathlib import Path
 STEAM_SYNC_FILE = "steam_autocloud.vdf"  # Steam rewrites it by itself
 
 
-def _sha256(path: Path) -> str:
+def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -18,7 +18,7 @@ def _files_under(root: Path) -> Iterator[Path]:
 
 def hash_saves(folder: Path) -> dict[str, str]:
     files = (path for path in _files_under(folder) if path.name.lower() != STEAM_SYNC_FILE)
-    return {f"saves/{path.relative_to(folder).as_posix()}": _sha256(path) for path in files}
+    return {f"saves/{path.relative_to(folder).as_posix()}": sha256_of(path) for path in files}
 
 
 class ProtectedPaths:
@@ -44,6 +44,6 @@ class ProtectedPaths:
             name, status = path.as_posix(), path.stat()
             stamp = status.st_size, status.st_mtime_ns
             unchanged = name in earlier and earlier[name][0] == stamp
-            known[name] = earlier[name] if unchanged else (stamp, _sha256(path))
+            known[name] = earlier[name] if unchanged else (stamp, sha256_of(path))
         self._known, self.was_thorough = known, thorough
         return self.baseline()

@@ -2,9 +2,9 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from judge.finding import Cause, inconclusive
+from judge.finding import Cause
 from runner.bots.chore import Chore
 from runner.control.game import Game
 from runner.play.stage import Stage
@@ -13,6 +13,7 @@ from runner.rig.interface import RigError
 from runner.steps.binding import Result, perform, setup_failure
 from scenarios.format.steps.combat import HpAssist
 from scenarios.format.steps.games import Protect
+from scenarios.format.steps.piloting import Pilot
 from scenarios.game import memory
 from scenarios.game.memory import ActorAt, StatusAt
 from scenarios.game.objects import Motion, Team, actor_at
@@ -46,9 +47,7 @@ async def _keep_unhittable(stage: Stage, game: Game) -> None:
             await game.poke(player, ActorAt.TEAM, Team.UNHITTABLE.value)
         except RigError as error:
             if await _hittable_player(game) == player:
-                message = f"the {game.name} could not be protected: {error}"
-                stage.journal.warn(message, derails=True)
-                stage.trouble(inconclusive(message, Cause.SETUP))
+                stage.derail(f"the {game.name} could not be protected: {error}", Cause.SETUP)
 
 
 @perform.register
@@ -59,7 +58,7 @@ async def _protect(step: Protect, stage: Stage) -> Result:
             f"afterPilot is for a seat that a pilot has driven, and only then; "
             f"the {game.name} has{' not' * step.after_pilot} had one"
         )
-    if step.on and ("pilot", game.seat) in stage.running:
+    if step.on and (Pilot.called, game.seat) in stage.running:
         raise setup_failure(f"collect the {game.name}'s pilot with pilot_wait first")
     if chore := stage.running.pop((Protect.called, game.seat), None):
         await chore.stop()
@@ -68,6 +67,13 @@ async def _protect(step: Protect, stage: Stage) -> Result:
         await _keep_unhittable(stage, game)
         start_protecting(stage, game)
     return None
+
+
+class _Standing(NamedTuple):
+    player: int
+    status: int
+    hp: int
+    full_hp: int
 
 
 class _Assistant:
@@ -79,22 +85,21 @@ class _Assistant:
 
     async def _refill_all(self) -> None:
         for game in self.games:
-            if (before := await self._standing(game)) and 0 < before[2] <= self._floor:
-                own, status, hp, most = before
-                if hp < most:
-                    await game.poke(status, StatusAt.HP, most)
-                    after = await self._standing(game)
-                    self._note(game, hp, most, valid=after is not None and after[0] == own)
+            before = await self._standing(game)
+            if before and 0 < before.hp <= self._floor and before.hp < before.full_hp:
+                await game.poke(before.status, StatusAt.HP, before.full_hp)
+                after = await self._standing(game)
+                valid = after is not None and after.player == before.player
+                self._note(game, before.hp, before.full_hp, valid=valid)
 
-    async def _standing(self, game: Game) -> tuple[int, int, int, int] | None:
-        """The own player, its status record, its HP and its full HP."""
+    async def _standing(self, game: Game) -> _Standing | None:
         with suppress(RigError):
             in_field, own = await game.memory.read(memory.IN_FIELD, memory.OWN_PLAYER)
             if in_field and own:
                 status, motion = await game.memory.read_at(own, ActorAt.STATUS, ActorAt.MOTION)
-                hp, most = await game.memory.read_at(status, StatusAt.HP, StatusAt.MAX_HP)
+                hp, full_hp = await game.memory.read_at(status, StatusAt.HP, StatusAt.MAX_HP)
                 if motion != Motion.DOWN and not game.is_down():
-                    return own, status, hp, most
+                    return _Standing(own, status, hp, full_hp)
         return None
 
     def _note(self, game: Game, before: int, after: int, *, valid: bool) -> None:
@@ -103,8 +108,7 @@ class _Assistant:
         self.events.append(event | {"atS": stage.now()})
         if not valid:
             message = f"a refill of the {game.name}'s HP overlapped a down or a change of player"
-            stage.journal.warn(message, derails=True)
-            stage.trouble(inconclusive(message, Cause.HARNESS))
+            stage.derail(message, Cause.HARNESS)
 
 
 @perform.register

@@ -4,10 +4,9 @@ import asyncio
 from typing import Any
 
 from judge.finding import Concluded, failed
-from runner.bots.chore import pause
 from runner.bots.fighter import Fighter
 from runner.bots.view import look
-from runner.control.tools import together
+from runner.control.waiting import pause, together
 from runner.play.evaluation import evaluate, wait_until
 from runner.play.stage import Stage
 from runner.rig.interface import RigError

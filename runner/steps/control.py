@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from judge.finding import Concluded
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.evaluation import evaluate, record_reads, wait_until
 from runner.play.stage import Stage
 from runner.steps.binding import Result, harness_failure, perform

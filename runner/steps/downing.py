@@ -8,7 +8,7 @@ from typing import Any
 from judge.evidence.log import Line
 from judge.finding import Concluded, failed
 from runner.bots.downs import OwnerDownsBot, force_down
-from runner.bots.reviver import Reviver
+from runner.bots.revive_guard import ReviveGuardBot
 from runner.control.channels import Unanswered
 from runner.control.game import Game
 from runner.play.stage import Stage
@@ -45,7 +45,7 @@ async def _revive_guard(step: ReviveGuard, stage: Stage) -> Result:
         if key in stage.running:
             raise setup_failure("that revive guard is already on")
         patient, reviver = stage.game(step.host), stage.game(step.friend)
-        stage.running[key] = Reviver(stage, reviver, patient, step.hold_ms, step.aside)
+        stage.running[key] = ReviveGuardBot(stage, reviver, patient, step.hold_ms, step.aside)
         return None
     # A step that switches off the only guard need not repeat its seats.
     guards = [each for each in stage.running if each[0] == ReviveGuard.called]

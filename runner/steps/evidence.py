@@ -9,7 +9,7 @@ from judge.checks.coop import friends_have_arrived
 from judge.finding import Concluded, inconclusive
 from runner.control.camera import Receipt
 from runner.control.scenes import read_save, read_scene
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.stage import Stage
 from runner.steps.binding import Result, perform
 from scenarios.format.steps.combat import FightClip

@@ -8,13 +8,13 @@ from judge.evidence.loading import game_log_name
 from runner.bots.title_menu import TitleMenu
 from runner.control.game import Game
 from runner.control.tools import Refused
-from runner.play.stage import Stage
+from runner.play.stage import Stage, switches_in
 from runner.play.watchdog import HANG_SECONDS
+from runner.rig.config import RIG_STATE
 from runner.rig.interface import RigError
 from runner.steps.aids import start_protecting
 from runner.steps.binding import Result, harness_failure, perform, setup_failure
 from scenarios.format.steps.games import Boot, Crash, Freeze, HangCheck, Launch, Warp
-from scenarios.game.switches import PREFIX
 
 LAUNCH_SECONDS = 105  # beside the time that the mod is given to start
 WARP_SECONDS = 60
@@ -33,9 +33,9 @@ def _as_setup() -> Iterator[None]:
 async def _start_game(step: Launch, stage: Stage) -> Game:
     env = stage.environment(step.env)
     async with stage.launching:
-        if ("launch", "failed") in stage.running:
+        if stage.launch_failed:
             raise setup_failure("an earlier launch failed, so the seats would be misnumbered")
-        stage.running["launch", "failed"] = True
+        stage.launch_failed = True  # until this one has its seat
         args = ("launch", "--init-timeout-ms", step.init_timeout_ms)
         try:
             seconds = LAUNCH_SECONDS + step.init_timeout_ms / 1000
@@ -49,7 +49,7 @@ async def _start_game(step: Launch, stage: Stage) -> Game:
             raise RigError(f"kh2ctl launch did not name the game that it started: {reply}")
         stage.launched.append(pid)
         game = _seat(stage, pid, reply.get("log"), env)
-        del stage.running["launch", "failed"]
+        stage.launch_failed = False
     if game.seat in stage.scenario.protect:
         start_protecting(stage, game)
     if step.mute:
@@ -59,26 +59,19 @@ async def _start_game(step: Launch, stage: Stage) -> Game:
 
 def _seat(stage: Stage, pid: int, log_path: str | None, env: dict[str, str]) -> Game:
     name = game_log_name(pid)
-    log_path = log_path or str(stage.settings.checkout / "build/rig/logs" / name)
+    log_path = log_path or str(stage.settings.checkout / RIG_STATE / "logs" / name)
     copy = stage.folder.claim(name.removesuffix(".log"), ".log")
     game = Game(len(stage.games), pid, log_path, copy.name, stage.rig, stage.tools, stage.logs)
-    switches = {name: value for name, value in env.items() if name.upper().startswith(PREFIX)}
-    stage.journal.write("seat", seat=game.seat, pid=pid, log=copy.name, env=switches)
+    stage.journal.write("seat", seat=game.seat, pid=pid, log=copy.name, env=switches_in(env))
     stage.logs.follow(stage.rig.open_log(log_path), copy)
     stage.games.append(game)
     return game
 
 
-async def _mute(game: Game) -> bool:
+async def _mute(game: Game) -> None:
     """It is refused until the game has made a sound."""
     with suppress(RigError):
         await game.command("mute", seconds=MUTE_SECONDS)
-        return True
-    return False
-
-
-def _watch_for_hang(stage: Stage, game: Game, on: bool) -> None:
-    game.watched_for_hang, game.last_progress = on, stage.now()
 
 
 @perform.register
@@ -97,7 +90,7 @@ async def _boot(step: Boot, stage: Stage) -> Result:
             await menu.start_new_game()
         else:
             await menu.load_save(step.slot_moves)
-            _watch_for_hang(stage, game, True)
+            game.watch_for_hang(True, stage.now())
         game.in_play = True
         if step.mute:
             await _mute(game)
@@ -118,7 +111,7 @@ async def _warp(step: Warp, stage: Stage) -> Result:
 
 @perform.register
 async def _hang_check(step: HangCheck, stage: Stage) -> Result:
-    _watch_for_hang(stage, stage.game(step.instance), step.on)
+    stage.game(step.instance).watch_for_hang(step.on, stage.now())
     return None
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from runner.bots.view import PULSE_MS, Point, View, look
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.evaluation import evaluate
 from runner.play.stage import Stage
 from runner.steps.binding import Result, harness_failure, perform, setup_failure

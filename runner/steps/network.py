@@ -4,8 +4,8 @@ import asyncio
 from pathlib import Path
 
 from judge.evidence.records import RELAY_LOG
-from runner.bots.chore import pause
 from runner.control.network import Service
+from runner.control.waiting import pause
 from runner.play.stage import Stage
 from runner.rig import interface
 from runner.steps.binding import Result, perform, setup_failure
@@ -15,6 +15,7 @@ RELAY = "relay"
 RELAY_READY = "[Server] Running."
 RELAY_START_SECONDS = 1
 EXIT_POLL_SECONDS = 0.1
+REFUSAL_SECONDS = 0.5  # a runtime may exit on the refusal that its step expects
 
 
 async def _start(
@@ -41,7 +42,7 @@ async def _prints(stage: Stage, service: Service, text: str, seconds: float) -> 
     deadline = stage.now() + seconds
     while text not in stage.logs.current(service.log_name).text():
         if not service.is_running:
-            await asyncio.sleep(EXIT_POLL_SECONDS)  # its last words may still be on their way
+            await stage.logs.settled_end(service.log_name)
             return text in stage.logs.current(service.log_name).text()
         if stage.now() >= deadline:
             return False
@@ -58,7 +59,7 @@ def _last_words(stage: Stage, service: Service) -> str:
 async def _relay(step: Relay, stage: Stage) -> Result:
     if RELAY in stage.network.services:
         raise setup_failure("the relay has already been started")
-    args: list[object] = ["--port", step.port, "--build", step.build]
+    args: list[object] = ["--port", step.listening_port, "--build", step.build]
     args += ["--content", step.content, "--mod", step.mod, *step.args]
     args += [] if "--bind" in step.args else ["--bind", LOOPBACK]
     args += ["--desync-dir", stage.folder.path / "desync-reports"]
@@ -67,8 +68,8 @@ async def _relay(step: Relay, stage: Stage) -> Result:
     await _prints(stage, relay, RELAY_READY, RELAY_START_SECONDS)
     if not relay.is_running:
         raise setup_failure(f"the relay exited as it started; {_last_words(stage, relay)}")
-    relay.watched, stage.network.port = True, step.port
-    return {"pid": relay.console.pid, "port": str(step.port)}
+    relay.watched, stage.network.port = True, step.listening_port
+    return {"pid": relay.console.pid, "port": str(step.listening_port)}
 
 
 @perform.register
@@ -85,14 +86,8 @@ async def _runtime(step: Runtime, stage: Stage) -> Result:
     }
     link_flags = [word for flag, v in link.items() if v is not None for word in (flag, str(v))]
     args: list[object] = ["--network", "--server", step.server, "--port", stage.network.port]
-    args += [
-        "--pid",
-        game.pid,
-        "--role",
-        step.role,
-        "--peer-id",
-        step.peer_id or f"peer{game.seat}",
-    ]
+    args += ["--pid", game.pid, "--role", step.role]
+    args += ["--peer-id", step.peer_id or f"peer{game.seat}"]
     args += ["--no-camera", *link_flags, *step.args]
     args += ["--desync-dir", stage.folder.path / "desync-local" / f"peer_{game.seat}"]
     args += ["--inject-log", game.log_path]
@@ -105,7 +100,7 @@ async def _runtime(step: Runtime, stage: Stage) -> Result:
             f"{name} did not print {step.expect!r} {ending}; {_last_words(stage, runtime)}"
         )
     if step.expect != MEMBERSHIP_VERIFIED:
-        await asyncio.sleep(5 * EXIT_POLL_SECONDS)  # a refusal was expected, and it may exit on one
+        await asyncio.sleep(REFUSAL_SECONDS)
     runtime.watched = step.expect == MEMBERSHIP_VERIFIED or runtime.is_running
     return {"pid": runtime.console.pid, "role": step.role, "link": link_flags}
 

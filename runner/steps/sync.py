@@ -9,7 +9,7 @@ from judge.readiness.state_hashes import assess_state_hashes
 from judge.readiness.transition import assess_transition
 from runner.bots.view import look
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.reads import peek_bridge
 from runner.play.stage import Stage
 from runner.recording.journal import current_step

@@ -6,7 +6,7 @@ from judge.functions.tracks import fixes_of, track_name
 from runner.bots.chore import Chore
 from runner.bots.view import look
 from runner.control.game import Game
-from runner.control.tools import together
+from runner.control.waiting import together
 from runner.play.stage import Stage
 from runner.recording.journal import current_step
 from runner.steps.binding import Result, perform, setup_failure

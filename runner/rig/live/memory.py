@@ -5,7 +5,7 @@ from runner.rig.live.system import system
 from scenarios.game.memory import spell_address
 
 
-class GameMemory:
+class DirectMemory:
     def __init__(self, pid: int) -> None:
         self._pid = pid
         try:

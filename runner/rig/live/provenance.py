@@ -1,11 +1,11 @@
 """What a live run tests: the builds, the commit and the settings."""
 
-import hashlib
 import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
 
+from runner.recording.digests import sha256_of
 from runner.rig.config import RigConfig
 
 SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".ps1", ".bat", ".cmd", ".js", ".exe")
@@ -31,8 +31,7 @@ def program_file(command: tuple[str, ...]) -> Path:
 
 def _hash(path: Path) -> str | None:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256_of(path)
     except OSError:
         return None
 

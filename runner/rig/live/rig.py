@@ -14,7 +14,7 @@ from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigError, Service, Tool
 from runner.rig.live import processes, provenance
 from runner.rig.live.children import Children
-from runner.rig.live.memory import GameMemory, NamedMapping
+from runner.rig.live.memory import DirectMemory, NamedMapping
 from runner.rig.live.output import FollowedLog, LiveConsole, OutputWatch
 from runner.rig.live.system import system
 
@@ -33,7 +33,7 @@ class LiveRig(Rig):
         self.overlaps_boots = config.boots == "overlapped"
         self._children = children
         self._games: dict[int, psutil.Process] = {}
-        self._memories: dict[int, GameMemory] = {}
+        self._memories: dict[int, DirectMemory] = {}
         self._mappings: dict[str, NamedMapping] = {}
         self._watch = OutputWatch()
         self._opened = ExitStack()
@@ -116,12 +116,12 @@ class LiveRig(Rig):
         self._watch.sources.append(console)
         return console
 
-    def open_memory(self, pid: int) -> GameMemory | None:
+    def open_memory(self, pid: int) -> DirectMemory | None:
         if self.config.reads == "kh2ctl":
             return None
         if pid not in self._memories:
             self._game(pid)
-            self._memories[pid] = self._opened.enter_context(closing(GameMemory(pid)))
+            self._memories[pid] = self._opened.enter_context(closing(DirectMemory(pid)))
         return self._memories[pid]
 
     def open_mapping(self, name: str) -> NamedMapping | None:

@@ -34,6 +34,13 @@ def test_each_read_is_made_once_in_an_evaluation(tmp_path):
     assert [read[0] for r in records for read in r.get("reads", [])] == ["actors", "peek"]
 
 
+def test_an_expression_that_reads_nothing_is_left_to_the_judge(tmp_path):
+    steps = [{"do": "save", "as": "n", "expr": "6 * 7"}, {"do": "assert", "expr": "saved['n'] < 9"}]
+    played = play(steps, tmp_path)
+    assert (played.code, "42 < 9 is False" in played.output) == (1, True)
+    assert "eval" not in {record["kind"] for record in played.journal}
+
+
 def test_functions_give_their_documented_types(tmp_path):
     expr = (
         "[room(), location()[:0], peek(0x9A98B0, 'u64')[:2], peek('0x9A98B0', 'u8'), len(pos()), "

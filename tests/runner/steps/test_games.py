@@ -33,6 +33,11 @@ def test_a_death_or_a_freeze_ends_the_run(tmp_path, steps, status):
     assert run([SORA, *steps], tmp_path).report["status"] == status
 
 
+def test_runtimes_follow_a_port_in_the_relays_args(tmp_path):
+    steps = [step("launch"), step("relay", args=["--port", 4000]), step("runtime", role="player")]
+    assert results(passes(steps, tmp_path), "relay")[0]["port"] == "4000"
+
+
 def test_runtimes_that_are_refused_or_misused(tmp_path):
     quick = {"instance": 1, "timeoutMs": 2000}
     taken = {"role": "player", **quick}

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from runner.bots.chore import Chore, pause
+from runner.bots.chore import Chore
 from runner.bots.rescue import IDLE_SECONDS, Rescuer
 from runner.bots.view import PULSE_MS, look, nearest
 from runner.control.game import Game
+from runner.control.waiting import pause
 from runner.play.stage import Stage
 from scenarios.format.steps.downing import Aside
 from scenarios.game.objects import ground_position, is_live_enemy
@@ -13,7 +14,7 @@ from scenarios.game.objects import ground_position, is_live_enemy
 KEEP_CLEAR = 300
 
 
-class Reviver:
+class ReviveGuardBot:
     def __init__(
         self, stage: Stage, game: Game, patient: Game, hold_ms: float, aside: Aside | None
     ) -> None:

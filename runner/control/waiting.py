@@ -1,0 +1,24 @@
+"""Two ways to wait that asyncio lacks."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+
+async def pause(until: asyncio.Event, seconds: float) -> None:
+    """Sleep, unless the event comes first."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await until.wait()
+
+
+async def together(*calls: Any) -> list[Any]:
+    """Await side by side. The first error cancels the rest, and is raised as it is."""
+    if len(calls) == 1:
+        return [await calls[0]]
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(call) for call in calls]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]
