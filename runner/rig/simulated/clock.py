@@ -6,6 +6,7 @@ from collections.abc import Callable
 from math import ceil, inf
 
 TICK_RATE = 60
+SLOW_EVERY = 6  # frames between two turns of work that need not run on each
 SYSTEM_TIMER_MS = 15.625
 
 

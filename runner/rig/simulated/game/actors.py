@@ -29,9 +29,19 @@ class Model(NamedTuple):
     type: ObjectType
 
 
+class Stance(NamedTuple):
+    """Where an actor stands and what it plays: all that another seat needs to show it."""
+
+    x: float
+    y: float
+    z: float
+    facing: float
+    motion: int
+    motion_time: float
+
+
 class Status(ctypes.Structure):
     hp: int
-    max_hp: int
     address: int
     index: int
 
@@ -49,17 +59,7 @@ class _Objentry(ctypes.Structure):
 class Actor(ctypes.Structure):
     """An actor without a status record, such as a weapon, has -1 HP."""
 
-    x: float
-    y: float
-    z: float
-    facing: float
     motion: int
-    motion_time: float
-    team: int
-    move_state: int
-    flags: int
-    ignore_hits: float
-    form: int
     address: int
     model: Model
     status: Status
@@ -90,11 +90,23 @@ class Actor(ctypes.Structure):
     def label(self) -> str:
         return f"{self.model.name}@{self.address:X}"
 
+    @property
+    def controller(self) -> int:
+        """An address for log lines. Nothing lies there."""
+        return self.address + 0xE00
+
+    @property
+    def stance(self) -> Stance:
+        return Stance(self.x, self.y, self.z, self.facing, self.motion, self.motion_time)
+
+    def move_to(self, stance: Stance) -> None:
+        self.x, self.y, self.z, self.facing, _, _ = stance
+
     def play(self, motion: int) -> None:
         if self.motion != motion:
             self.motion, self.motion_time = motion, 0.0
 
-    def distance(self, other: "Actor") -> float:
+    def distance(self, other: "Actor | Stance") -> float:
         return hypot(other.x - self.x, other.z - self.z)
 
     def step_toward(self, x: float, z: float, speed: float, keep: float = 0.0) -> bool:

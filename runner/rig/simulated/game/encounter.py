@@ -3,7 +3,7 @@
 from math import hypot
 from typing import TYPE_CHECKING
 
-from runner.rig.simulated.clock import ticks
+from runner.rig.simulated.clock import SLOW_EVERY, ticks
 from runner.rig.simulated.game.actors import Actor
 from runner.rig.simulated.game.enemy import Enemy
 from runner.rig.simulated.game.rooms import TRIGGER_RADIUS, Wave
@@ -48,7 +48,7 @@ class Encounter:
             gone = self.corpses.pop(0)
             game.stage.actors.remove(gone.actor)
             game.mod.enemies.left_the_list(gone)
-        if self._waiting and game.frame % 6 == 0 and not game.mod.session.is_client:
+        if self._waiting and game.frame % SLOW_EVERY == 0 and not game.mod.session.is_client:
             for wave in [wave for wave in self._waiting if self._is_due(wave)]:
                 self._bring(wave)
 

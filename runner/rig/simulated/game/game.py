@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from runner.rig.simulated.clock import ticks
+from runner.rig.simulated.clock import SLOW_EVERY, ticks
 from runner.rig.simulated.game import memory, rooms
 from runner.rig.simulated.game.actors import Stage
 from runner.rig.simulated.game.encounter import Encounter
@@ -30,7 +30,7 @@ BUILT_BEFORE_LOAD_ENDS = 5  # ticks
 VICTORY_SECONDS = 4
 GAME_OVER_MENU_AFTER, CONTINUE_AFTER = ticks(3), ticks(5)
 PARTY_GROUPS = (0, 1)
-EVERY_GROUP = 0xFFFFFFFF
+PLAYER_FROZEN, ALL_FROZEN = 1, 0xFFFFFFFF  # freeze masks
 NO_MENU = Menu.NONE.value
 START = BUTTONS["start"]
 
@@ -53,6 +53,7 @@ class Game:
     def __init__(self, world: "World", pid: int, env: Mapping[str, str]) -> None:
         machine = world.machine
         self.world, self.clock, self.pid = world, world.clock, pid
+        self.thread_id = pid + 4
         self.random = world.new_random()
         self.running, self.suspended = True, False
         self.log = Log(machine.create_output(str(machine.log_path(pid))))
@@ -230,12 +231,12 @@ class Game:
         body, door = player.actor, self.room.door
         self.frame = self._warp_channel.frame = self.frame + 1
         self.frames_in_room += 1
-        if frozen & 1 or self.mod.bodies.holds_input:
+        if frozen & PLAYER_FROZEN or self.mod.bodies.holds_input:
             player.update(NEUTRAL, 0)
         else:
             player.update(self.pad.held, self.pad.pressed)
-        self.encounter.update(EVERY_GROUP if event else frozen)
-        if self.frame % 6 == 0:
+        self.encounter.update(ALL_FROZEN if event else frozen)
+        if self.frame % SLOW_EVERY == 0:
             self.stage.carry_weapons()
         self.notice_death()
         self.mod.frame()

@@ -6,6 +6,7 @@ from typing import Any
 from scenarios.game import memory as at
 from scenarios.game.channels import MAGIC, VERSION, Channel
 from scenarios.game.memory import KINDS, Field
+from scenarios.game.places import Location
 from scenarios.game.save import SAVE, SAVE_SIZE
 
 OBJENTRIES = 0x2B00000
@@ -57,26 +58,8 @@ def stamp(mapping: memoryview, channel: Channel) -> memoryview:
 
 
 class Globals(ctypes.Structure):
-    world: int
-    room: int
-    door: int
-    map: int
-    btl: int
-    evt: int
-    in_field: int
-    freeze_mask: int
-    menu: int
-    cutscene: int
-    event_context: int
-    game_over_task: int
-
     _fields_ = layout(
-        world=at.WORLD,
-        room=at.ROOM,
-        door=at.DOOR,
-        map=at.MAP,
-        btl=at.BTL,
-        evt=at.EVT,
+        **dict(zip(Location._fields, at.LOCATION, strict=True)),
         in_field=at.IN_FIELD,
         freeze_mask=at.FREEZE_MASK,
         menu=at.OPEN_MENU,

@@ -138,8 +138,6 @@ class Player:
         if seen_at != self._seen_at:
             self._seen_at = seen_at
             state.look_x, state.look_y, state.look_z = x, actor.y - CAMERA_HEIGHT, z
-            state.eye_x, state.eye_z = (
-                x - CAMERA_DISTANCE * sin(yaw),
-                z - CAMERA_DISTANCE * cos(yaw),
-            )
+            state.eye_x = x - CAMERA_DISTANCE * sin(yaw)
             state.eye_y = actor.y - 2 * CAMERA_HEIGHT
+            state.eye_z = z - CAMERA_DISTANCE * cos(yaw)

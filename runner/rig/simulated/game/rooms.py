@@ -34,7 +34,7 @@ class Door(NamedTuple):
 
 class Room(NamedTuple):
     title: str
-    walls: tuple[float, float, float, float] = (-1200, -1200, 1200, 1200)  # x, z, then x, z
+    walls: tuple[float, float, float, float] = (-1200, -1200, 1200, 1200)  # least, greatest x, z
     is_round: bool = False
     entry: Point = (-200, 0, 300)
     camera_yaw: float = 2.6
@@ -127,6 +127,5 @@ def room_at(location: Location) -> Room:
     same_floor = {key.btl: room for key, room in _ROOMS.items() if key[:2] == location[:2]}
     if location.btl in same_floor:
         return same_floor[location.btl]
-    for room in same_floor.values():
-        return room._replace(waves=(), site=None, intro_seconds=0, after_victory=None)
-    return Room(f"Room {location.logged_room}")
+    floor = next(iter(same_floor.values()), Room(f"Room {location.logged_room}"))
+    return floor._replace(waves=(), site=None, intro_seconds=0, after_victory=None)

@@ -8,6 +8,7 @@ from scenarios.game.objects import ROXAS, SORA, Body
 from scenarios.game.places import COMPUTER_ROOM, Location
 
 WORLDS = 19
+CHARACTER_ROWS, HP_IN_ROW = 13, 4
 NATIVE_PARTY = bytes((0, 1, 2, 18))
 
 
@@ -32,9 +33,8 @@ NEW_GAME = SaveSlot("New game", ROXAS, 20, 1, Location(2, 1, 0, 0, 0, 0))
 class SaveBlock:
     def __init__(self, data: memoryview, slot: SaveSlot) -> None:
         self.data, self.slot = data, slot
-        self._hp_at = (
-            save.CHARACTERS.offset + (slot.hero.key - 1) % 13 * save.CHARACTER_ROW_SIZE + 4
-        )
+        row = (slot.hero.key - 1) % CHARACTER_ROWS  # Roxas, key 14, shares Sora's
+        self._hp_at = save.CHARACTERS.offset + row * save.CHARACTER_ROW_SIZE + HP_IN_ROW
         # The filler is the same on every seat, and not zero, so that a misplaced read shows.
         filler = Random(slot.title)
         data[: len(save.SIGNATURE)] = save.SIGNATURE

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.mod.boundary_trace import DESTINATION, SOURCE, crosses_boundary
 from runner.rig.simulated.mod.lease import ADMITTED, DEADLINE_MS, Lease, Situation
 from runner.rig.simulated.mod.part import Part, spell
 from runner.rig.simulated.net.packets import AdmissionAck, Announcement, Arrival, Seat
 from scenarios.game.objects import ENEMY_TYPES
-from scenarios.game.places import AXEL_II, HALL, Location
+from scenarios.game.places import Location
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
 
 if TYPE_CHECKING:
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
 
 CALLERS = ("3ACC03", "3ACC0D")
 ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
-SOURCE, DESTINATION = HALL.location, AXEL_II.location
 
 
 class Admission(Part):
+    tag = "combat-admission"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self.held: Lease | None = None
@@ -28,7 +30,7 @@ class Admission(Part):
         self._acks_sent = 0
         self._arrivals: dict[Seat, Arrival] = {}
         _, _, door, map_program, btl, evt = DESTINATION
-        self._say(
+        self.say(
             f"configured=1 enabled={self.switches.admission:d}"
             f" scope={SOURCE.logged_room}:btl{SOURCE.btl}->{DESTINATION.logged_room}"
             f":d{door}/m{map_program}/b{btl}/e{evt} deadlineMs={DEADLINE_MS}"
@@ -42,12 +44,12 @@ class Admission(Part):
         if continuing:
             in_scope = self.fault is Fault.CONTINUE_ARMS
         else:
-            in_scope = self.game.room.site is HALL and destination == DESTINATION
+            in_scope = crosses_boundary(self.game.room, destination)
         armed = in_scope and self.switches.admission and self.session.is_host
         if armed:
             self._armed_transition = transition
         if continuing:
-            self._say(
+            self.say(
                 f"continue-retry from={source.logged_room} btl={source.btl}"
                 f" to={spell(destination)} transition={transition} armed={armed:d}"
             )
@@ -60,12 +62,12 @@ class Admission(Part):
         if self.switches.admission and not is_armed:
             return False
         if why := self._reason_to_forward(group):
-            self._say(f"forwarded group={group} caller={CALLERS[group]} why={why} {place}")
+            self.say(f"forwarded group={group} caller={CALLERS[group]} why={why} {place}")
             return False
         mask = game.state.freeze_mask
         lease = self.held or self._open_lease()
         lease.deferred |= 1 << group
-        self._say(
+        self.say(
             f"deferred group={group} caller={CALLERS[group]} incarnation={lease.incarnation}"
             f" load={lease.load} transition={lease.transition} {place}"
             f" event={game.state.event_context:X} mask={mask:08X} owned={lease.owned:X}"
@@ -95,7 +97,7 @@ class Admission(Part):
         if lease is None:
             return 0
         lease.epoch = epoch
-        self._say(f"published epoch={epoch} incarnation={lease.incarnation} bound=1")
+        self.say(f"published epoch={epoch} incarnation={lease.incarnation} bound=1")
         self.mod.trace.row("admission-published", epoch)
         if self.fault is Fault.STALE_ACK_ADMITS:
             self.session.inbox += [
@@ -112,10 +114,10 @@ class Admission(Part):
         if not challenge:
             return
         if not self.switches.admission_ack:
-            self._say(f"client ack withheld epoch={epoch} ({COMBAT_ADMISSION_ACK}=0)")
+            self.say(f"client ack withheld epoch={epoch} ({COMBAT_ADMISSION_ACK}=0)")
             return
         self._acks_sent += 1
-        self._say(
+        self.say(
             f"client ack queued epoch={epoch} seq={self._acks_sent}"
             f" room={location.logged_room} btl={location.btl}"
         )
@@ -125,10 +127,10 @@ class Admission(Part):
     def receive_ack(self, sender: Seat, ack: AdmissionAck) -> None:
         subject, latest = f"slot={sender.slot} epoch={ack.epoch}", self._latest
         if self.session.others.get(sender.slot) != sender:
-            self._say(f"ack refused {subject} why=requester-connection")
+            self.say(f"ack refused {subject} why=requester-connection")
             return
         result = self.held.acknowledge(sender, ack) if self.held else "no-lease"
-        self._say(
+        self.say(
             f"ack {subject} result={result} incarnation={latest.incarnation if latest else 0}"
             f" missingSeats={latest.missing_seats if latest else 0:X}"
         )
@@ -136,7 +138,7 @@ class Admission(Part):
 
     def note_hp_loss(self, address: int, delta: int, result: int) -> None:
         if self.held and self.held.outcome is None:
-            self._say(
+            self.say(
                 f"hp-loss-during-hold actor={address:X} delta={delta} result={result}"
                 f" incarnation={self.held.incarnation} elapsedMs={self.elapsed_ms(self.held)}"
             )
@@ -156,9 +158,8 @@ class Admission(Part):
                 return
             if same_load:
                 self._report("decided", lease)
-                self.mod.trace.row(
-                    "admission-decided", 1 + list(lease.exits(now)).index(lease.outcome)
-                )
+                exit_number = 1 + list(lease.exits(now)).index(lease.outcome)
+                self.mod.trace.row("admission-decided", exit_number)
         if same_load and (now.event_installed or not self.game.in_room):
             if not self._waiting_for_event:
                 self._waiting_for_event = True
@@ -222,7 +223,7 @@ class Admission(Part):
 
     def _report(self, head: str, lease: Lease, freed: int = 0) -> None:
         state = self.game.state
-        self._say(
+        self.say(
             f"{head} incarnation={lease.incarnation} outcome={lease.outcome}"
             f" failed={lease.outcome != ADMITTED:d} elapsedMs={self.elapsed_ms(lease)}"
             f" epoch={lease.epoch} load={lease.load} transition={lease.transition}"
@@ -231,6 +232,3 @@ class Admission(Part):
             f" mask={state.freeze_mask:08X} event={state.event_context:X} menu={state.menu}"
             f" challenge={lease.challenge:016X}"
         )
-
-    def _say(self, text: str) -> None:
-        self.log(f"[combat-admission] {text}")

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.actors import Actor, Stance
 from runner.rig.simulated.mod.part import Part
 from runner.rig.simulated.net.packets import SLOTS, Pose, Seat
 from scenarios.game.objects import ObjectType
@@ -19,7 +19,7 @@ class Avatars(Part):
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self.puppets: dict[int, Actor] = {}  # by driver index
-        self._shown: dict[int, int] = {}
+        self._shown_motions: dict[int, int] = {}
         self.start_over()
 
     def start_over(self) -> None:
@@ -29,7 +29,7 @@ class Avatars(Part):
         self._to_show: list[int] = []
 
     def leave_room(self) -> None:
-        self._shown = {}
+        self._shown_motions = {}
         if self.fault is not Fault.STALE_CLONE_DRIVEN:
             self.puppets = {}
 
@@ -38,12 +38,7 @@ class Avatars(Part):
         return Pose(
             game.frame,
             (game.state.world, game.state.room),
-            body.x,
-            body.y,
-            body.z,
-            body.facing,
-            body.motion,
-            body.motion_time,
+            body.stance,
             body.status.hp,
             self.mod.downed.episode,
             self.mod.travel.epoch,
@@ -90,17 +85,17 @@ class Avatars(Part):
             slot = self._to_show.pop(0)
             index = self.driven_slots.index(slot)
             if index in self.puppets and (pose := self.fresh_pose(slot)):
-                self._drive(index, self.puppets[index], pose)
+                self._drive(index, self.puppets[index], pose.stance)
 
-    def _drive(self, index: int, body: Actor, pose: Pose) -> None:
-        body.x, body.y, body.z, body.facing = pose.x, pose.y, pose.z, pose.facing
+    def _drive(self, index: int, body: Actor, stance: Stance) -> None:
+        body.move_to(stance)
         if self.fault is Fault.FROZEN_CLONE and body.model.type == ObjectType.PLAYER:
             return
-        body.motion, body.motion_time = pose.motion, pose.motion_time
-        shown = self._shown.get(index, -1)
-        if shown != pose.motion:
-            self._shown[index] = pose.motion
+        motion, time = body.motion, body.motion_time = stance.motion, stance.motion_time
+        shown = self._shown_motions.get(index, -1)
+        if shown != motion:
+            self._shown_motions[index] = motion
             self.log(
-                f"[puppet {index}] frame {self.game.frame} motion {shown} -> {pose.motion}"
-                f" (stream {pose.motion}, time {pose.motion_time:.1f}) actor={body.address:016X}"
+                f"[puppet {index}] frame {self.game.frame} motion {shown} -> {motion}"
+                f" (stream {motion}, time {time:.1f}) actor={body.address:016X}"
             )

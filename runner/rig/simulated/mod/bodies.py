@@ -20,6 +20,8 @@ UNPINNED_HOLD_MS = 3000
 
 
 class Bodies(Part):
+    tag = "prologue"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self.holds_input = False
@@ -29,7 +31,7 @@ class Bodies(Part):
         self._private_serial = 0
         self._status_news: list[str] = []
         if not self.switches.prologue:
-            self._say("off (needs ENEMY_TARGET_ALL and ENEMY_MIRROR, and PROLOGUE_PARTY not 0)")
+            self.say("off (needs ENEMY_TARGET_ALL and ENEMY_MIRROR, and PROLOGUE_PARTY not 0)")
 
     @property
     def _in_prologue(self) -> bool:
@@ -50,7 +52,7 @@ class Bodies(Part):
             self._exit_armed = self._site is AXEL_II and self.fault is not Fault.NO_ENCOUNTER_EXIT
             chosen = self._body_for(profile)
             if chosen is not native:
-                self._say(
+                self.say(
                     f"local body {self._at}: member 0 0x{native.object_id:X}"
                     f" -> chosen 0x{chosen.object_id:X} (status key {chosen.key})"
                 )
@@ -58,7 +60,7 @@ class Bodies(Part):
         if self._exit_armed and not self.game.location.evt:
             self._exit_armed = False
             if profile != ROXAS.object_id:
-                self._say(f"encounter exit {self._at}: restoring the selected body 0x{profile:X}")
+                self.say(f"encounter exit {self._at}: restoring the selected body 0x{profile:X}")
                 return self._body_for(profile)
         return native
 
@@ -70,7 +72,7 @@ class Bodies(Part):
                 clone = self._build_for_site(self._site, seat, own)
                 avatars.puppets[avatars.driven_slots.index(seat.slot)] = clone
             if not self._clones_of:
-                self._say(f"construction {self._at} load={game.loads} bound=0 clone=0 reason=solo")
+                self.say(f"construction {self._at} load={game.loads} bound=0 clone=0 reason=solo")
         for index, member in enumerate(game.save.companions(game.state.world)):
             position = game.room.entry_for(avatars.driven_slots[index])
             if member == HERO_AGAIN:
@@ -85,12 +87,12 @@ class Bodies(Part):
             self.log(self._status_news.pop(0))
         if self._site:
             self.holds_input, self._unpinned_until = True, None
-            self._say(f"hold {self._at} site={self._site.name} localBound=1")
+            self.say(f"hold {self._at} site={self._site.name} localBound=1")
             if self._clones_of:
-                self._say("hold reason=remote-unbound")
+                self.say("hold reason=remote-unbound")
         elif self._in_prologue and self._was_released:
             self.holds_input = False
-            self._say(f"unpinned field {self._at}: native solo, unheld")
+            self.say(f"unpinned field {self._at}: native solo, unheld")
 
     def review(self) -> None:
         if self._was_released and not self.holds_input:
@@ -107,11 +109,11 @@ class Bodies(Part):
         elif self._in_prologue and self.session.slot is not None:
             self.holds_input = True
             self._unpinned_until = self.game.clock.ticks + ticks(UNPINNED_HOLD_MS / 1000)
-            self._say(f"hold {self._at} site=none localBound=0")
+            self.say(f"hold {self._at} site=none localBound=0")
 
     def _release(self, text: str) -> None:
         self.holds_input, self._was_released, self._unpinned_until = False, True, None
-        self._say(text)
+        self.say(text)
 
     def _everyone_is_here(self) -> bool:
         slots = [seat.slot for seat in self._clones_of if seat.slot in self.session.others]
@@ -140,16 +142,16 @@ class Bodies(Part):
             f"[missing-party] born site={site.name} bound=1 clone={clone.address:X}"
             f" cloneObject={body.object_id} cloneKey={body.key} local={local.address:X}"
             f" localKey={own.key} status={clone.status.address:X}"
-            f" localStatus={local.status.address:X} controller={clone.address + 0xE00:X}"
+            f" localStatus={local.status.address:X} controller={clone.controller:X}"
             f" record={clone.objentry:X} load={game.loads} transition={game.transitions}"
             f" generation={self.session.generation} retained={len(self._clones_of) + 1}"
         )
-        self._say(
+        self.say(
             f"construction {self._at} load={game.loads} bound=1"
             f" clone={clone.address:X} reason=bound"
         )
         if body is own:
-            self._say(
+            self.say(
                 f"duplicate body 0x{body.object_id:X}: clone={clone.address:X}"
                 f" takes seat {seat.slot}'s color {SEAT_COLORS[seat.slot]}"
             )
@@ -165,13 +167,10 @@ class Bodies(Part):
         if private:
             self._private_serial += 1
             self._status_news += [
-                f"[privatestatus] kind={kind} serial={self._private_serial} tid={self.game.pid + 4}"
-                f" actor={clone.address:X} local={local.address:X} status={clone.status.address:X}"
-                f" localStatus={local.status.address:X} index={clone.status.index}"
-                f" hp={clone.status.hp} localHp={local.status.hp}"
+                f"[privatestatus] kind={kind} serial={self._private_serial}"
+                f" tid={self.game.thread_id} actor={clone.address:X} local={local.address:X}"
+                f" status={clone.status.address:X} localStatus={local.status.address:X}"
+                f" index={clone.status.index} hp={clone.status.hp} localHp={local.status.hp}"
                 for kind in (1, 2, 3)
             ]
         return clone
-
-    def _say(self, text: str) -> None:
-        self.log(f"[prologue] {text}")

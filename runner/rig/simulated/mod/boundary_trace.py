@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from runner.rig.simulated.game.rooms import Room
 from runner.rig.simulated.mod.part import Part, spell
 from scenarios.game.places import AXEL_II, HALL, Location
 
@@ -9,26 +10,33 @@ if TYPE_CHECKING:
     from runner.rig.simulated.mod.mod import Mod
 
 WINDOW_SECONDS, MAX_ROWS = 30, 16384
-SOURCE, TARGET = HALL.location, AXEL_II.location
+SOURCE, DESTINATION = HALL.location, AXEL_II.location
+
+
+def crosses_boundary(room: Room, destination: Location) -> bool:
+    return room.site is HALL and destination == DESTINATION
 
 
 class BoundaryTrace(Part):
+    tag = "axel-boundary"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self._opened_ms: int | None = None
         self._is_open = False
         self._rows = 0
         if self.switches.boundary_trace:
-            self.log(
-                "[axel-boundary] configured=1 diagnosticOnly=1"
-                f" scope={SOURCE.logged_room}:btl{SOURCE.btl}->{TARGET.logged_room}:btl{TARGET.btl}"
+            self.say(
+                "configured=1 diagnosticOnly=1"
+                f" scope={SOURCE.logged_room}:btl{SOURCE.btl}"
+                f"->{DESTINATION.logged_room}:btl{DESTINATION.btl}"
                 f" deadlineMs={WINDOW_SECONDS * 1000} maxLines={MAX_ROWS}"
                 " scalarReadsNotAtomic=1 ownerSnapshotMayLag=1"
             )
 
     def see_request(self, destination: Location) -> None:
         self._stop("request-superseded")
-        in_scope = self.game.room.site is HALL and destination == TARGET
+        in_scope = crosses_boundary(self.game.room, destination)
         if in_scope and self.switches.boundary_trace and self._opened_ms is None:
             self._opened_ms, self._is_open = self.game.clock.tick_ms, True
             self.game.clock.after(WINDOW_SECONDS, lambda: self._stop("trace-deadline"))
@@ -40,8 +48,8 @@ class BoundaryTrace(Part):
         game, state, session = self.game, self.game.state, self.session
         now = game.clock.tick_ms
         self._rows += 1
-        self.log(
-            f"[axel-boundary] site={site} seq={self._rows} call={call} ms={now} tid={game.pid + 4}"
+        self.say(
+            f"site={site} seq={self._rows} call={call} ms={now} tid={game.thread_id}"
             f" fiber=1A0 stack=5FF0 callerRva=0 arg={arg:X} value={value}"
             f" player={state.own_player:X} read=1 room={spell(game.location)}"
             f" event={state.event_context:X} frozen={state.freeze_mask:08X} blockers=00000000"
@@ -50,8 +58,9 @@ class BoundaryTrace(Part):
             f" generation={session.generation} delivery=1 connection={session.connection}"
             f" host={session.is_host:d} role={session.role}"
             f" epoch={self.mod.travel.epoch} load={game.loads} transition={game.transitions}"
-            f" ownerMask=7F target={TARGET.logged_room} targetDoor={TARGET.door}"
-            f" targetMap={TARGET.map} targetBtl={TARGET.btl} targetEvt={TARGET.evt} dropped=0"
+            f" ownerMask=7F target={DESTINATION.logged_room} targetDoor={DESTINATION.door}"
+            f" targetMap={DESTINATION.map} targetBtl={DESTINATION.btl}"
+            f" targetEvt={DESTINATION.evt} dropped=0"
         )
         if self._rows == MAX_ROWS:
             self._stop("trace-budget")
@@ -60,8 +69,8 @@ class BoundaryTrace(Part):
     def _stop(self, reason: str) -> None:
         if self._is_open and self.game.running and not self.game.suspended:
             self._is_open, now = False, self.game.clock.tick_ms
-            self.log(
-                f"[axel-boundary] stop reason={reason} ms={now}"
+            self.say(
+                f"stop reason={reason} ms={now}"
                 f" elapsedMs={now - (self._opened_ms or 0)} lines={self._rows}"
                 " dropped=0 lossObserved=0 missedArms=0 windowOnly=1"
             )

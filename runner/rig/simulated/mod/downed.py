@@ -33,6 +33,8 @@ class _Channel(ctypes.Structure):
 
 
 class Downed(Part):
+    tag = "downed"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         game, switches = self.game, self.switches
@@ -70,7 +72,7 @@ class Downed(Part):
             status = self.game.player.actor.status
             status.hp = max(status.hp, _quarter(status.max_hp))
             if self._is_logical:
-                self._say(
+                self.say(
                     f"logical hold ended reason=2 episode={self.episode:X} retired;"
                     " resolving at 25% on the next field frame"
                 )
@@ -84,15 +86,13 @@ class Downed(Part):
         game, channel = self.game, self._channel
         if channel is not None and channel.request != channel.done:
             channel.result = self._obey(channel.command, channel.arg)
-            self._say(
-                f"command seq={channel.request} cmd={channel.command} result={channel.result}"
-            )
+            self.say(f"command seq={channel.request} cmd={channel.command} result={channel.result}")
             self._show(channel)
             channel.done = channel.request
         if self.episode:
             if game.frame - self._minted_at >= EPISODE_FRAMES:
                 self._mint()
-                self._say(f"episode re-minted reason=timeout episode={self.episode:X}")
+                self.say(f"episode re-minted reason=timeout episode={self.episode:X}")
             if self.session.is_host:
                 self._watch_party()
         if channel is not None:
@@ -100,11 +100,8 @@ class Downed(Part):
 
     def _show(self, channel: _Channel) -> None:
         body = self.game.player.actor
-        channel.live_frame, channel.state, channel.episode = (
-            self.game.frame,
-            self.state,
-            self.episode,
-        )
+        channel.live_frame = self.game.frame
+        channel.state, channel.episode = self.state, self.episode
         channel.actor, channel.hp, channel.max_hp = body.address, body.status.hp, body.status.max_hp
 
     def _mint(self) -> None:
@@ -116,19 +113,19 @@ class Downed(Part):
         self._mint()
         self._is_logical, self._all_down_for = logical, 0
         game.player.fall_down()
-        line = (
-            f"[downed] gate intercept {'mode=4 logical=1' if logical else 'mode=0'}"
+        self.say(
+            f"gate intercept {'mode=4 logical=1' if logical else 'mode=0'}"
             f" episode={self.episode:X} actor={game.player.actor.address:X} {details}"
             f" room={'/'.join(map(str, game.location))} frame={game.frame}"
-            f" tickMs={game.clock.tick_ms}"
+            f" tickMs={game.clock.tick_ms}",
+            budget=16,
         )
-        self.log.within(16, "gate intercept", line)
 
     def _revive(self) -> None:
         game, body = self.game, self.game.player.actor
         status, logical = body.status, f"logical={self._is_logical:d}"
         target = _quarter(status.max_hp)
-        self._say(
+        self.say(
             f"revive episode={self.episode:X} actor={body.address:X}"
             f" hp={status.hp}/{status.max_hp} target={target} {logical} frame={game.frame}"
         )
@@ -136,7 +133,7 @@ class Downed(Part):
         status.hp, body.ignore_hits = target, GRACE_FRAMES
         body.flags &= ~DEAD_FLAG
         game.save.keep_hp(target)
-        self._say(
+        self.say(
             f"revive returned hp={status.hp}/{status.max_hp} flags9B8=0x{body.flags:X} {logical}"
             f" fault=0 state={self.state:d} tickMs={game.clock.tick_ms}"
         )
@@ -146,11 +143,11 @@ class Downed(Part):
         all_down = all(pose and pose.episode for pose in poses)
         self._all_down_for = self._all_down_for + 1 if all_down else 0
         if self._all_down_for == FULL_PARTY_FRAMES:
-            self._say(
+            self.say(
                 f"full party down episode={self.episode:X}: the host takes the native game over"
                 " (Continue retries the room) path=game-over-request mode=0"
             )
-            self._say(f"gate pass mode=0 full party down: native game over frame={self.game.frame}")
+            self.say(f"gate pass mode=0 full party down: native game over frame={self.game.frame}")
             self.game.start_game_over()
 
     def _obey(self, command: int, arg: int) -> DownedResult:
@@ -174,20 +171,17 @@ class Downed(Part):
             return DownedResult.InEvent
         if body.status.hp <= 0:
             return DownedResult.Unsafe
-        self._say(
+        self.say(
             f"kill actor={body.address:X} hp={body.status.hp}/{body.status.max_hp}"
             f" frame={game.frame} control={self.switches.downed_control:d}"
         )
         self.mod.damage.hurt(body, body.status.hp)
         game.notice_death()
-        self._say(
+        self.say(
             f"kill returned=1 hp={body.status.hp} flags9B8=0x{body.flags:X} deadAction=0"
             f" controllerOff=0 task={game.state.game_over_task:X} state={self.state:d}"
         )
         return DownedResult.Ok
-
-    def _say(self, text: str) -> None:
-        self.log(f"[downed] {text}")
 
 
 def _quarter(max_hp: int) -> int:

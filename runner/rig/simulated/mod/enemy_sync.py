@@ -16,6 +16,8 @@ HASH_EVERY = 60  # frames
 
 
 class EnemySync(Part):
+    tag = "enemysync"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self._census = Census(0, ())  # the last one sent or received
@@ -37,7 +39,7 @@ class EnemySync(Part):
         on_the_second = game.frame % HASH_EVERY == 0
         if not game.is_safe:
             if on_the_second:
-                self.log("[enemysync] native census unavailable: gameplay gate at=0 nodes=0")
+                self.say("native census unavailable: gameplay gate at=0 nodes=0")
             return
         if travel.is_settled and self.session.is_host:
             self._take_census()
@@ -48,19 +50,21 @@ class EnemySync(Part):
 
     def died(self, enemy: Enemy) -> None:
         if self.session.is_host and enemy.net_id:
-            self._say(f"host death epoch {self.mod.travel.epoch} netId {enemy.net_id}")
+            self._say_rationed(f"host death epoch {self.mod.travel.epoch} netId {enemy.net_id}")
             self.publish()
 
     def note_kill(self, enemy: Enemy) -> None:
         if self.session.is_host and enemy.net_id:
-            self._say(
+            self._say_rationed(
                 f"host native kill netId={enemy.net_id} objectId={enemy.actor.model.object_id}"
                 f" epoch={self.mod.travel.epoch}: recorded at the funnel"
             )
 
     def left_the_list(self, enemy: Enemy) -> None:
         if self.session.is_host and enemy.net_id:
-            self._say(f"spawn {enemy.spawn} @{enemy.actor.address:X} left the list (last hp 0)")
+            self._say_rationed(
+                f"spawn {enemy.spawn} @{enemy.actor.address:X} left the list (last hp 0)"
+            )
 
     def publish(self) -> None:
         rows = [
@@ -78,7 +82,9 @@ class EnemySync(Part):
         self._census = census
         for row in census.rows:
             if row.hp <= 0 and row not in known:
-                self._say(f"client: host death epoch {census.epoch} netId {row.net_id} left=0")
+                self._say_rationed(
+                    f"client: host death epoch {census.epoch} netId {row.net_id} left=0"
+                )
         if self.mod.travel.is_in(census.epoch):
             self._copy_census()
 
@@ -89,7 +95,7 @@ class EnemySync(Part):
                 enemy.net_id = net_id
                 self._scale_once(enemy)
             last = new[-1].actor
-            self._say(
+            self._say_rationed(
                 f"host manifest epoch {self.mod.travel.epoch} frame {self.game.frame}:"
                 f" {len(new)} new ({'append' if len(new) < len(spawned) else 'replace'}),"
                 f" {len(spawned)} total; last objectId={last.model.object_id}@{last.address:X}"
@@ -109,22 +115,19 @@ class EnemySync(Part):
             if row.hp > 0:
                 status.hp, status.max_hp = row.hp, row.max_hp
             else:
-                self.log(
-                    f"[enemysync] client: host death netId {row.net_id}"
-                    f" applied (hp {status.hp} -> 0)"
-                )
+                self.say(f"client: host death netId {row.net_id} applied (hp {status.hp} -> 0)")
                 encounter.bury(enemy)
 
     def _bind(self, enemy: Enemy, net_id: int) -> None:
         enemy.net_id, actor, frame = net_id, enemy.actor, self.game.frame
-        self._say(
+        self._say_rationed(
             f"client: local spawn {enemy.spawn} frame {frame} objectId {actor.model.object_id}"
             f" @{actor.address:X} at ({actor.x:.0f},{actor.y:.0f},{actor.z:.0f})"
         )
         self.log(
             f"[enemy-binding] epoch={self._census.epoch} frame={frame} spawn={enemy.spawn}"
             f" actor={actor.address:X} objentry={actor.objentry:X} status={actor.status.address:X}"
-            f" controller={actor.address + 0xE00:X} record={actor.objentry:X}"
+            f" controller={actor.controller:X} record={actor.objentry:X}"
             f" objectId={actor.model.object_id} prior=0 floor=0 candidate={net_id}"
             f" selected={net_id} reason=newest-live-point"
         )
@@ -178,5 +181,5 @@ class EnemySync(Part):
                 f" objectId={actor.model.object_id} hp={actor.status.hp} actor={actor.address:X}"
             )
 
-    def _say(self, text: str) -> None:
-        self.log.within(400, "enemysync", f"[enemysync] {text}")
+    def _say_rationed(self, text: str) -> None:
+        self.say(text, budget=400)

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 
 FORWARD = 0
 ADVERTISE_EVERY, COVERAGE = ticks(0.5), ticks(1.5)
-INVULNERABLE, STALE = 5, 7
+BAD_DAMAGE, IN_TRANSITION, DEAD, INVULNERABLE, IN_EVENT, STALE = 1, 3, 4, 5, 6, 7  # refusals
 
 
 class Forwarding(Part):
+    tag = "enemy-target"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self._targeting, self._clock = mod.targeting, self.game.clock
@@ -42,7 +44,7 @@ class Forwarding(Part):
         self._authority, self._authority_at = authority, self._clock.ticks
         self.session.send(authority)
         if changed:
-            self._targeting.say(f"authority {self._spell(authority)} sent=1", budget=64)
+            self.say(f"authority {self._spell(authority)} sent=1", 64, "authority")
 
     def forward(self, enemy: Enemy, clone: Actor, attack: Attack) -> None:
         targeting, slot = self._targeting, self.mod.avatars.slot_of(clone)
@@ -53,11 +55,12 @@ class Forwarding(Part):
         seq, object_id = targeting.counts["forwards"], enemy.actor.model.object_id
         epoch = self.mod.travel.epoch
         self.session.send(RemoteHit(slot, seq, epoch, object_id, attack.attack_id, attack.damage))
-        targeting.say(
+        self.say(
             f"forward frame={self.game.frame} owner={slot} netId={enemy.net_id}"
             f" objectId={object_id} attackId={attack.attack_id} damage={attack.damage}"
             f" seq={seq} sent=1",
             budget=256,
+            kind="forward",
         )
 
     def held_authority(self) -> Authority | None:
@@ -75,7 +78,7 @@ class Forwarding(Part):
             self._covered_since = self._clock.ticks
         self._authority, self._authority_at = authority, self._clock.ticks
         if held is None or (held.slot_mask, held.mode) != (authority.slot_mask, authority.mode):
-            self._targeting.say(f"authority-rx {self._spell(authority)} held=1", budget=64)
+            self.say(f"authority-rx {self._spell(authority)} held=1", 64, "authority-rx")
 
     def cancels(self, enemy: Enemy, attack: Attack) -> bool:
         """Whether a local enemy's hit on this seat's own body is left to the host."""
@@ -89,10 +92,11 @@ class Forwarding(Part):
                 targeting.counts["vetoNoAuthority"] += 1
                 return False
         targeting.counts["vetoes"] += 1
-        targeting.say(
+        self.say(
             f"veto frame={self.game.frame} attacker={actor.address:X}"
             f" objectId={actor.model.object_id} amount={attack.damage}",
             budget=64,
+            kind="veto",
         )
         return True
 
@@ -106,11 +110,12 @@ class Forwarding(Part):
         counts["ownerRefused" if refusal else "ownerApplied"] += 1
         counts["refusedInvulnerable"] += refusal == INVULNERABLE
         counts["refusedStale"] += refusal == STALE
-        self._targeting.say(
+        self.say(
             f"remote-hit seq={hit.seq} objectId={hit.object_id} attackId={hit.attack_id}"
             f" damage={hit.damage} hpBefore={before} refusal={refusal}"
             f" native={0 if refusal else body.status.hp} invulnOverride=0",
             budget=256,
+            kind="remote-hit",
         )
 
     def _is_covered(self) -> bool:
@@ -120,11 +125,11 @@ class Forwarding(Part):
     def _refusal(self, hit: RemoteHit) -> int:
         player = self.game.player
         refusals = {
-            1: not 1 <= hit.damage <= 9999,
+            BAD_DAMAGE: not 1 <= hit.damage <= 9999,
             STALE: not self._is_covered(),
-            3: self.mod.travel.queued is not None,
-            6: self.game.in_event,
-            4: player.is_down,
+            IN_TRANSITION: self.mod.travel.queued is not None,
+            IN_EVENT: self.game.in_event,
+            DEAD: player.is_down,
             INVULNERABLE: player.actor.ignore_hits > 0 or self.fault is Fault.OWNER_IMMUNE,
         }
         return next((number for number, applies in refusals.items() if applies), 0)
@@ -139,10 +144,11 @@ class Forwarding(Part):
             reason = "apply-unset"
         else:
             return False
-        self._targeting.say(
+        self.say(
             f"{kind} admission refused reason={reason} local={self.session.slot} seq={packet.seq}"
             f" epoch={packet.epoch}/{travel.epoch} {last_field}",
             budget=32,
+            kind=f"{kind} refused",
         )
         return True
 

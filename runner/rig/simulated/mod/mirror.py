@@ -4,7 +4,7 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from runner.rig.simulated.game.actors import Actor
+from runner.rig.simulated.game.actors import Actor, Stance
 from runner.rig.simulated.game.enemy import ATTACK_LANDS, Enemy
 from runner.rig.simulated.game.species import Attack
 from runner.rig.simulated.mod.part import Part
@@ -31,11 +31,13 @@ class _Track:
     set_frame: int = 0
 
 
-def _spell_position(pose: EnemyPose | Actor) -> str:
-    return f"pos={pose.x:.1f},{pose.y:.1f},{pose.z:.1f} motion={pose.motion}"
+def _spell_position(at: Stance | Actor) -> str:
+    return f"pos={at.x:.1f},{at.y:.1f},{at.z:.1f} motion={at.motion}"
 
 
 class Mirror(Part):
+    tag = "enemy-mirror"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self._counts: Counter[str] = Counter()
@@ -43,7 +45,7 @@ class Mirror(Part):
         self._waiting: deque[tuple[int, EnemyStream]] = deque()
         self._cursor = self._played_at = 0
         if self.switches.mirror:
-            self._say(
+            self.say(
                 f"configured=1 families=all deny=317 interval={INTERVAL} delay={DELAY} maxLag=18"
                 f" stale={STALE} retake=2 gap=4 settle=60"
                 f" trace={self.switches.mirror_trace:d} control=0"
@@ -61,7 +63,7 @@ class Mirror(Part):
     def receive(self, sender: Seat, stream: EnemyStream) -> None:
         if not self.switches.mirror:
             line = "stream-ignored flag=0 (the host has KH2COOP_ENEMY_MIRROR=1)"
-            self._say(line, 1, "stream-ignored")
+            self.say(line, 1, "stream-ignored")
         elif self.mod.travel.is_in(stream.epoch) and self.game.is_calm:
             self._waiting.append((self.game.frame + DELAY, stream))
 
@@ -91,7 +93,7 @@ class Mirror(Part):
                 f" victim={victim.label} damage={attack.damage} stat=0"
                 f" updates={track.updates} skips={track.updates}"
             )
-            self._say(line, BUDGET, "hit")
+            self.say(line, BUDGET, "hit")
 
     def _publish(self) -> None:
         game, travel = self.game, self.mod.travel
@@ -102,17 +104,16 @@ class Mirror(Part):
         for enemy in enemies:
             actor = enemy.actor
             aim = self.mod.avatars.slot_of(enemy.target) if enemy.pending_attack else None
-            place = actor.x, actor.y, actor.z, actor.facing
-            poses.append(EnemyPose(enemy.spawn, *place, actor.motion, actor.motion_time, aim))
+            poses.append(EnemyPose(enemy.spawn, actor.stance, aim))
             if self.switches.mirror_trace and game.frame % TRACE_EVERY == 0:
-                self._say(
+                self.say(
                     f"trace-host netId={enemy.net_id} hostFrame={game.frame}"
                     f" {_spell_position(actor)} time={actor.motion_time:.1f}"
                 )
         self.session.send(EnemyStream(travel.epoch, game.frame, poses))
         self._counts["published"] += 1
         if game.frame % HOST_STATS_EVERY == 0:
-            self._say(
+            self.say(
                 f"host frame={game.frame} epoch={travel.epoch} entries={len(poses)}"
                 f" published={self._counts['published']}"
                 " sendFailures=0 muted=0 outOfBounds=0 truncated=0"
@@ -123,7 +124,7 @@ class Mirror(Part):
             return
         frame, spawned = self.game.frame, self.game.encounter.spawned
         if not self._played_at:
-            self._say(
+            self.say(
                 f"client first-stream frame={frame} epoch={stream.epoch}"
                 f" hostFrame={stream.frame} entries={len(stream.poses)}"
             )
@@ -133,13 +134,13 @@ class Mirror(Part):
             if enemy and enemy.net_id and enemy.died_at is None:
                 self._drive(enemy, pose)
                 if self.switches.mirror_trace and stream.frame % TRACE_EVERY == 0:
-                    self._say(
+                    self.say(
                         f"trace-client netId={enemy.net_id} hostFrame={stream.frame} frame={frame}"
                         f" driven=1 blend=0 {_spell_position(enemy.actor)}"
                     )
 
     def _drive(self, enemy: Enemy, pose: EnemyPose) -> None:
-        actor, frame = enemy.actor, self.game.frame
+        actor, stance, frame = enemy.actor, pose.stance, self.game.frame
         if not enemy.driven:
             track = self._tracks.setdefault(enemy.spawn, _Track(enemy))
             enemy.driven, enemy.pending_attack = True, None
@@ -150,15 +151,15 @@ class Mirror(Part):
         track = self._tracks[enemy.spawn]
         track.updates += INTERVAL
         self._counts["driven"] += INTERVAL
-        actor.x, actor.y, actor.z, actor.facing = pose.x, pose.y, pose.z, pose.facing
-        if pose.motion != track.set_motion:
-            actor.motion, actor.motion_time = pose.motion, pose.motion_time
-            track.set_motion, track.set_frame = pose.motion, frame
+        actor.move_to(stance)
+        if stance.motion != track.set_motion:
+            actor.motion, actor.motion_time = stance.motion, stance.motion_time
+            track.set_motion, track.set_frame = stance.motion, frame
             track.sets += 1
             self._counts["sets"] += 1
             # An attack that was under way when the run began is only shown.
-            is_live = frame > track.run_start and pose.motion_time < ATTACK_LANDS
-            attacks = (a for a in enemy.species.attacks if a.motion == pose.motion and is_live)
+            is_live = frame > track.run_start and stance.motion_time < ATTACK_LANDS
+            attacks = (a for a in enemy.species.attacks if a.motion == stance.motion and is_live)
             enemy.pending_attack = next(attacks, None)
             enemy.target = self.mod.avatars.body_of(pose.target_slot)
 
@@ -180,27 +181,21 @@ class Mirror(Part):
             " gaps=0 restarts=0 settle=0 noBrain=0 maxNoBrainRun=0 missMotion=-1"
             f" motion={actor.motion} cursor={self._cursor} objectId={actor.model.object_id}"
         )
-        if head == "actor":
-            self._say(line)
-        else:
-            self._say(line, BUDGET, "run")
+        self.say(line, 0 if head == "actor" else BUDGET, "run")
+
+    def _dropped(self, kind: str) -> int:
+        return self.log.overflow(BUDGET, f"{self.tag} {kind}")
 
     def _report_stats(self) -> None:
         counts, driven = self._counts, self._counts["driven"]
         if running := self._running():
-            self._say(
+            self.say(
                 f"stats frame={self.game.frame} driven={driven} skips={driven} passBound=0"
                 f" blocked=0 sets={counts['sets']} setFaults=0 writes={driven} writeFaults=0"
                 f" takeovers={counts['takeovers']} gaps=0 restarts=0 settle=0 refusedClass=0"
                 f" brains=1 tableFull=0 retired={counts['retire']} hits={counts['hits']}"
-                f" runLogDropped={self.log.overflow(BUDGET, 'mirror run')}"
-                f" hitLogDropped={self.log.overflow(BUDGET, 'mirror hit')}"
+                f" runLogDropped={self._dropped('run')}"
+                f" hitLogDropped={self._dropped('hit')}"
             )
         for track in running:
             self._report_run("actor", track)
-
-    def _say(self, text: str, budget: int = 0, account: str = "") -> None:
-        if budget:
-            self.log.within(budget, f"mirror {account}", f"[enemy-mirror] {text}")
-        else:
-            self.log(f"[enemy-mirror] {text}")

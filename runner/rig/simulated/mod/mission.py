@@ -14,6 +14,8 @@ END = f"trap=mission_complete arg={TRAP_ARGUMENT}"
 
 
 class Mission(Part):
+    tag = "mission-mirror"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         self._owed_epoch = 0
@@ -22,18 +24,15 @@ class Mission(Part):
         if self.game.room.site is None or self.session.is_client:
             return
         if self.session.is_host:
-            self.log(f"[mission-mirror] host end {END}")
+            self.say(f"host end {END}")
             self.session.send(MissionEnd(self.mod.travel.epoch))
         self.game.celebrate()
 
     def receive_end(self, sender: Seat, end: MissionEnd) -> None:
         if (site := self.game.room.site) and end.epoch == self.mod.travel.epoch:
             self._owed_epoch = end.epoch
-            line = (
-                f"[mission-mirror] client end deferred file={site.mission}"
-                " reason=scoped-roster-live-or-unavailable"
-            )
-            self.log.within(64, "mission-mirror", line)
+            reason = "scoped-roster-live-or-unavailable"
+            self.say(f"client end deferred file={site.mission} reason={reason}", budget=64)
 
     def review(self) -> None:
         game, site, travel = self.game, self.game.room.site, self.mod.travel
@@ -41,14 +40,11 @@ class Mission(Part):
             return
         if self.session.is_host and game.frame % REPORT_EVERY == 0:
             flags, end = (15, f"3/{TRAP_ARGUMENT}") if game.encounter.is_won else (1, "0/0")
-            self.log(
-                f"[mission-mirror] host frame={game.frame} file={site.mission} flags={flags}"
+            self.say(
+                f"host frame={game.frame} file={site.mission} flags={flags}"
                 f" result=0 gauges=0.00/0.00/0.00 counts=0/0/0 timer=0/0 end={end}"
             )
         elif self._owed_epoch == travel.epoch and not game.encounter.corpses:
             self._owed_epoch = 0
-            self.log(
-                f"[mission-mirror] client end like the host file={site.mission} {END}"
-                " ok=1 path=clean-census"
-            )
+            self.say(f"client end like the host file={site.mission} {END} ok=1 path=clean-census")
             game.celebrate()

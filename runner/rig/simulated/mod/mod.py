@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from runner.rig.simulated.clock import SLOW_EVERY
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.machine import SYSTEM_FILE
 from runner.rig.simulated.mod.admission import Admission
@@ -87,9 +88,9 @@ class Mod:
             self.admission.service()
 
     def frame(self) -> None:
-        frame = self.game.frame
+        reviews = self.game.frame % SLOW_EVERY == 0
         self.downed.frame()
-        if frame % 6 == 0:
+        if reviews:
             self.bodies.review()
         if self.session.slot is None:
             return
@@ -97,7 +98,7 @@ class Mod:
         self.avatars.frame()
         self.prompt.frame()
         self.mirror.frame()
-        if frame % 6 == 0:
+        if reviews:
             self.enemies.review()
             self.targeting.review()
             self.mission.review()

@@ -1,6 +1,5 @@
 """Reviving another seat: stand by it, hold Triangle, let go."""
 
-from math import hypot
 from typing import TYPE_CHECKING
 
 from runner.rig.simulated.mod.part import Part
@@ -59,12 +58,12 @@ class RevivePrompt(Part):
         player, pose = self.game.player, self.mod.avatars.fresh_pose(slot)
         if not (self.switches.revive_prompt and pose and self.game.is_calm) or player.is_down:
             return False
-        distance = hypot(pose.x - player.actor.x, pose.z - player.actor.z)
-        seen = pose.episode, distance <= RANGE
-        if self._last_seen.get(slot) != seen:
-            self._last_seen[slot] = seen
+        distance = player.actor.distance(pose.stance)
+        is_near = distance <= RANGE
+        if self._last_seen.get(slot) != (pose.episode, is_near):
+            self._last_seen[slot] = pose.episode, is_near
             self.log(
-                f"[revive-prompt] {'prompt' if seen[1] else 'out-of-range'} slot={slot}"
+                f"[revive-prompt] {'prompt' if is_near else 'out-of-range'} slot={slot}"
                 f" episode={pose.episode:X} dist={distance:.1f} nativeRC=0"
             )
-        return seen[1]
+        return is_near

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 LOCAL = 0
-HOLD_FRAMES, HYSTERESIS, CAP, TABLE_SIZE = 180, 150, 3, 64
+HOLD_FRAMES, HYSTERESIS, CAP = 180, 150, 3
 
 
 class Choice(NamedTuple):
@@ -21,16 +21,13 @@ class TargetPolicy:
         current = self.choices.pop(enemy, None)
         taken = [choice.candidate for choice in self.choices.values()]
         open_to = [key for key in sorted(distances) if key == LOCAL or taken.count(key) < CAP]
-        if not open_to or len(self.choices) >= TABLE_SIZE:
+        if not open_to:
             return None
         nearest = min(open_to, key=distances.__getitem__)
-        if current is None or (
-            current.candidate not in distances
-            or (
-                frame - current.since >= HOLD_FRAMES
-                and distances[nearest] + HYSTERESIS < distances[current.candidate]
-            )
-        ):
+        if current is None or current.candidate not in distances:
             current = Choice(nearest, frame)
+        elif frame - current.since >= HOLD_FRAMES:
+            is_much_nearer = distances[nearest] + HYSTERESIS < distances[current.candidate]
+            current = Choice(nearest, frame) if is_much_nearer else current
         self.choices[enemy] = current
         return current.candidate

@@ -25,6 +25,8 @@ OTHER_COUNTERS = (
 
 
 class Targeting(Part):
+    tag = "enemy-target"
+
     def __init__(self, mod: "Mod") -> None:
         super().__init__(mod)
         switches = self.switches
@@ -38,8 +40,7 @@ class Targeting(Part):
                 "configure requested=1 schema=2"
                 f" allow={'mirror-families' if switches.target_all else SHADOW.object_id}"
                 f" hysteresis={target_policy.HYSTERESIS} hold={target_policy.HOLD_FRAMES}"
-                f" cap={target_policy.CAP} table={target_policy.TABLE_SIZE}"
-                f" mirror={switches.mirror:d}"
+                f" cap={target_policy.CAP} table=64 mirror={switches.mirror:d}"
             )
         elif switches.asks_target_remote:
             self.say("configure refused=party-native")
@@ -91,30 +92,30 @@ class Targeting(Part):
         slot = self._policy.choose(enemy.spawn, self.game.frame, distances)
         self.counts.update(("searches", "rewrites" if slot else "keptLocal"))
         self.counts["releases"] += bool(before and before.candidate and not slot)
-        subject = f"frame={self.game.frame} enemy={enemy.actor.address:X}"
-        object_id = enemy.actor.model.object_id
         if enemy.actor.model.type == ObjectType.BOSS:
-            choice = -1 if slot is None else slot, sum(1 << key for key in candidates)
-            if choice != self._boss_choice:
-                changed = self._boss_choice is None or choice[0] != self._boss_choice[0]
-                self._boss_choice = choice
-                self.say(
-                    f"boss-target {subject} objectId={object_id} target={choice[0]}"
-                    f" owner={slot or 0} mode=2 valid={choice[1]} changed={changed:d}"
-                    f" at={enemy.actor.x:.0f},{enemy.actor.z:.0f} tickMs={self.game.clock.tick_ms}",
-                    budget=256,
-                )
+            self._report_boss(enemy.actor, slot, sum(1 << key for key in candidates))
         elif slot:
-            suffix = f" objectId={object_id}" if self.switches.target_all else ""
-            self.say(f"assign {subject} target={slot} owner={slot} mode=2{suffix}", budget=64)
+            suffix = f" objectId={enemy.actor.model.object_id}" if self.switches.target_all else ""
+            self.say(
+                f"assign frame={self.game.frame} enemy={enemy.actor.address:X} target={slot}"
+                f" owner={slot} mode=2{suffix}",
+                budget=64,
+                kind="assign",
+            )
         return native if slot is None else candidates[slot]
 
-    def say(self, text: str, budget: int = 0) -> None:
-        """Each kind of line has its own budget. Its words before the first field name the kind."""
-        if budget:
-            self.log.within(budget, text.partition("=")[0], f"[enemy-target] {text}")
-        else:
-            self.log(f"[enemy-target] {text}")
+    def _report_boss(self, boss: Actor, slot: int | None, valid_mask: int) -> None:
+        target, last = -1 if slot is None else slot, self._boss_choice
+        if (target, valid_mask) != last:
+            self._boss_choice = target, valid_mask
+            self.say(
+                f"boss-target frame={self.game.frame} enemy={boss.address:X}"
+                f" objectId={boss.model.object_id} target={target} owner={slot or 0} mode=2"
+                f" valid={valid_mask} changed={last is None or target != last[0]:d}"
+                f" at={boss.x:.0f},{boss.z:.0f} tickMs={self.game.clock.tick_ms}",
+                budget=256,
+                kind="boss-target",
+            )
 
     def _valid_clones(self) -> dict[int, Actor]:
         avatars, own_status = self.mod.avatars, self.game.player.actor.status

@@ -1,15 +1,23 @@
 """The relay's comparison of each friend's state hashes with the host's."""
 
+from typing import NamedTuple
+
 from runner.rig.simulated.net.packets import StateHash
 
 PERSISTS_FOR = 3  # samples; a fight makes the hashes differ for a moment all the time
+
+
+class _Streak(NamedTuple):
+    mismatch: tuple[StateHash, StateHash] | None = None
+    length: int = 0
+    host_samples: int = 0  # each one counts once
 
 
 class DesyncWatch:
     def __init__(self) -> None:
         self._host: StateHash | None = None
         self._host_samples = 0
-        self._streaks: dict[int, tuple[tuple[StateHash, StateHash], int, int]] = {}
+        self._streaks: dict[int, _Streak] = {}  # by slot
 
     def host_sample(self, sample: StateHash) -> None:
         self._host = sample
@@ -21,11 +29,15 @@ class DesyncWatch:
         if host is None or host.epoch != sample.epoch or host == sample:
             self._streaks.pop(slot, None)
             return 0
-        pair, length, seen = self._streaks.get(slot, (None, 0, 0))
-        if seen == self._host_samples:
+        streak = self._streaks.get(slot, _Streak())
+        if streak.host_samples == self._host_samples:
             return 0
-        length = length + 1 if pair == (host, sample) else 1
-        self._streaks[slot] = (host, sample), length, self._host_samples
+        length = streak.length + 1 if streak.mismatch == (host, sample) else 1
+        self._streaks[slot] = _Streak((host, sample), length, self._host_samples)
         if length != PERSISTS_FOR:
             return 0
-        return sum(1 << bit for bit in range(3) if host[1 + bit] != sample[1 + bit])
+        return (
+            1 * (host.location != sample.location)
+            + 2 * (host.enemies != sample.enemies)
+            + 4 * (host.progress != sample.progress)
+        )

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from runner.rig.simulated.game.actors import Stance
 from scenarios.game.places import Location
 
 HOST = 0
@@ -23,12 +24,7 @@ class Roster(NamedTuple):
 class Pose(NamedTuple):
     frame: int
     room: tuple[int, int]
-    x: float
-    y: float
-    z: float
-    facing: float
-    motion: int
-    motion_time: float
+    stance: Stance
     hp: int
     episode: int  # nonzero while down
     epoch: int
@@ -71,12 +67,7 @@ class Census(NamedTuple):
 
 class EnemyPose(NamedTuple):
     spawn: int
-    x: float
-    y: float
-    z: float
-    facing: float
-    motion: int
-    motion_time: float
+    stance: Stance
     target_slot: int | None
 
 

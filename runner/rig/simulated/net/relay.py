@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from runner.rig.simulated.world import World
 
 FLAGS = "--port --build --content --mod --bind --desync-dir --heartbeat-timeout-ms --max-peers"
+DEFAULT_PORT = 7782
 REVIVE_RANGE = 200
 
 
@@ -32,7 +33,7 @@ class Relay(Program):
         self._desync = DesyncWatch()
         try:
             given = Arguments(args, FLAGS, ignore_unknown=True)
-            self._port = given.integer("--port", 7782, 1, 65535)
+            self._port = given.integer("--port", DEFAULT_PORT, 1, 65535)
             self._timeout = given.integer("--heartbeat-timeout-ms", 5000) / 1000
             self._max_peers = given.integer("--max-peers", 3)
         except Refusal as refusal:
@@ -123,7 +124,9 @@ class Relay(Program):
 
     def _are_close(self, one: int, other: int) -> bool:
         a, b = self._poses.get(one), self._poses.get(other)
-        return bool(a and b and a.room == b.room and hypot(a.x - b.x, a.z - b.z) <= REVIVE_RANGE)
+        if not (a and b and a.room == b.room):
+            return False
+        return hypot(a.stance.x - b.stance.x, a.stance.z - b.stance.z) <= REVIVE_RANGE
 
     def _fall_silent(self) -> None:
         del self._world.relays[self._port]

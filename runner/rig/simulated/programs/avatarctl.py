@@ -9,11 +9,12 @@ HELD = 8
 
 
 def _describe(pose: Pose, owner: int, flags: int = 0) -> Reply:
+    stance = pose.stance
     return {
-        "pos": [six_digits(value) for value in (pose.x, pose.y, pose.z)],
-        "rot": six_digits(pose.facing),
-        "motion": pose.motion,
-        "motionTime": six_digits(pose.motion_time),
+        "pos": [six_digits(value) for value in (stance.x, stance.y, stance.z)],
+        "rot": six_digits(stance.facing),
+        "motion": stance.motion,
+        "motionTime": six_digits(stance.motion_time),
         "room": pose.room,
         "flags": flags,
         "hp": pose.hp,

@@ -27,10 +27,10 @@ async def apply(operation: int, call: Call) -> Reply:
     # The mod knows only the actors that it saw updated in the frame before.
     victim = game.stage.find(address) if game.frames_in_room > 1 else None
     status, label, before, after = UNKNOWN_VICTIM, f"?@{address:X}", -1, -1
-    if victim is not None:
-        status, label = OK if victim.status_pointer else NO_STATS, victim.label
-    if victim is not None and status == OK:
-        before = victim.status.hp
+    if victim is not None and not victim.status_pointer:
+        status, label = NO_STATS, victim.label
+    elif victim is not None:
+        status, label, before = OK, victim.label, victim.status.hp
         if operation == DAMAGE:
             game.mod.damage.hurt(victim, amount)
         else:
