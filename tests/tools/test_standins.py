@@ -2,6 +2,7 @@ import asyncio
 import json
 import socket
 import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -15,7 +16,7 @@ from runner.rig.needs import Needs
 from scenarios.game.channels import WARP
 from scenarios.game.memory import WORLD
 from tests.runner.rig.live.conftest import eventually
-from tools.standins.checkout import foreign_game, standin_rig
+from tools.standins.checkout import PROJECT, foreign_game, standin_rig
 
 
 @pytest.fixture
@@ -33,9 +34,9 @@ def rig(standins):
         yield rig
 
 
-def kh2ctl(rig, *args, seconds=30):
+def kh2ctl(rig, *args):
     call = rig.run("kh2ctl", [str(arg) for arg in args], {})
-    return json.loads(asyncio.run(asyncio.wait_for(call, seconds)))
+    return json.loads(asyncio.run(asyncio.wait_for(call, 30)))
 
 
 def launch(rig):
@@ -58,7 +59,7 @@ def test_a_game_has_a_real_pid_log_mapping_and_memory(rig, standins):
 
 def test_a_suspended_game_stops_presenting(rig):
     pid = launch(rig)["processId"]
-    assert kh2ctl(rig, "fps", "--window-ms", 200)["fps"] > 0
+    eventually(lambda: kh2ctl(rig, "fps", "--window-ms", 200)["fps"] > 0)
     rig.suspend(pid)
     eventually(lambda: kh2ctl(rig, "fps", "--window-ms", 200)["fps"] == 0)
 
@@ -88,6 +89,16 @@ def test_the_relay_needs_its_port(rig):
     assert b"[Server] Running" in eventually(asyncio.run(rig.start("relay", args, {})).read)
 
 
+async def give_up_on_a_hung_call(rig, standins):
+    """The pid that it had."""
+    earlier = len(standins.starts())
+    call = asyncio.create_task(rig.run("kh2ctl", ["instances"], {}))
+    [start] = await asyncio.to_thread(eventually, lambda: standins.starts()[earlier:])
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(call, 0.5)
+    return start["pid"]
+
+
 def test_a_tool_misbehaves_as_told(rig, standins):
     standins.misbehave("kh2ctl instances", "die")
     with pytest.raises(RigError, match="no reply"):
@@ -97,9 +108,7 @@ def test_a_tool_misbehaves_as_told(rig, standins):
     with pytest.raises(json.JSONDecodeError):
         kh2ctl(rig, "instances")
     standins.misbehave("kh2ctl instances", "hang")
-    with pytest.raises(TimeoutError):
-        kh2ctl(rig, "instances", seconds=0.5)
-    assert not processes.find(standins.starts()[-1]["pid"])
+    assert not processes.find(asyncio.run(give_up_on_a_hung_call(rig, standins)))
     standins.misbehave("kh2ctl instances", "slow", 0.5)
     began = time.monotonic()
     assert kh2ctl(rig, "instances")["ok"]
@@ -110,3 +119,12 @@ def test_a_game_dies_as_told(rig, standins):
     standins.misbehave("game", "die", 1)
     pid = launch(rig)["processId"]
     eventually(lambda: not rig.is_running(pid))
+
+
+@pytest.mark.parametrize("option", ["--fault=shared-stats", "--seed=x", "--quick-boots"])
+def test_a_bad_option_is_named_and_leaves_no_folder(tmp_path, option):
+    command = [sys.executable, "-m", "tools.standins", tmp_path / "mod", option]
+    done = subprocess.run(command, cwd=PROJECT, capture_output=True, check=False)
+    assert done.returncode == 2
+    assert option.partition("=")[0].encode() in done.stderr.splitlines()[-1]
+    assert not (tmp_path / "mod").exists()

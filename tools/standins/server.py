@@ -3,7 +3,6 @@
 It runs until its standard input ends, so it never outlives whoever started it.
 """
 
-import argparse
 import asyncio
 import json
 import os
@@ -11,13 +10,14 @@ import secrets
 import time
 from collections.abc import Coroutine
 from contextlib import closing, suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from runner.rig.live import processes
 from runner.rig.simulated.clock import TICK_RATE
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game import title
+from runner.rig.simulated.net.relay import DEFAULT_PORT
 from runner.rig.simulated.programs import processes as process_commands
 from runner.rig.simulated.programs.arguments import Arguments
 from runner.rig.simulated.programs.call import Call, Reply, answer
@@ -26,6 +26,7 @@ from runner.rig.simulated.world import World
 from tools.standins.client import LOOPBACK
 from tools.standins.folder import Mischief, StandinFolder
 from tools.standins.machine import RealMachine, caller
+from tools.standins.options import parser
 from tools.standins.peer import Peer
 
 SILENCE_SECONDS = 1  # a game that has not beaten for this long is suspended
@@ -39,10 +40,11 @@ class WorldServer:
         self._machine = RealMachine(standins, seed)
         self._world = World(self._machine, seed, fault)
         self._key = secrets.token_hex()
-        self._kh2ctl = KH2CTL | {
+        kh2ctl = KH2CTL | {
             "instances": KH2CTL["instances"]._replace(handler=self._instances),
             "kill": KH2CTL["kill"]._replace(handler=self._kill),
         }
+        self._tools = TOOLS | {"kh2ctl": partial(answer, kh2ctl)}
 
     async def serve(self) -> None:
         async with await asyncio.start_server(self._connected, LOOPBACK, 0) as server:
@@ -58,12 +60,10 @@ class WorldServer:
                     self._world.end_game(game)
 
     async def _tick(self) -> None:
-        began = time.monotonic()
+        clock, began = self._world.clock, time.monotonic()
         while True:
-            await asyncio.sleep(
-                began + (self._world.clock.ticks + 1) / TICK_RATE - time.monotonic()
-            )
-            while self._world.clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
+            await asyncio.sleep(began + (clock.ticks + 1) / TICK_RATE - time.monotonic())
+            while clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
                 if self._world.tick():
                     break
 
@@ -87,10 +87,7 @@ class WorldServer:
 
     async def _answer(self, tool: Peer, mischief: Mischief | None) -> None:
         caller.set(tool)
-        if tool.program == "kh2ctl":
-            reply = await answer(self._kh2ctl, self._world, tool.args, tool.env)
-        else:
-            reply = await TOOLS[tool.program](self._world, tool.args, tool.env)
+        reply = await self._tools[tool.program](self._world, tool.args, tool.env)
         if not mischief or await _misbehave(tool, mischief):
             tool.order("say", reply)
             tool.order("leave", 0 if json.loads(reply)["ok"] else 1)
@@ -173,7 +170,7 @@ def _take_stdin() -> int:
 
 async def _holds_port(relay: Peer) -> bool:
     given = Arguments(relay.args, "--port", ignore_unknown=True)
-    port = given.text("--port", "7782")
+    port = given.text("--port", str(DEFAULT_PORT))
     relay.order("hold_port", int(port) if port.isdecimal() else 0)
     return await relay.hear() is not None
 
@@ -200,15 +197,11 @@ async def _first_of(*work: Coroutine[Any, Any, object]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--fault", type=Fault)
-    parser.add_argument("--quick-boot", action="store_true")
     options = parser.parse_args()
     if options.quick_boot:
         process_commands.WINDOW_MS, title.LOGO_TICKS = 10, TICK_RATE
-    asyncio.run(WorldServer(StandinFolder(options.checkout), options.seed, options.fault).serve())
+    fault = Fault(options.fault) if options.fault else None
+    asyncio.run(WorldServer(StandinFolder(options.folder), options.seed, fault).serve())
 
 
 if __name__ == "__main__":
