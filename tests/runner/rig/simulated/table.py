@@ -5,6 +5,8 @@ import json
 import re
 from math import hypot
 
+from hypothesis import settings
+
 from runner.rig.simulated.rig import SimulatedRig
 from scenarios.game import memory
 from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult
@@ -14,7 +16,9 @@ from scenarios.game.places import HALL_DOOR
 from scenarios.game.save import SAVE, party_row
 from scenarios.game.switches import GAME_BUILD, PLAYER_DEFAULTS, PREFIX
 
+SEEDED = settings(derandomize=True, deadline=None)
 PORT = "27846"
+PAST_HALL_DOOR = (HALL_DOOR[0], 0, HALL_DOOR[1] - 10)
 ROLES = ("player", "friend1", "friend2")
 PROLOGUE = {name.removeprefix(PREFIX): value for name, value in PLAYER_DEFAULTS.items()} | {
     "REVIVE_POLICY": "beginner",
@@ -136,8 +140,8 @@ class Seat(Output):
                 await asyncio.sleep(0.05)
         return DownedResult(word(DownedAt.RESULT))
 
-    async def join(self, role, *flags, env=PROLOGUE, port=PORT):
-        args = ["--network", "--port", port, "--pid", str(self.pid), "--role", role, *flags]
+    async def join(self, role, *flags, env=PROLOGUE):
+        args = ["--network", "--port", PORT, "--pid", str(self.pid), "--role", role, *flags]
         console = await self.rig.start("runtime", [*args, "--peer-id", role], prefixed(env))
         self.runtime = Output(console)
         return self.runtime
@@ -180,7 +184,7 @@ class Table:
 
     async def enter_hall(self):
         visits = len(self.seats[0].lines("control released at=02/13"))
-        await self.seats[0].place(HALL_DOOR[0], 0, HALL_DOOR[1] - 10)
+        await self.seats[0].place(*PAST_HALL_DOOR)
         for seat in self.seats:
             await seat.sees("control released at=02/13", visits + 1)
 

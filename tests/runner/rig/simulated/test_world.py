@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from runner.rig.simulated.faults import FAULTS
 from scenarios.game import memory
 from scenarios.game.channels import DownedCommand
-from scenarios.game.places import HALL_DOOR, SHADOW_TRIGGER, SOLDIER_TRIGGER
-from tests.runner.rig.simulated.table import PROLOGUE, ROLES, Table, play
+from scenarios.game.places import SHADOW_TRIGGER, SOLDIER_TRIGGER
+from tests.runner.rig.simulated.table import PAST_HALL_DOOR, PROLOGUE, ROLES, SEEDED, Table, play
 
 ROOMS = [(2, 19), (2, 20), (2, 21), (5, 6), (4, 26), (200, 200)]
-SPOTS = [(HALL_DOOR[0], 0, -800), SHADOW_TRIGGER, SOLDIER_TRIGGER]
+SPOTS = [PAST_HALL_DOOR, SHADOW_TRIGGER, SOLDIER_TRIGGER]
 FLAGS = [memory.FREEZE_MASK, memory.OPEN_MENU, memory.IN_FIELD, memory.GAME_OVER_TASK, memory.ROOM]
 ENVS = [PROLOGUE, PROLOGUE | {"PROFILE": "0x54"}, PROLOGUE | {"ENEMY_TARGET_REMOTE": "1"}, {}]
 ENVS += [{"ENEMY_TARGET_REMOTE": "1", "TRACE_HITS": "1", "AXEL_BOUNDARY_TRACE": "1"}]
@@ -71,7 +71,7 @@ MOVES = st.tuples(
 )
 
 
-@settings(max_examples=20, deadline=None)
+@settings(SEEDED, max_examples=20)
 @given(
     st.lists(st.sampled_from(ENVS), min_size=1, max_size=3),
     st.booleans(),

@@ -8,7 +8,7 @@ from runner.rig.simulated.mod.lease import ADMITTED, Lease, Situation
 from runner.rig.simulated.net.packets import AdmissionAck, Seat
 from scenarios.game import memory
 from scenarios.game.places import AXEL_II, HALL
-from tests.runner.rig.simulated.table import play
+from tests.runner.rig.simulated.table import SEEDED, play
 
 TRACE = {"AXEL_BOUNDARY_TRACE": "1"}
 WITHHOLDS = {"COMBAT_ADMISSION_ACK": "0"}
@@ -181,7 +181,7 @@ def test_continue_does_not_arm_and_the_way_back_takes_a_fresh_lease():
 ACTIONS = [pause, stop_friend, restart_friend, stop_host, stop_relay, clear_party_groups]
 
 
-@settings(max_examples=25, deadline=None)
+@settings(SEEDED, max_examples=25)
 @given(
     st.lists(st.tuples(st.floats(0, 5), st.sampled_from(ACTIONS)), max_size=3),
     st.sampled_from([{}, WITHHOLDS]),
@@ -223,6 +223,7 @@ def situation(**changes):
     return calm._replace(**changes)
 
 
+@SEEDED
 @given(
     st.lists(
         st.tuples(

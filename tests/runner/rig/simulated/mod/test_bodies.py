@@ -6,7 +6,7 @@ import pytest
 from scenarios.game import memory
 from scenarios.game.channels import DownedCommand, DownedResult
 from scenarios.game.objects import Motion
-from tests.runner.rig.simulated.table import play
+from tests.runner.rig.simulated.table import PAST_HALL_DOOR, play
 
 SORA_SEAT = {"PROFILE": "0x54"}
 
@@ -35,7 +35,7 @@ def test_a_sora_seat_is_sora_on_both_screens_and_again_after_continue():
 def test_born_comes_while_the_load_is_still_running():
     async def script(table):
         host, _ = await table.prologue()
-        await host.place(-234, 0, -800)
+        await host.place(*PAST_HALL_DOOR)
         while "born" not in host.text:
             await table.rig.wait_for_output()
         assert await host.peek(memory.IN_FIELD, memory.OWN_PLAYER) == [0, "0x0"]
@@ -48,7 +48,7 @@ def test_born_comes_while_the_load_is_still_running():
 def test_without_the_prologue_party_there_is_no_clone():
     async def script(table):
         host, friend = await table.prologue({"PROLOGUE_PARTY": "0"}, {"PROLOGUE_PARTY": "0"})
-        await host.place(-234, 0, -800)
+        await host.place(*PAST_HALL_DOOR)
         await friend.sees("client arrived epoch=3")
         assert await census(host) == {"P_EX110": 1}
         assert len(host.lines("[prologue]")) == len(host.lines("[prologue] off")) == 1

@@ -12,7 +12,7 @@ from scenarios.game.places import (
     SHADOW_TRIGGER,
     SOLDIER_TRIGGER,
 )
-from tests.runner.rig.simulated.table import play
+from tests.runner.rig.simulated.table import SEEDED, play
 
 FORWARD = {"ENEMY_TARGET_REMOTE": "1"}
 MIRROR = FORWARD | {"ENEMY_MIRROR": "1"}
@@ -113,6 +113,7 @@ def test_a_choice_is_held_for_180_frames_and_then_yields_only_to_150_units():
     assert chosen == [0, 0, 0, 1, 1]
 
 
+@SEEDED
 @given(
     st.lists(
         st.tuples(

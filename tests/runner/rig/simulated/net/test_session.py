@@ -10,7 +10,7 @@ from runner.rig.simulated.net.link import Impairment, Link
 from scenarios.game.memory import Field
 from scenarios.game.save import CHESTS, SAVE
 from scenarios.game.switches import GAME_BUILD
-from tests.runner.rig.simulated.table import PORT, play
+from tests.runner.rig.simulated.table import PAST_HALL_DOOR, PORT, SEEDED, play
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_join_reloads_the_friends_room_and_its_own_door_is_blocked():
     async def script(table):
         _, friend = await table.prologue()
         assert len(friend.lines("load complete")) == 2
-        await friend.place(-234, 0, -800)
+        await friend.place(*PAST_HALL_DOOR)
         await asyncio.sleep(2)
         assert len(friend.lines("client native exit blocked")) == 1
         assert len(friend.lines("load complete")) == 2
@@ -83,6 +83,7 @@ def test_latency_on_both_runtimes_lengthens_the_hold_by_four_times_as_much():
     assert hold_ms(250) - hold_ms(50) == pytest.approx(800, abs=40)
 
 
+@SEEDED
 @given(st.integers(0, 300), st.integers(0, 300), st.integers(0, 100), st.booleans())
 def test_a_link_delays_every_packet_and_loses_or_reorders_no_reliable_one(
     latency, jitter, loss, reliable
