@@ -34,8 +34,7 @@ def _switches(game: Game, name: str) -> Switches:
 def _team_writes(game: Game, own: int | None) -> Iterator[tuple[float, bool]]:
     """When the team became 0 or stopped being 0, for a run that did not sample it."""
     yield from ((t, True) for t, on in _switches(game, "protect") if not on)
-    pokes = [c for c in game.evidence.calls if c.seat == game.seat and c.args[:1] == ("poke",)]
-    for call in pokes:
+    for call in game.calls("poke"):
         if own and flag_value(call, "--addr") == own + ActorAt.TEAM.offset and call.reply.get("ok"):
             yield call.t, flag_value(call, "--value") == Team.UNHITTABLE
     if game.evidence.marks:

@@ -11,7 +11,7 @@ from judge.evidence.lines.sync import LoadComplete
 from judge.evidence.lines.targeting import MirrorHit
 from judge.evidence.log import Line, Log, Position
 from judge.evidence.model import Evidence, seat_name
-from judge.evidence.records import Instant
+from judge.evidence.records import Call, Instant
 from judge.evidence.scene import Moment, Scene
 from judge.finding import Concluded, inconclusive
 from scenarios.game.objects import AXEL, ObjectType
@@ -39,6 +39,10 @@ class Game:
     def log_during(self, start: Instant, end: Instant) -> Log:
         first, last = (edge.logs.get(self.log.name, Position()) for edge in (start, end))
         return self.log.after(first.lines).until(last)
+
+    def calls(self, command: str) -> list[Call]:
+        """Each time that the run gave this game that `kh2ctl` command."""
+        return [c for c in self.evidence.calls if c.seat == self.seat and c.args[:1] == (command,)]
 
     def scene(self, moment: Moment) -> Scene:
         if self.seat >= len(moment.scenes):

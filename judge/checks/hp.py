@@ -1,11 +1,14 @@
 """`hp`: an actor's HP over a window."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from judge.checks.admission.lease import find_leases
 from judge.checks.aids import flag_value, on_team_zero, samples_of, unassisted, unprotected
 from judge.checks.binding import decide
+from judge.checks.blows import Blow, blows_on
 from judge.checks.games import Game, games
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.spans import Span, dealt_hits, spans
@@ -18,7 +21,7 @@ from judge.evidence.records import Call
 from judge.evidence.scene import Scene
 from judge.finding import Cause, Concluded, Finding, Spot, failed, inconclusive, passed
 from scenarios.format.checks import Hp
-from scenarios.game.objects import Actor, Team, address_of, is_live_enemy
+from scenarios.game.objects import BOSS_PREFIX, Actor, Team, address_of, is_live_enemy
 
 OWN, CLONE = "own", "clone"
 
@@ -104,6 +107,31 @@ def dealt_hits_were_taken(watch: Watch) -> Objections:
             yield inconclusive(f"the {watch.game.name}'s game refused a hit", Cause.SETUP, call.t)
 
 
+def _is_ordinary_play(watch: Watch, blow: Blow) -> bool:
+    """Enemies hurt a player whenever they can. Only a hold promises that they will not."""
+    evidence = watch.game.evidence
+    when = evidence.time_of(blow.line) or 0
+    holds = (lease.times for lease in find_leases(evidence))
+    return blow.may_be_an_enemys and not any(start <= when <= end for start, end in holds)
+
+
+def _blame(watch: Watch, message: str, hp: int, at: Spot) -> Finding:
+    """HP that should not change spoils the window if enemies took all that is missing."""
+    blows = list(blows_on(watch.address, watch.log))
+    if not blows:
+        return failed(message, at)
+    taken = Counter[str]()
+    for blow in blows:
+        taken[blow.attacker] += blow.damage
+    message += "; " + " and ".join(f"{attacker} took {lost}" for attacker, lost in taken.items())
+    if watch.is_own and not watch.check.change:
+        in_play = sum(blow.damage for blow in blows if _is_ordinary_play(watch, blow))
+        if in_play == taken.total() and hp >= watch.before - in_play:
+            advice = "which is ordinary play: put the window in a hold or an empty room"
+            return inconclusive(f"{message}, {advice}", Cause.SETUP, blows[0].line)
+    return failed(message, at)
+
+
 def changes_by_the_stated_amount(watch: Watch) -> Objections:
     """HP at the end, less HP at the start, is `change`."""
     change, seen = watch.check.change, watch.after - watch.before
@@ -118,7 +146,7 @@ def changes_by_the_stated_amount(watch: Watch) -> Objections:
     elif seen != change:
         went = f"went from {watch.before} to {watch.after} during {watch.span.name}"
         changed = next((at for at, hp in _readings(watch) if hp != watch.before), watch.span.end.t)
-        yield failed(f"{watch.subject} {went}; {expected}", at=changed)
+        yield _blame(watch, f"{watch.subject} {went}; {expected}", watch.after, changed)
 
 
 def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
@@ -138,18 +166,20 @@ def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
 def never_dips(watch: Watch) -> Objections:
     """In between, HP is never below where it starts and where it should end."""
     floor = min(watch.before, watch.before + watch.check.change, watch.after)
-    if dip := next(((at, hp) for at, hp in _readings(watch) if hp < floor), None):
-        message = f"{watch.subject} dipped to {dip[1]} during {watch.span.name}"
-        yield failed(f"{message}; it should stay at {floor} or more", at=dip[0])
+    at, lowest = min(_readings(watch), key=lambda reading: reading[1], default=(0, floor))
+    if lowest < floor:
+        message = f"{watch.subject} dipped to {lowest} during {watch.span.name}"
+        yield _blame(watch, f"{message}; it should stay at {floor} or more", lowest, at)
 
 
 def a_dip_would_show(watch: Watch) -> Objections:
     """The HP was sampled, or the log's [hp] lines lasted, or its [hit] lines show no attack."""
     sampled = watch.is_own and samples_of(watch.game, "hp")
-    if sampled or watch.check.actor == CLONE or not is_spent(watch.log, HP_LOSSES):
+    if sampled or not is_spent(watch.log, HP_LOSSES):
         return
     foes = [actor for scene in watch.scenes for actor in scene.actors if is_live_enemy(actor)]
-    only_bosses = watch.is_own and all(foe["name"].startswith("B_") for foe in foes)
+    is_player = watch.is_own or watch.check.actor == CLONE
+    only_bosses = is_player and all(foe["name"].startswith(BOSS_PREFIX) for foe in foes)
     budgets = (BOSS_HITS,) if only_bosses else (BOSS_HITS, OTHER_HITS)
     attacked = any(hit.victim == watch.address for hit in read(watch.log, Hit))
     if attacked or any(is_spent(watch.log, budget) for budget in budgets):

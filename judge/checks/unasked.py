@@ -3,7 +3,8 @@
 A real early release also makes a scenario miss its window. That must not read as a bad setup.
 """
 
-from judge.checks.admission.damage import axel_waits_for_both_arrivals, host_takes_no_damage
+from judge.checks.admission.arrivals import axel_waits_for_both_arrivals
+from judge.checks.admission.damage import host_takes_no_damage
 from judge.checks.admission.lease import find_leases, switched_off
 from judge.checks.admission.promises import PROMISES
 from judge.checks.admission.retry import continue_never_arms

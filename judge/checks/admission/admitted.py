@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from judge.checks.admission.arrivals import every_way_in_is_held
-from judge.checks.admission.damage import NO_DAMAGE, axel_waits_for_both_arrivals
+from judge.checks.admission.arrivals import axel_waits_for_both_arrivals, every_way_in_is_held
+from judge.checks.admission.damage import NO_DAMAGE
 from judge.checks.admission.lease import ALL_ARRIVED, Lease, leases
 from judge.checks.admission.promises import PROMISES
 from judge.checks.binding import decide

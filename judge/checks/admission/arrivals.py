@@ -4,14 +4,15 @@ from itertools import islice
 
 from judge.checks.admission.lease import Lease, seats, switched_off
 from judge.checks.coop.session import Member
-from judge.checks.games import Game, games
+from judge.checks.games import Game, axel_hits, games
 from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections
+from judge.evidence.budgets import BOSS_HITS, is_spent
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, LetThrough
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.sync import FriendArrived, HostArrived
-from judge.evidence.log import Line
-from judge.finding import failed
+from judge.evidence.log import Line, Log
+from judge.finding import failed, inconclusive
 from scenarios.game.log_marks import STATE_HASH
 from scenarios.game.places import AXEL_II, HALL
 
@@ -64,10 +65,28 @@ def each_ack_follows_a_real_arrival(lease: Lease) -> Objections:
             yield from _queued_too_soon(friend, queued.line, arrival.line, accepted)
 
 
+def _hits_too_soon(log: Log, whose: str) -> Objections:
+    if hits := axel_hits(log):
+        yield failed(f"Axel built a hit in the {whose}'s game before both arrivals", hits[0].line)
+    elif is_spent(log, BOSS_HITS):
+        yield inconclusive(f"the {whose}'s budget of boss [hit] lines was spent before the hold")
+
+
+def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
+    """Axel builds no hit during the hold, nor in a friend's game before it has arrived."""
+    yield from _hits_too_soon(lease.held, lease.host.name)
+    for ack in lease.accepted:
+        friend = Member(lease.evidence, ack.slot, hosts=False)
+        if arrival := friend.arrivals.get(ack.epoch):
+            loads = [load for load in friend.loads if load.line.number < arrival.line.number]
+            if loads and loads[-1].location == arrival.location:
+                intro = between(friend.log, loads[-1].line, arrival.line)
+                yield from _hits_too_soon(intro, friend.name)
+
+
 def _was_warped(host: Game, start: Line, end: Line) -> bool:
     first, last = (host.evidence.time_of(line) or 0 for line in (start, end))
-    calls = (call for call in host.evidence.calls if call.seat == host.seat)
-    return any(call.args[:1] == ("warp",) and first <= call.t <= last for call in calls)
+    return any(first <= call.t <= last for call in host.calls("warp"))
 
 
 def _a_friend_came_along(host: Game, epochs: set[int]) -> bool:

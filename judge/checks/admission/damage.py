@@ -7,15 +7,13 @@ from typing import NamedTuple
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.aids import samples_of, unassisted, unprotected
 from judge.checks.binding import decide
-from judge.checks.coop.session import Member
-from judge.checks.games import axel_hits
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, is_spent
 from judge.evidence.lines.admission import LossInHold, TracedLoss
 from judge.evidence.lines.downs import Down, DownForced
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.hits import DealtHit, Hit
-from judge.evidence.log import Line, Log
+from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive, passed
 from scenarios.format.checks import HoldNoDamage
@@ -121,32 +119,10 @@ def sampled_hp_never_falls(lease: Lease) -> Objections:
             yield failed(message, at=after.t)
 
 
-def _hits_too_soon(log: Log, whose: str) -> Objections:
-    if hits := axel_hits(log):
-        yield failed(f"Axel built a hit in the {whose}'s game before both arrivals", hits[0].line)
-    elif is_spent(log, BOSS_HITS):
-        yield inconclusive(f"the {whose}'s budget of boss [hit] lines was spent before the hold")
-
-
-def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
-    """Axel builds no hit during the hold, nor in a friend's game before it has arrived."""
-    yield from _hits_too_soon(lease.held, lease.host.name)
-    for ack in lease.accepted:
-        friend = Member(lease.evidence, ack.slot, hosts=False)
-        if arrival := friend.arrivals.get(ack.epoch):
-            loads = [load for load in friend.loads if load.line.number < arrival.line.number]
-            if loads and loads[-1].location == arrival.location:
-                intro = between(friend.log, loads[-1].line, arrival.line)
-                yield from _hits_too_soon(intro, friend.name)
-
-
 def host_could_have_been_hurt(lease: Lease) -> Objections:
     """The host was neither on team 0 nor assisted during the hold."""
-    evidence, host = lease.evidence, lease.host
-    start = evidence.time_of(lease.start) or 0.0
-    end = (lease.end and evidence.time_of(lease.end.line)) or evidence.now.t
-    yield from unprotected(host, host.own_body_at(lease.start), start, end)
-    yield from unassisted(host, start, end)
+    yield from unprotected(lease.host, lease.host.own_body_at(lease.start), *lease.times)
+    yield from unassisted(lease.host, *lease.times)
 
 
 def whole_hold_is_logged(lease: Lease) -> Objections:

@@ -29,12 +29,12 @@ class Fighter(NamedTuple):
 
 def nothing_stays_frozen(lease: Lease) -> Objections:
     """In the host's memory, the held groups are free soon after the release."""
-    evidence, masks = lease.evidence, samples_of(lease.host, "mask")
-    if not lease.end or not masks or not was_watched(evidence, lease.end.line, DELIVERY_SECONDS):
+    if not lease.end or not was_watched(lease.evidence, lease.end.line, DELIVERY_SECONDS):
         return
-    held, released = evidence.time_of(lease.start) or 0, evidence.time_of(lease.end.line) or 0
-    soon = [sample.value for sample in masks if held < sample.t <= released + DELIVERY_SECONDS]
-    if all(mask & ADMISSION_HOLD_MASK for mask in soon):
+    held, released = lease.times
+    changes = [s for s in samples_of(lease.host, "mask") if s.t <= released + DELIVERY_SECONDS]
+    masks = [change for change in changes if change.t > held] or changes[-1:]
+    if masks and all(mask.value & ADMISSION_HOLD_MASK for mask in masks):
         message = f"the host was still frozen {DELIVERY_SECONDS} s after the release"
         yield failed(message, at=lease.end.line)
 

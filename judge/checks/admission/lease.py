@@ -1,7 +1,6 @@
 """A lease: one hold of the host's, from its first deferral to its release or retirement."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from judge.checks.games import HOST, Game
@@ -36,21 +35,12 @@ _PROVE_A_LEASE = (Deferred, Decided, WaitingForEvent, Released, Retired)
 _BELONG_TO_ONE = (Published, Ack, ReleasedThroughEvent, LossInHold, Abandoned)
 
 
-@dataclass
 class Lease:
-    host: Game
-    incarnation: int
-    earlier: list["Lease"]
-    events: list[Any] = field(default_factory=list)
-    successor: "Lease | None" = None
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.host.evidence
-
-    @property
-    def name(self) -> str:
-        return f"lease {self.incarnation}"
+    def __init__(self, host: Game, incarnation: int, earlier: list["Lease"]) -> None:
+        self.host, self.evidence, self.earlier = host, host.evidence, earlier
+        self.incarnation, self.name = incarnation, f"lease {incarnation}"
+        self.events: list[Any] = []  # its typed lines, in the order logged
+        self.successor: Lease | None = None
 
     def all(self, kind: type[T]) -> list[T]:
         return [event for event in self.events if isinstance(event, kind)]
@@ -102,6 +92,12 @@ class Lease:
     def held(self) -> Log:
         """The host's lines during the hold."""
         return between(self.since, None, self.end.line if self.end else None)
+
+    @property
+    def times(self) -> tuple[float, float]:
+        """When the runner saw the hold start and end. All of the run, where it did not."""
+        ended = self.end and self.evidence.time_of(self.end.line)
+        return self.evidence.time_of(self.start) or 0.0, ended or self.evidence.now.t
 
     def unfinished(self) -> Finding:
         return inconclusive(f"the host's log does not show how {self.name} ends", at=self.start)

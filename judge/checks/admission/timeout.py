@@ -21,10 +21,13 @@ from scenarios.game.switches import COMBAT_ADMISSION_ACK
 
 
 def _friends_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> list[int]:
-    published = lease.publication or lease.decision
-    friends = games(lease.evidence)[1:] if published else []
-    epochs = {f.seat: [ack.epoch for ack in read(f.log, kind)] for f in friends}
-    return [seat for seat in epochs if published and published.epoch in epochs[seat]]
+    if not (published := lease.publication or lease.decision):
+        return []
+    return [
+        friend.seat
+        for friend in games(lease.evidence)[1:]
+        if any(ack.epoch == published.epoch for ack in read(friend.log, kind))
+    ]
 
 
 def a_friend_withheld_its_ack(lease: Lease) -> Objections:

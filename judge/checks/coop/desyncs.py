@@ -11,7 +11,8 @@ CATCH_UP_MS = 2000
 
 def _friends_hash(session: Session, epoch: int) -> str | None:
     """The progress hash on which every friend ends the epoch."""
-    ends = {next(reversed([s.progress for s in f.samples(epoch)]), None) for f in session.friends}
+    hashes = ([sample.progress for sample in friend.samples(epoch)] for friend in session.friends)
+    ends = {each[-1] if each else None for each in hashes}
     return ends.pop() if len(ends) == 1 else None
 
 

@@ -81,8 +81,9 @@ RULES = Rulebook(
 @decide.register
 def _(check: OwnersRevived, evidence: Evidence) -> Finding:
     owners = games(evidence, check.seats)
-    findings = RULES.apply(*owners)
-    held = owners if all(finding.holds for finding in findings) else []
-    downs = [down.line for owner in held for down in read(owner.log, Down)[:1]]
+    finding = conclude(RULES.apply(*owners), passed())
+    if not finding.holds:
+        return finding
+    downs = [read(owner.log, Down)[0].line for owner in owners]
     downs.sort(key=lambda line: evidence.time_of(line) or 0)
-    return conclude(findings, passed("each owner went down and was revived by another seat", downs))
+    return passed("each owner went down and was revived by another seat", downs)

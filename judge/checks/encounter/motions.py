@@ -1,5 +1,6 @@
 """`clone-motions`: a clone plays what its owner does."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.checks.binding import decide
@@ -10,10 +11,13 @@ from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.spans import Span
 from judge.evidence.lines.bodies import PuppetMotion
 from judge.evidence.lines.grammar import between, stream
-from judge.evidence.log import Line, Log
+from judge.evidence.log import Log
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Concluded, Finding, inconclusive, passed
+from judge.evidence.records import Instant
+from judge.evidence.scene import Window
+from judge.finding import Cause, Concluded, Finding, Spot, inconclusive, passed
 from scenarios.format.checks import CloneMotions
+from scenarios.game.log_marks import DOWN, LOAD_COMPLETE, REVIVED, STOOD_UP
 from scenarios.game.objects import address_of
 from scenarios.game.pad import BUTTONS
 from scenarios.game.places import AXEL_II
@@ -26,40 +30,46 @@ class Performance(NamedTuple):
 
     game: Game
     clone: int
+    at_least: int
     log: Log
     times: tuple[float, float]
-    is_over: bool
-    at_least: int
-    at: Line | float
+    at: Spot
+    is_over: bool = True
+    window: Span | None = None
+
+
+def _in_window(game: Game, window: Window, at_least: int) -> Iterator[Performance]:
+    span = Span.of(window)
+    log, times = game.log_during(span.start, span.end), (span.start.t, span.end.t)
+    for clone in game.scene(window.opened).clones:
+        yield Performance(game, address_of(clone), at_least, log, times, times[0], window=span)
+
+
+def _in_first_stay(game: Game, at_least: int) -> Iterator[Performance]:
+    evidence = game.evidence
+    for visit in game.visits(AXEL_II.location)[:1]:
+        left = (visit.following and evidence.time_of(visit.following)) or evidence.now.t
+        is_over = visit.following is not None or ran_its_course(evidence)
+        for born in births_at_axel(game, visit):
+            log = between(game.log, born.line, visit.following)
+            times = evidence.time_of(born.line) or 0, left
+            yield Performance(game, born.clone, at_least, log, times, born.line, is_over)
 
 
 def _performances(check: CloneMotions, game: Game) -> list[Performance]:
-    evidence = game.evidence
     if check.window:
-        window = evidence.window(check.window)
-        span, clones = Span.of(window), map(address_of, game.scene(window.opened).clones)
-        log, times = game.log_during(span.start, span.end), (span.start.t, span.end.t)
-        found = [Performance(game, c, log, times, True, check.at_least, times[0]) for c in clones]
+        found = list(_in_window(game, game.evidence.window(check.window), check.at_least))
     else:
-        found = [
-            Performance(
-                game,
-                born.clone,
-                between(game.log, born.line, visit.following),
-                (
-                    evidence.time_of(born.line) or 0,
-                    (visit.following and evidence.time_of(visit.following)) or evidence.now.t,
-                ),
-                visit.following is not None or ran_its_course(evidence),
-                check.at_least,
-                born.line,
-            )
-            for visit in game.visits(AXEL_II.location)[:1]
-            for born in births_at_axel(game, visit)
-        ]
+        found = list(_in_first_stay(game, check.at_least))
     if not found:
         raise Concluded(inconclusive(f"the record shows no clone in the {game.name}'s game there"))
     return found
+
+
+def _lay_down_in(span: Span, owner: Game) -> bool:
+    before = owner.log_during(Instant(0, {}), span.start)
+    stood_up = max(before.last_number(mark) for mark in (REVIVED, STOOD_UP, LOAD_COMPLETE))
+    return owner.log_during(Instant(0, {}), span.end).after(stood_up).count(DOWN) > 0
 
 
 def _owner_did(performance: Performance) -> set[str]:
@@ -89,14 +99,18 @@ def plays_enough_motions(performance: Performance) -> Objections:
         f"the clone in the {game.name}'s game played {len(played)} different motion(s); "
         f"expected {performance.at_least}"
     )
+    window = performance.window
+    owners = (owner for owner in games(game.evidence) if owner.seat != game.seat)
     if game.evidence.steps and len(_owner_did(performance)) < min(performance.at_least, 3):
         message += ", but its owner was not told to move, jump and attack"
         yield inconclusive(message, Cause.SETUP, performance.at)
+    elif window and any(_lay_down_in(window, owner) for owner in owners):
+        yield inconclusive(f"{message}, but its owner was down", Cause.SETUP, performance.at)
     else:
         yield missing(message, overdue=performance.is_over, at=performance.at)
 
 
-def _first_motion(performance: Performance) -> Line | float:
+def _first_motion(performance: Performance) -> Spot:
     motions = stream(performance.log, PuppetMotion)
     return next((m.line for m in motions if m.actor == performance.clone), performance.at)
 

@@ -331,6 +331,11 @@ def idle(seconds):
             s.admit(held().sample(HOST, mask=0x1B)).sample(HOST, mask=8).wait(6),
             "fail nothing_stays_frozen",
         ),
+        (s.encounter().sample(HOST, mask=0), "pass"),
+        (
+            s.admit(s.hold(s.session().sample(HOST, mask=3))).wait(6),
+            "fail nothing_stays_frozen",
+        ),
         (held(), "evidence"),
     ],
 )

@@ -89,7 +89,9 @@ def test_a_skipped_room_and_an_unapplied_version_are_warnings():
     run = s.encounter().drop(FRIEND, "arrived epoch=3").log(HOST, s.published(2, NEW))
     finding = judged(Coop(), run)
     assert finding.holds
-    assert ["epoch 3" in finding.warnings[0], "latest" in finding.warnings[1]] == [True, True]
+    skipped, unapplied = finding.warnings
+    assert "epoch 3" in skipped
+    assert "latest" in unapplied
 
 
 def test_a_room_from_before_the_friend_joined_is_no_warning():

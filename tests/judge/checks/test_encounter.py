@@ -136,6 +136,22 @@ def test_clone_motions(check, run, expected):
     assert outcome(check, run) == expected
 
 
+DOWN = "[downed] gate intercept mode=4 logical=1"
+UP = "[downed] revive returned hp=5/22"
+
+
+@pytest.mark.parametrize(
+    ("before", "during", "blamed"),
+    [([], [], "fail"), ([DOWN, UP], [], "fail"), ([DOWN], [], "setup"), ([], [DOWN, UP], "setup")],
+)
+def test_a_clone_is_not_blamed_for_the_stillness_of_a_downed_owner(before, during, blamed):
+    run = s.admitted().log(HOST, *before)
+    with run.window("moves", [scene(s.AXEL, DUAL_WIELD, DUAL_WIELD)] * 2):
+        run.log(HOST, *during).call(HOST, "player-input", "--ly", 1)
+        run.call(HOST, "player-press", "circle").call(HOST, "player-press", "cross")
+    assert outcome(CloneMotions("moves", [FRIEND]), run) == f"{blamed} plays_enough_motions"
+
+
 @pytest.mark.parametrize(
     ("run", "expected"),
     [

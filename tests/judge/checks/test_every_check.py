@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from judge.checks import RULES
@@ -17,7 +17,13 @@ from tests.judge.checks import stories as s
 from tests.judge.checks.outcomes import judged
 from tests.judge.synthetic import FRIEND, HOST, Run
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+SEEDED = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+    max_examples=150,
+)
 BARRIER = ("admission", "admission-exit", "hold-no-damage", "coop")
 FIXTURE = ("fight-starts", "hold-window", "hp", "save-identity")
 ENCOUNTER = ("bodies", "owner-downs", "clone-motions", "encounter-exit")

@@ -63,6 +63,7 @@ def spent():
 
 
 CLONE_HURT = Hp("w", "clone", -1, [FRIEND])
+CLONE_UNHURT = Hp("w", "clone")
 
 
 @pytest.mark.parametrize(
@@ -100,11 +101,57 @@ CLONE_HURT = Hp("w", "clone", -1, [FRIEND])
             window(spent(), lambda r: r.log(FRIEND, s.hit("B_EX110"))),
             "evidence a_dip_would_show",
         ),
+        (CLONE_UNHURT, window(spent()), "pass"),
+        (
+            CLONE_UNHURT,
+            window(spent(), lambda r: r.log(FRIEND, s.hit("B_EX110", CLONE))),
+            "evidence a_dip_would_show",
+        ),
         (Hp("other"), window(), "evidence"),
     ],
 )
 def test_hp(check, run, expected):
     assert outcome(check, run) == expected
+
+
+def struck(run, *lines, victim=OWN, left=19):
+    return window(run, lambda r: r.log(FRIEND, *lines), after=with_actor(victim, hp=left))
+
+
+def in_play(*lines):
+    return s.admitted().log(FRIEND, *lines)
+
+
+BY_AXEL = s.hit("B_EX110"), s.hp_loss()
+SHARED = s.hp_loss(CLONE, 500, 21), s.dealt()
+
+
+@pytest.mark.parametrize(
+    ("check", "run", "blamed", "told"),
+    [
+        (Hp(), struck(in_play(), *BY_AXEL), "setup", "B_EX110 took 3, which is ordinary play"),
+        (Hp(), struck(in_play(), *BY_AXEL, left=22), "setup", "dipped to 19"),
+        (Hp(), struck(in_play(*[s.hp_loss(FOE)] * 40), s.hit("M_EX020")), "setup", "M_EX020"),
+        (Hp(), struck(in_play(*[s.hit("M_EX020", FOE)] * 60), s.hp_loss()), "setup", "budget"),
+        (Hp(), struck(s.hold(s.session()), *BY_AXEL), "fail", "B_EX110 took 3"),
+        (Hp(), struck(in_play(), s.hit("P_EX110"), s.hp_loss()), "fail", "P_EX110 took 3"),
+        (Hp(), struck(in_play(), s.hp_loss()), "fail", "from 22 to 19"),
+        (Hp(), struck(in_play(), *SHARED, left=21), "fail", "from 22 to 21"),
+        (Hp(), struck(in_play(), *SHARED, s.hit("B_EX110"), left=21), "fail", "from 22 to 21"),
+        (Hp(), struck(in_play(), *SHARED, *BY_AXEL, left=18), "fail", "B_EX110 took 3"),
+        (Hp(change=-2, seats=[FRIEND]), struck(in_play(), *BY_AXEL), "fail", "B_EX110 took 3"),
+        (
+            CLONE_UNHURT,
+            struck(in_play(), s.hit("M_EX020", CLONE), s.hp_loss(CLONE), victim=CLONE),
+            "fail",
+            "M_EX020 took 3",
+        ),
+    ],
+)
+def test_only_what_enemies_take_from_a_player_outside_a_hold_is_excused(check, run, blamed, told):
+    finding = judged(check, run)
+    assert (finding.cause or finding.status) == blamed
+    assert told in finding.message
 
 
 def test_switching_protect_off_does_not_restore_the_team():
