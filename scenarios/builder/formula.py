@@ -1,10 +1,8 @@
 """Write expressions with Python's operators, so that none is pasted together from strings."""
 
 import ast
-import operator
 from collections.abc import Callable
 from enum import Enum
-from functools import reduce
 from typing import Any, NoReturn, ParamSpec
 
 from scenarios.declaration import declared_fields
@@ -24,6 +22,11 @@ def _tree(value: Any) -> ast.expr:
     return ast.Constant(value.value if isinstance(value, Enum) else value)
 
 
+def _source_tree(value: Any) -> ast.expr:
+    """Where text makes no sense a string is source. As text it would always be true."""
+    return _tree(Formula(value.strip()) if isinstance(value, str) else value)
+
+
 def _formula(tree: ast.expr) -> "Formula":
     return Formula(ast.unparse(tree))
 
@@ -36,14 +39,12 @@ def _arithmetic(kind: type[ast.operator]) -> Callable[["Formula", Any], "Formula
     return lambda left, right: _formula(ast.BinOp(_tree(left), kind(), _tree(right)))
 
 
-def _logic(kind: type[ast.boolop]) -> Callable[["Formula", Any], "Formula"]:
-    def join(left: Any, right: Any) -> "Formula":
-        first = _tree(left)
-        is_same = isinstance(first, ast.BoolOp) and isinstance(first.op, kind)
-        earlier = first.values if is_same and isinstance(first, ast.BoolOp) else [first]
-        return _formula(ast.BoolOp(kind(), [*earlier, _tree(right)]))
-
-    return join
+def _joined(kind: type[ast.boolop], *conditions: str) -> "Formula":
+    if not all(isinstance(condition, str) for condition in conditions):
+        raise TypeError("& and | join conditions; to test bits, write the expression as a string")
+    first, *rest = map(_source_tree, conditions)
+    flat = first.values if isinstance(first, ast.BoolOp) and type(first.op) is kind else [first]
+    return _formula(ast.BoolOp(kind(), [*flat, *rest]) if rest else first)
 
 
 class Formula(str):
@@ -60,9 +61,13 @@ class Formula(str):
     __mul__ = _arithmetic(ast.Mult)
     __mod__ = _arithmetic(ast.Mod)
     __truediv__ = _arithmetic(ast.Div)
-    __and__ = _logic(ast.And)
-    __or__ = _logic(ast.Or)
     __hash__ = str.__hash__
+
+    def __and__(self, other: str) -> "Formula":
+        return all_of(self, other)
+
+    def __or__(self, other: str) -> "Formula":
+        return any_of(self, other)
 
     def __radd__(self, left: Any) -> "Formula":
         return _arithmetic(ast.Add)(left, self)
@@ -128,24 +133,24 @@ def saved(name: str) -> Formula:
     return Formula("saved")[name]
 
 
-def length(values: Formula) -> Formula:
-    return _call("len", values)
+def length(values: str) -> Formula:
+    return _call("len", _formula(_source_tree(values)))
 
 
-def all_of(*conditions: Formula) -> Formula:
-    return reduce(operator.and_, conditions)
+def all_of(*conditions: str) -> Formula:
+    return _joined(ast.And, *conditions)
 
 
-def any_of(*conditions: Formula) -> Formula:
-    return reduce(operator.or_, conditions)
+def any_of(*conditions: str) -> Formula:
+    return _joined(ast.Or, *conditions)
 
 
-def where(values: Formula, keep: Callable[[Formula], Formula]) -> Formula:
+def where(values: str, keep: Callable[[Formula], str]) -> Formula:
     """The items for which `keep` holds, such as `where(enemies(0), lambda e: e["hp"] > 0)`."""
     # A fresh name for each level of nesting.
     depth = str.count(keep(Formula("None")), " for item")
     item = Formula(f"item{depth or ''}")
-    loop = ast.comprehension(_tree(item), _tree(values), [_tree(keep(item))], is_async=0)
+    loop = ast.comprehension(_tree(item), _source_tree(values), [_source_tree(keep(item))], 0)
     return _formula(ast.ListComp(_tree(item), [loop]))
 
 

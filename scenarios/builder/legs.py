@@ -17,7 +17,7 @@ from scenarios.builder.formula import (
 from scenarios.builder.plan import BOTH, FRIEND, HOST, Plan
 from scenarios.format.route import Door, Route, Walk
 from scenarios.game import log_marks, switches
-from scenarios.game.memory import GAME_OVER_TASK, spell_address
+from scenarios.game.memory import GAME_OVER_TASK, Field, spell_address
 from scenarios.game.objects import Enemy
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM, HALL, HALL_APPROACH, HALL_DOOR, Location
 from scenarios.game.save import SAVE, party_row
@@ -39,6 +39,10 @@ HALL_ENEMIES = 6
 PROLOGUE_SAVE_MOVES = -1
 # Cross does nothing until the game-over menu has faded in.
 GAME_OVER_FADE_MS = 7000
+
+
+def host_memory(field: Field) -> Formula:
+    return peek(spell_address(field.offset), field.kind, HOST)
 
 
 def boot_both(plan: Plan, envs: Sequence[Switches], slot_moves: int = 0) -> None:
@@ -118,7 +122,7 @@ def game_over_and_continue(plan: Plan) -> None:
     followed = plan.lines_to_come("arrivals", log_marks.FRIEND_ARRIVED, FRIEND)
     for seat in (FRIEND, HOST):
         plan.downed_kill(seat, require=False)
-    is_over = peek(spell_address(GAME_OVER_TASK.offset), GAME_OVER_TASK.kind, HOST) != "0x0"
+    is_over = host_memory(GAME_OVER_TASK) != "0x0"
     plan.wait_until(is_over, 30000, 250, "both seats went down, but the host got no game over")
     plan.wait(GAME_OVER_FADE_MS)
     retry = plan.unique("continue")

@@ -137,9 +137,9 @@ class Plan:
         with self.setup():
             self.add(*checks)
 
-    def film(self, name: str, seconds: float, seats: tuple[int, ...] = BOTH) -> None:
+    def film(self, name: str, seconds: float) -> None:
         """Start a background clip of each seat."""
-        for seat in seats:
+        for seat in BOTH:
             self.clip(seat, name, seconds, background=True)
 
     @contextmanager

@@ -82,7 +82,6 @@ class ActorAt:
     MOVE_STATE = Field(0x740, "u32")
     OBJENTRY = Field(0x918, "u64")
     FLAGS = Field(0x9B8, "u32")
-    VELOCITY = vector(0xB98)
     TARGET = Field(0xBF8, "u32")
     IGNORE_HIT_TIMER = Field(0xD70, "f32")
     FORM = Field(0xDE0, "u8")

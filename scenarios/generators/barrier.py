@@ -21,9 +21,9 @@ from scenarios.builder import (
     SaveIdentity,
     legs,
 )
-from scenarios.builder.formula import Formula, logged, peek
+from scenarios.builder.formula import Formula, logged
 from scenarios.game import log_marks
-from scenarios.game.memory import FREEZE_MASK, OPEN_MENU, Field, Menu, spell_address
+from scenarios.game.memory import FREEZE_MASK, OPEN_MENU, Menu
 from scenarios.game.switches import BOUNDARY_TRACE, COMBAT_ADMISSION_ACK
 
 PREFIX = "net_prologue_mansion_barrier_"
@@ -61,7 +61,7 @@ def timeout_paused() -> Plan:
     summary = "With no ack, the hold ends at its deadline even while the host is paused."
     plan, released = _held("timeout_paused", summary, WITHHOLDING)
     plan.film("hold", seconds=20)
-    is_paused = _host_memory(OPEN_MENU) != Menu.NONE
+    is_paused = legs.host_memory(OPEN_MENU) != Menu.NONE
     with plan.setup():
         plan.wait(10000)
         plan.press(HOST, "start", ms=150)
@@ -119,9 +119,5 @@ def _judge_deadline(plan: Plan) -> None:
 
 
 def _require_play_to_go_on(plan: Plan) -> None:
-    is_free = _host_memory(FREEZE_MASK) == 0
+    is_free = legs.host_memory(FREEZE_MASK) == 0
     plan.wait_until(is_free, 3000, 100, "something on the host stayed frozen after the release")
-
-
-def _host_memory(field: Field) -> Formula:
-    return peek(spell_address(field.offset), field.kind, HOST)

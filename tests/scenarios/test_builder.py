@@ -15,7 +15,7 @@ from scenarios.builder import (
     SaveIdentity,
     formula,
 )
-from scenarios.builder.formula import enemies, hp, length, location, saved, where
+from scenarios.builder.formula import any_of, enemies, hp, length, location, saved, where
 from scenarios.expressions.functions import FUNCTIONS
 from scenarios.format.loading import BUNDLED, load_scenario
 from scenarios.format.problems import InvalidScenario
@@ -58,7 +58,16 @@ def test_a_window_with_a_precondition_and_checks(tmp_path):
     ("built", "source"),
     [
         (lambda: (hp(0) - 1) * 2 < saved("it's"), """(hp(0) - 1) * 2 < saved["it's"]"""),
-        (lambda: ~((hp(0) > 1) | (hp(1) > 1)) & (1 + hp(0) == 2), None),
+        (
+            lambda: ~((hp(0) > 1) | (hp(1) > 1)) & (1 + hp(0) == 2),
+            "not (hp(0) > 1 or hp(1) > 1) and 1 + hp(0) == 2",
+        ),
+        (lambda: (hp(0) > 1) & "hp(1) > 1 or 0", "hp(0) > 1 and (hp(1) > 1 or 0)"),
+        (
+            lambda: any_of("hp(0) > 1", "hp(1) > 1", hp(2) > 1),
+            "hp(0) > 1 or hp(1) > 1 or hp(2) > 1",
+        ),
+        (lambda: length("enemies(0)") > 0, "len(enemies(0)) > 0"),
         (lambda: location(1) == AXEL_II.location, "location(1) == [2, 20, 0, 137, 137, 137]"),
         (
             lambda: length(where(enemies(0), lambda e: e["name"] == "x')")),
@@ -67,7 +76,7 @@ def test_a_window_with_a_precondition_and_checks(tmp_path):
     ],
 )
 def test_formulas_quote_and_bracket_themselves(built, source):
-    assert str.__str__(built()) == (source or "not (hp(0) > 1 or hp(1) > 1) and 1 + hp(0) == 2")
+    assert str.__str__(built()) == source
 
 
 def test_nested_filters_keep_their_items_apart():
@@ -78,6 +87,11 @@ def test_nested_filters_keep_their_items_apart():
 def test_pythons_own_and_is_refused():
     with pytest.raises(TypeError, match="use &"):
         _ = (hp(0) > 1) and (hp(1) > 1)
+
+
+def test_a_bit_mask_is_not_taken_for_a_condition():
+    with pytest.raises(TypeError, match="test bits"):
+        _ = hp(0) & 4
 
 
 def test_a_plan_that_the_runner_would_refuse_is_not_written(tmp_path):
