@@ -9,7 +9,6 @@ from judge.evidence.log import Log, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, Reads
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
-from scenarios.expressions.explanation import explain
 from scenarios.expressions.functions import Function
 from scenarios.expressions.interpreter import evaluate
 
@@ -36,6 +35,8 @@ class Sources:
         return evaluate(source, self.saved, self._answer)
 
     def explain(self, source: str) -> list[str]:
+        from scenarios.expressions.explanation import explain  # a run that passes never needs it
+
         return explain(source, self.saved, self._answer)
 
     def _answer(self, call: Function) -> Any:

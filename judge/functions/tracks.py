@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
-from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from judge.evidence.model import Evidence, seat_name
@@ -21,7 +20,7 @@ RECENT_SECONDS = 1.0
 # Two seats are not read at the same instant, so a puppet can be seen just ahead of its owner.
 READ_SKEW_SECONDS = 0.05
 
-Position = Sequence[float]
+Point = Sequence[float]
 
 
 class Fix(NamedTuple):
@@ -35,11 +34,11 @@ class Fix(NamedTuple):
     bodies: list[list[Any]]
 
     @property
-    def own_position(self) -> Position | None:
+    def own_position(self) -> Point | None:
         return next((at for address, _, _, *at in self.bodies if address == self.own), None)
 
     @property
-    def puppets(self) -> dict[str, Position]:
+    def puppets(self) -> dict[str, Point]:
         others = (body for body in self.bodies if body[0] != self.own)
         return {f"{name}@{address}": at for address, name, _, *at in others}
 
@@ -74,14 +73,14 @@ class _Stride(NamedTuple):
     began: float
     ended: float
     room: list[int]
-    start: Position
-    end: Position
+    start: Point
+    end: Point
 
     @property
     def length(self) -> float:
         return math.dist(self.start, self.end)
 
-    def nearest(self, point: Position) -> tuple[float, float]:
+    def nearest(self, point: Point) -> tuple[float, float]:
         """How near it came to a point, and when."""
         axes = list(zip(self.start, self.end, point, strict=True))
         along = sum((b - a) * (p - a) for a, b, p in axes)
@@ -107,6 +106,8 @@ class _Path:
 
 @answer.register
 def _puppet_error(call: PuppetError, sources: Sources) -> dict[str, Any]:
+    from statistics import fmean, median  # slow to load, and few runs come here
+
     owner, viewer = _fixes(call, sources)
     path = _Path(owner)
     if len(path.strides) < FEWEST_SAMPLES:

@@ -16,8 +16,8 @@ from scenarios.expressions.functions import DownedWaveOrder
 from scenarios.game import log_marks
 
 SEATS = (0, 1)
-EPISODE = re.compile(r"\bepisode=([0-9A-F]+)\b")
-END_OF_DOWN = re.compile(r"\[downed\] (logical hold ended|revive|owed return|return(?! owed)) ")
+EPISODE = r"\bepisode=([0-9A-F]+)\b"
+END_OF_DOWN = r"\[downed\] (logical hold ended|revive|owed return|return(?! owed)) "
 
 
 class _Order(NamedTuple):
@@ -36,8 +36,12 @@ def _first(lines: Iterator[Line]) -> int | None:
     return next((line.number for line in lines), None)
 
 
+def _episodes_in(line: Line) -> list[str]:
+    return re.findall(EPISODE, line.text)
+
+
 def _naming(log: Log, episodes: Sequence[str]) -> Iterator[Line]:
-    return (line for line in log.find("episode=") if set(EPISODE.findall(line.text)) & {*episodes})
+    return (line for line in log.find("episode=") if {*_episodes_in(line)} & {*episodes})
 
 
 def _require_unspent(log: Log, mark: str) -> None:
@@ -54,7 +58,7 @@ def _episodes(log: Log) -> list[str]:
         return []
     later = log.after(downs[0].number).find(log_marks.EPISODE_REMINTED)
     remints = (line for line in later if len(downs) == 1 or line.number < downs[1].number)
-    return [episode for line in (downs[0], *remints) for episode in EPISODE.findall(line.text)]
+    return [episode for line in (downs[0], *remints) for episode in _episodes_in(line)]
 
 
 def _order(log: Log, episodes: Sequence[str], wave_object: int, *, hosts: bool) -> _Order:
@@ -76,7 +80,7 @@ def _downed_wave_order(call: DownedWaveOrder, sources: Sources) -> dict[str, Any
     kills = list(logs[call.downed].find(log_marks.FORCED_DOWN))
     afterwards = logs[call.downed].after(kills[0].number if kills else whole[call.downed].end.lines)
     episodes = _episodes(afterwards) if kills else []
-    ended = any(END_OF_DOWN.search(line.text) for line in _naming(afterwards, episodes))
+    ended = any(re.search(END_OF_DOWN, line.text) for line in _naming(afterwards, episodes))
     orders = [_order(logs[seat], episodes, call.wave_object, hosts=seat == 0) for seat in SEATS]
 
     def objections() -> Iterator[str]:

@@ -3,7 +3,6 @@
 import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from types import GeneratorType
 from typing import Any
 
@@ -18,30 +17,33 @@ class _Callable:
         raise ExpressionError(f"{self!r} is neither true nor false; call it, with ( )")
 
 
-@dataclass(frozen=True, repr=False)
 class Named(_Callable):
     """A builtin or a declared function."""
 
-    name: str
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Named) and other.name == self.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __repr__(self) -> str:
         return f"<function {self.name}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Method(_Callable):
-    owner: Any
-    name: str
+    def __init__(self, owner: Any, name: str) -> None:
+        self.owner, self.name = owner, name
 
     def __repr__(self) -> str:
         return f"<method {self.name}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Lambda(_Callable):
-    node: ast.Lambda
-    scope: Scope
-    defaults: Sequence[Any]
+    def __init__(self, node: ast.Lambda, scope: Scope, defaults: Sequence[Any]) -> None:
+        self.node, self.scope, self.defaults = node, scope, defaults
 
     def __repr__(self) -> str:
         return "<lambda>"

@@ -60,23 +60,21 @@ class _Witness(Interpreter):
                 first, *rest = (ast.Name(show(self.seen[operand].value)) for operand in operands)
                 yield f"{ast.unparse(ast.Compare(first, operators, [*rest]))} is {seen.value}"
                 for operand in operands:
-                    yield from self._where(operand, "  where")
+                    yield from self._where(operand, "  where ")
             case _:
                 yield from self._where(node, "")
 
     def _where(self, node: ast.expr, lead: str) -> Iterator[str]:
         if node not in self.seen or not _names(node):
             return
-        yield f"{lead} {source_of(node)} = {show(self.seen[node].value)}".removeprefix(
-            " " * (not lead)
-        )
+        yield f"{lead}{source_of(node)} = {show(self.seen[node].value)}"
         match node:
             case ast.BinOp(left, _, right):
-                yield from self._where(left, "    and")
-                yield from self._where(right, "    and")
+                yield from self._where(left, "    and ")
+                yield from self._where(right, "    and ")
             case ast.Call(ast.Name("len" | "abs" | "sum" | "min" | "max" | "all" | "any"), [only]):
                 if not isinstance(only, ast.GeneratorExp):
-                    yield from self._where(only, "    and")
+                    yield from self._where(only, "    and ")
 
 
 def explain(source: str, saved: Mapping[str, Any], answer: Answer) -> list[str]:

@@ -198,6 +198,8 @@ class Interpreter:
             return isinstance(args[0], _types_named(*args[1:]))
         self._budget.afford(sum(map(self._budget.size, (*args, *kwargs.values()))) // 4)
         if isinstance(callee, Method):
+            if callee.name in ("join", "fromkeys") and args:
+                args = (_in_order(args[0]), *args[1:])
             return call_method(self._budget, callee.owner, callee.name, list(args), kwargs)
         if not isinstance(callee, Named):
             raise ExpressionError(f"a {type(callee).__name__} cannot be called")

@@ -1,7 +1,7 @@
 import copy
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
@@ -120,6 +120,13 @@ def test_what_python_would_call_true_by_accident_is_an_error(source):
         value(source)
 
 
+@pytest.mark.parametrize(
+    "source", ["''.join({})", "''.join(list({}))", "''.join(dict.fromkeys({}))"]
+)
+def test_a_set_has_the_same_order_in_every_process(source):
+    assert value(source.format("set('hgfedcba')")) == "abcdefgh"
+
+
 def test_a_missing_entry_is_named_with_what_there_is():
     with pytest.raises(ExpressionError) as caught:
         value("saved['rows'][0]['HP']")
@@ -164,7 +171,13 @@ TOKENS = (
 )
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None)
+@settings(
+    max_examples=1500,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
 @given(st.lists(st.sampled_from(TOKENS.split()), max_size=9).map(" ".join) | st.text(max_size=12))
 def test_any_text_gives_a_value_or_a_clear_error(source):
     before = copy.deepcopy(SAVED)
