@@ -13,6 +13,10 @@ from tests.runner.rig.live.conftest import eventually
 from tests.runner.starting import start_module
 from tools.standins.checkout import standin_rig
 
+LAUNCH = {"do": "launch"}
+# Holds a run until `Desk.open_gate`, so that the test need not be quicker than the runner.
+GATE = {"do": "wait_until", "expr": "exists('gate')", "pollMs": 50, "timeoutMs": 300_000}
+
 
 def spare_port():
     with socket.socket(type=socket.SOCK_DGRAM) as spare:
@@ -45,6 +49,9 @@ class Desk:
     def run(self, scenario, *flags, **env):
         return self.finish(self.start(scenario, *flags, **env))
 
+    def open_gate(self):
+        (self.checkout / "gate").touch()
+
     def run_folders(self):
         return sorted(path.parent for path in self.checkout.glob("build/scenarios/*/journal.jsonl"))
 
@@ -53,7 +60,12 @@ class Desk:
         return [start for start in starts if command in (None, *start["args"][:1])]
 
     def wait_for(self, program, command=None):
-        return eventually(lambda: self.starts(program, command), 120)[0]
+        return eventually(lambda: self.starts(program, command))[0]
+
+    def wait_for_steps(self, count, runs_before=0):
+        """Until the next run has a journal, and has started that many steps."""
+        journal = eventually(lambda: self.run_folders()[runs_before:])[0] / "journal.jsonl"
+        eventually(lambda: journal.read_bytes().count(b'{"kind":"start"') >= count)
 
     def held_pads(self):
         """The server notes them whenever a stand-in starts."""

@@ -7,12 +7,12 @@ import time
 
 import pytest
 
-from tests.live.conftest import spare_port
+from runner.rig.live import processes
+from tests.live.conftest import GATE, LAUNCH, spare_port
 from tests.runner.playing import rejudge
 
 pytestmark = pytest.mark.slow
 
-LAUNCH = {"do": "launch"}
 KILLS = 50
 
 
@@ -36,21 +36,22 @@ def saves(desk):
 
 
 def test_a_kill_at_any_moment_leaves_a_clean_rig_and_a_judgeable_folder(desk):
-    steps = busy_steps()
-    began = time.monotonic()
-    assert desk.run(steps).code == 0
-    seconds, before = time.monotonic() - began, saves(desk)
-    out, chance = desk.checkout / "killed", random.Random(50)
+    steps, before, chance = [*busy_steps(), GATE], saves(desk), random.Random(50)
     for _ in range(KILLS):
-        runner = desk.start([*steps, {"do": "wait", "ms": 60000}], "--out", out)
-        time.sleep(chance.uniform(0, seconds))
+        left_behind, runs = desk.survivors(), len(desk.run_folders())
+        runner = desk.start(steps)
+        started = chance.randint(-1, len(steps))  # with -1, it dies as it starts up
+        if started >= 0:
+            desk.wait_for_steps(started, runs)
+            assert not [start for start in desk.survivors() if start in left_behind]
+        time.sleep(chance.uniform(0, 0.4))
         runner.kill()
         runner.wait()
-        assert desk.run([{"do": "wait", "ms": 0}]).code == 0
-        assert desk.survivors() == []
-    verdicts = [rejudge(folder) for folder in out.glob("*_1") if folder.is_dir()]
+    verdicts = [rejudge(folder) for folder in desk.checkout.glob("build/scenarios/*_1")]
     assert len(verdicts) > KILLS // 2
     assert {(code, report["status"]) for code, report in verdicts} == {(4, "inconclusive")}
+    desk.open_gate()
+    assert desk.run(steps).code == 0
     assert before and saves(desk) == before
 
 
@@ -66,12 +67,11 @@ def small_disk(tmp_path):
 
 
 def test_a_full_disk_ends_the_run_cleanly_and_never_as_a_pass(desk, small_disk):
-    snapshots = [{"do": "progress_snapshot"}, {"do": "wait", "ms": 200}] * 100
-    steps = [LAUNCH, {"do": "input", "ms": 500}, *snapshots]
-    runner = desk.start(steps, "--out", small_disk)
-    desk.wait_for("kh2ctl", "player-input")
+    runner = desk.start([LAUNCH, GATE, {"do": "progress_snapshot"}], "--out", small_disk)
+    desk.wait_for("game")
     with pytest.raises(OSError, match="No space"):
         (small_disk / "filler").write_bytes(bytes(9 * 2**20))
+    desk.open_gate()
     played = desk.finish(runner)
     assert played.code == 4
     assert "No space left" in played.output
@@ -84,6 +84,8 @@ def test_a_backtracking_pattern_does_not_stall_the_watchdog(desk):
         "do": "assert",
         "expr": r"log_matches(r'(?s)(.*)(.*)(.*)(.*)(.*)\1\2\3\4\5[^\s\w\W]')",
     }
-    played = desk.run({"deadlineSec": 8, "steps": [LAUNCH, endless]})
-    assert played.report["error"].startswith("step 1 (assert): the run went past its limit")
-    assert played.report["seconds"] < 18  # the pattern alone is given 20
+    runner = desk.start([LAUNCH, endless])
+    desk.wait_for_steps(2)
+    processes.find(desk.wait_for("game")["pid"]).kill()
+    # A watchdog that was stalled would have let the step end, with the pattern's own error.
+    assert desk.finish(runner).report["error"].startswith("step 1 (assert): the host's game")

@@ -8,16 +8,15 @@ import sys
 import pytest
 
 from runner.rig.config import STAGED_DLL
-from tests.live.conftest import spare_port
+from runner.rig.live import processes
+from tests.live.conftest import GATE, LAUNCH, spare_port
 from tests.runner.playing import rejudge
 from tests.runner.rig.live.conftest import eventually
 from tools.standins.checkout import foreign_game
 
 pytestmark = pytest.mark.slow
 
-LAUNCH = {"do": "launch"}
 LONG_INPUT = {"do": "input", "ly": 1, "ms": 60000}
-NOTHING = {"do": "assert", "expr": "peek(0x717008, 'u8') == 255"}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 
@@ -26,14 +25,13 @@ def session():
 
 
 def test_a_second_runner_is_refused_while_the_first_runs(desk):
-    first = desk.start([LAUNCH, LONG_INPUT])
+    first = desk.start([LAUNCH, GATE])
     desk.wait_for("game")
     second = desk.run("essai é.json")
     assert (second.code, len(desk.starts("game"))) == (3, 1)
     assert "in use" in second.output
-    first.kill()
-    first.wait()
-    assert desk.run([LAUNCH, NOTHING]).code == 0
+    desk.open_gate()
+    assert desk.finish(first).code == 0
 
 
 def test_somebody_elses_game_means_nothing_is_started(desk):
@@ -68,11 +66,15 @@ def test_a_broken_rig_is_unavailable_and_never_simulated(desk_with, key):
     assert not (desk.checkout / "build/simulated").exists()
 
 
-def test_a_busy_relay_port_is_found_before_any_boot(desk):
+@pytest.mark.parametrize("field", ["port", "args"])
+def test_a_busy_relay_port_is_found_before_any_boot(desk, field):
     with socket.socket(type=socket.SOCK_DGRAM) as user:
         user.bind(("127.0.0.1", 0))
-        played = desk.run([LAUNCH, {"do": "relay", "port": user.getsockname()[1]}])
+        port = user.getsockname()[1]
+        value = port if field == "port" else ["--port", str(port)]
+        played = desk.run([LAUNCH, {"do": "relay", field: value}])
     assert (played.code, desk.starts("game")) == (3, [])
+    assert f"port {port} is in use" in played.output
 
 
 @pytest.mark.parametrize("file", ["build/rig/saves/Steam/1/KHIIFM_WW.png", "install/movie.bin"])
@@ -80,9 +82,10 @@ def test_a_changed_file_fails_the_run_and_stops_the_suite(desk_with, file):
     desk = desk_with(protected=["install"])
     (desk.checkout / "install").mkdir()
     (desk.checkout / "install/movie.bin").write_bytes(b"movie")
-    runner = desk.start([LAUNCH, NOTHING], "--repeat", "3")
+    runner = desk.start([LAUNCH, GATE], "--repeat", "3")
     desk.wait_for("game")
     (desk.checkout / file).write_bytes(b"overwritten")
+    desk.open_gate()
     played = desk.finish(runner)
     assert (played.code, len(desk.run_folders())) == (1, 1)
     assert file.rpartition("/")[2] in played.report["error"]
@@ -90,11 +93,12 @@ def test_a_changed_file_fails_the_run_and_stops_the_suite(desk_with, file):
 
 
 def test_a_run_records_what_it_tested_and_a_rebuild_is_flagged(desk):
-    steps = [{"do": "launch", "env": {"KH2COOP_TRACE_HITS": 1}}, NOTHING]
+    steps = [{"do": "launch", "env": {"KH2COOP_TRACE_HITS": 1}}, GATE]
     runner = desk.start(steps, "--repeat", "2", KH2COOP_PROFILE="0x54")
     switches = {"KH2COOP_TRACE_HITS": "1", "KH2COOP_PROFILE": "0x54"}
     assert desk.wait_for("game")["env"] == switches
     (desk.checkout / STAGED_DLL).write_bytes(b"rebuilt")
+    desk.open_gate()
     played = desk.finish(runner)
     build = played.journal[0]["build"]
     assert build["files"]["dll"]["sha256"] == hashlib.sha256(b"rebuilt").hexdigest()
@@ -103,10 +107,14 @@ def test_a_run_records_what_it_tested_and_a_rebuild_is_flagged(desk):
     assert "rebuilt since the suite began: dll" in played.report["warnings"]
 
 
-def test_a_run_has_a_deadline_and_its_relay_stays_on_loopback(desk):
-    played = desk.run({"deadlineSec": 8, "steps": [*session(), LONG_INPUT]})
+def test_a_run_has_a_deadline(desk):
+    played = desk.run({"deadlineSec": 2, "steps": [LAUNCH, GATE]})
     assert (played.code, played.report["cause"]) == (4, "harness")
     assert "deadlineSec" in played.report["error"]
+
+
+def test_the_relay_stays_on_loopback(desk):
+    assert desk.run([{"do": "relay", "port": spare_port()}]).code == 0
     args = desk.wait_for("relay")["args"]
     assert args[args.index("--bind") + 1] == "127.0.0.1"
 
@@ -130,19 +138,20 @@ def test_a_launch_that_never_names_its_game_leaves_none(desk, manner):
 
 def test_a_game_is_ended_even_if_kh2ctl_cannot(desk):
     desk.standins.misbehave("kh2ctl kill", "die")
-    assert desk.run([LAUNCH, NOTHING]).report["status"] == "inconclusive"
+    assert desk.run([LAUNCH]).report["status"] == "inconclusive"
 
 
 @posix_only
 @pytest.mark.parametrize("signals", [["SIGINT"], ["SIGINT", "SIGINT"], ["SIGTERM"]], ids="+".join)
 def test_an_interrupted_run_releases_input_cleans_up_and_reports(desk, signals):
-    desk.standins.misbehave("kh2ctl kill", "slow", 0.5)
+    desk.standins.misbehave("kh2ctl kill", "hang")  # keeps the cleanup open for a second signal
     runner = desk.start([*session(), LONG_INPUT])
     desk.wait_for("kh2ctl", "player-input")
     eventually(desk.held_pads)
     for name in signals:
         os.killpg(runner.pid, getattr(signal, name))  # the whole group, as a terminal does
         kill = desk.wait_for("kh2ctl", "kill")
+    processes.find(kill["pid"]).kill()
     played = desk.finish(runner)
     assert (played.code, played.report["status"]) == (4, "inconclusive")
     assert "interrupted" in played.report["error"]

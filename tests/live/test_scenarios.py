@@ -28,16 +28,15 @@ def test_the_flagship_sample_passes(desk_with, shared, reads):
     if reads == "direct":
         names = [step.get("as") for step in sample["steps"]]
         window = range(names.index("window_open"), names.index("window_close") + 1)
-        assert 2 <= len(started_during(desk, played.journal, window)) <= 8
+        rows = played.journal
+        inside = [n for n, r in enumerate(rows) if r["kind"] != "mark" and r["step"] in window]
+        assert 2 <= len(tool_calls(rows[inside[0] : inside[-1]])) <= 8
+        # The journal leaves no process out, but for the listing of games before the run.
+        assert len(desk.starts("kh2ctl")) <= len(tool_calls(rows)) + 1
 
 
-def started_during(desk, journal, steps):
-    """The processes that the stand-ins saw start, with the journal's clock set by the first."""
-    starts = desk.standins.starts()
-    launch = next(row for row in journal if row.get("args", [""])[0] == "launch")
-    latest_zero = desk.wait_for("kh2ctl", "launch")["time"] - (launch["t"] - launch["seconds"])
-    times = [r["t"] for r in journal if r["kind"] in ("start", "end") and r["step"] in steps]
-    return [s for s in starts if min(times) - 0.1 <= s["time"] - latest_zero <= max(times)]
+def tool_calls(journal):
+    return [row for row in journal if row["kind"] in ("call", "query")]
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from clips.inspection import inspect_clip
+from tests.live.conftest import GATE, LAUNCH
 from tests.needs import require
 
 pytestmark = pytest.mark.slow
@@ -19,10 +20,9 @@ def test_a_clip_is_taken_from_the_games_window(desk_with):
 
     desk = desk_with(clips="screen")
     with virtual_display(800, 600), closing(Display()) as display:
-        shown = {"do": "wait_until", "expr": "exists('window-is-open')", "timeoutMs": 120_000}
-        runner = desk.start([{"do": "launch"}, shown, {"do": "clip", "seconds": 1, "fps": 10}])
+        runner = desk.start([LAUNCH, GATE, {"do": "clip", "seconds": 1, "fps": 10}])
         window = open_window(display, desk.wait_for("game")["pid"], (50, 50, 320, 240))
-        (desk.checkout / "window-is-open").touch()
+        desk.open_gate()
         while runner.poll() is None:
             window.change_attributes(background_pixel=time.time_ns() & 0xFFFFFF)
             window.clear_area()

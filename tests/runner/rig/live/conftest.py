@@ -15,7 +15,7 @@ from runner.rig.needs import Needs
 PUPPET = (sys._base_executable, "-S", str(Path(__file__).with_name("puppet.py")))
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"

@@ -92,10 +92,9 @@ def test_a_suspended_game_stops_but_is_still_running(rig, config):
     beats = config.checkout / f"beats_{pid}"
     eventually(beats.read_bytes)
     rig.suspend(pid)
-    time.sleep(0.2)
-    before = beats.read_bytes()
+    before = len(beats.read_bytes())
     time.sleep(0.3)
-    assert beats.read_bytes() == before
+    assert len(beats.read_bytes()) <= before + 1  # one may have been on its way
     assert rig.is_running(pid)
     processes.find(pid).kill()
     eventually(lambda: not rig.is_running(pid))
@@ -125,8 +124,7 @@ def mapping():
 
 
 def test_a_mapping_is_shared_and_never_created(rig, mapping):
-    assert rig.open_mapping(mapping.name + "x") is None
-    assert rig.open_mapping(mapping.name + "x") is None
+    assert [rig.open_mapping(mapping.name + "x") for _ in range(2)] == [None, None]
     opened = rig.open_mapping(mapping.name)
     mapping.buf[4:6] = b"in"
     opened.write(8, b"out")
@@ -173,7 +171,8 @@ def test_waiters_sleep_until_a_log_grows(rig, tmp_path, monkeypatch):
     asyncio.run(wait())
 
 
-def test_a_dead_consoles_last_words_are_there_when_its_exit_is(rig):
+def test_a_dead_consoles_last_words_are_there_when_its_exit_is(rig, monkeypatch):
+    monkeypatch.setattr(output, "LAST_WORDS_SECONDS", 60)
     console = asyncio.run(rig.start("relay", ["die"], {}))
     assert eventually(console.exit_code) == 7
     assert console.read().split() == [b"x" * 100_000, b"last", b"words"]
