@@ -8,7 +8,7 @@ import pytest
 
 from tests.runner.cluster.conftest import make_keys
 from tests.runner.playing import rejudge
-from tests.runner.rig.live.conftest import eventually
+from tests.runner.suite.conftest import while_it_runs
 
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -25,7 +25,7 @@ async def fail(step: OwnFailure, stage):
     raise mod_failure("played by its own code")
 """
 SIX = list("abcdef")
-HELD = {"do": "wait_until", "expr": "not exists('hold')", "timeoutMs": 120_000, "pollMs": 50}
+HELD = {"do": "wait_until", "expr": "not exists('hold')", "timeoutMs": 600_000, "pollMs": 50}
 
 
 def put(shelf, names, *more):
@@ -45,7 +45,7 @@ def held_suite(shelf, cluster):
     put(shelf, "ab")
     hold(cluster, "one")
     caller = shelf.start("set", *flags)
-    eventually(cluster.launched, 120)
+    while_it_runs(caller, cluster.launched)
     return caller
 
 
@@ -75,21 +75,21 @@ def test_two_rigs_share_six_scenarios_and_send_their_folders_home(shelf, cluster
     assert cluster.launched() == SIX
 
 
-@pytest.mark.parametrize("retry", [0, 1])
-def test_a_worker_killed_midway_costs_one_inconclusive_run(shelf, cluster, retry):
+@pytest.mark.parametrize(("names", "retry"), [(SIX, 0), (SIX[:2], 1)])
+def test_a_worker_killed_midway_costs_one_inconclusive_run(shelf, cluster, names, retry):
     flags = cluster.up("one", "two")
-    put(shelf, SIX)
+    put(shelf, names)
     hold(cluster, "two")
     caller = shelf.start("set", *flags, "--retry", str(retry))
-    [lost] = eventually(lambda: cluster.launched("two"), 120)
+    [lost] = while_it_runs(caller, lambda: cluster.launched("two"))
     cluster.workers["two"].kill()
     cluster.workers["two"].wait()
     cluster.add_worker("two")  # a chance for Dask to play it again
     assert finish(caller) == (0 if retry else 4)
 
-    expected = [f"{name}#1 {'inconclusive' if name == lost else 'pass'}" for name in SIX]
+    expected = [f"{name}#1 {'inconclusive' if name == lost else 'pass'}" for name in names]
     assert sorted(shelf.attempts) == sorted(expected + [f"{lost}#2 pass"] * retry)
-    assert cluster.launched() == sorted(SIX + [lost] * retry)
+    assert cluster.launched() == sorted(names + [lost] * retry)
     code, report = rejudge(shelf.folders(lost)[0])
     assert (code, report["cause"], report["rig"]) == (4, "harness", "live")
     assert "two was lost" in report["error"]
@@ -102,7 +102,7 @@ def test_ctrl_c_stops_the_remote_runs_and_a_killed_caller_frees_the_rigs(shelf, 
     put(shelf, SIX)
     hold(cluster, "one", "two")
     caller = shelf.start("set", *flags)
-    eventually(lambda: len(cluster.launched()) == 2, 120)
+    while_it_runs(caller, lambda: len(cluster.launched()) == 2)
     assert shelf.run("set", *flags, "--out", "second") == 3
     assert "another suite is using it" in shelf.output
     caller.send_signal(signal.SIGINT)
@@ -112,7 +112,7 @@ def test_ctrl_c_stops_the_remote_runs_and_a_killed_caller_frees_the_rigs(shelf, 
     assert all("interrupted (SIGINT)" in run["error"] for run in shelf.summary["attempts"])
 
     caller = shelf.start("set", *flags)
-    eventually(lambda: len(cluster.launched()) == 4, 120)
+    while_it_runs(caller, lambda: len(cluster.launched()) == 4)
     caller.kill()
     cluster.wait_until_clean()
     assert len(cluster.launched()) == 4

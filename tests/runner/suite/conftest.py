@@ -8,6 +8,7 @@ import pytest
 import runner.cli
 import runner.suite.running
 from tests.runner.playing import call
+from tests.runner.rig.live.conftest import eventually
 from tests.runner.starting import start_module
 
 PASSES = [{"do": "wait", "ms": 10}]
@@ -92,6 +93,16 @@ def after_each_run(monkeypatch):
         monkeypatch.setattr(runner.suite.running, "try_reports", act_first)
 
     return install
+
+
+def while_it_runs(process, condition):
+    """Waits for the condition. A process that ends first fails the test with its output."""
+
+    def holds():
+        assert process.poll() is None, process.stdout.read()
+        return condition()
+
+    return eventually(holds, 180)
 
 
 def get_ready():

@@ -15,13 +15,14 @@ from tests.runner.suite.conftest import (
     PASSES,
     WAITS_FOR_READY,
     get_ready,
+    while_it_runs,
 )
 
 
 def two_waiting_jobs(shelf):
     shelf.put(a=WAITS_FOR_READY, b=WAITS_FOR_READY, c=PASSES)
     process = shelf.start("set", "--jobs", "2")
-    eventually(lambda: shelf.is_waiting("a") and shelf.is_waiting("b"), 180)
+    while_it_runs(process, lambda: shelf.is_waiting("a") and shelf.is_waiting("b"))
     return process, psutil.Process(process.pid).children(recursive=True)
 
 
@@ -64,7 +65,7 @@ def test_an_interruption_leaves_no_process_and_can_be_resumed(shelf, to_all):
 def test_an_interrupted_run_is_not_the_inconclusive_that_a_scenario_expects(shelf):
     shelf.put(a=WAITS_FOR_READY | {"expect": "inconclusive"})
     process = shelf.start("set")
-    eventually(lambda: shelf.is_waiting("a"), 180)
+    while_it_runs(process, lambda: shelf.is_waiting("a"))
     process.terminate()
     output, _ = process.communicate(timeout=60)
     assert (process.returncode, "as expected" in output) == (4, False)

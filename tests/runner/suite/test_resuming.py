@@ -5,13 +5,19 @@ from pathlib import Path
 import pytest
 
 from runner.suite.resuming import build_identity as build_of
-from tests.runner.rig.live.conftest import eventually
-from tests.runner.suite.conftest import FAILS, NEEDS_READY, PASSES, WAITS_FOR_READY, get_ready
+from tests.runner.suite.conftest import (
+    FAILS,
+    NEEDS_READY,
+    PASSES,
+    WAITS_FOR_READY,
+    get_ready,
+    while_it_runs,
+)
 
 
 def kill_in(shelf, name, *flags):
     process = shelf.start("set", *flags)
-    eventually(lambda: shelf.is_waiting(name), 180)
+    while_it_runs(process, lambda: shelf.is_waiting(name))
     process.kill()
     process.wait()
     get_ready()
