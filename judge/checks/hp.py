@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from judge.checks.admission.lease import find_leases
 from judge.checks.aids import flag_value, on_team_zero, samples_of, unassisted, unprotected
 from judge.checks.binding import decide
-from judge.checks.blows import Blow, blows_on
 from judge.checks.games import Game, games
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.spans import Span, dealt_hits, spans
@@ -107,29 +105,15 @@ def dealt_hits_were_taken(watch: Watch) -> Objections:
             yield inconclusive(f"the {watch.game.name}'s game refused a hit", Cause.SETUP, call.t)
 
 
-def _is_ordinary_play(watch: Watch, blow: Blow) -> bool:
-    """Enemies hurt a player whenever they can. Only a hold promises that they will not."""
-    evidence = watch.game.evidence
-    when = evidence.time_of(blow.line) or 0
-    holds = (lease.times for lease in find_leases(evidence))
-    return blow.may_be_an_enemys and not any(start <= when <= end for start, end in holds)
-
-
-def _blame(watch: Watch, message: str, hp: int, at: Spot) -> Finding:
-    """HP that should not change spoils the window if enemies took all that is missing."""
-    blows = list(blows_on(watch.address, watch.log))
-    if not blows:
-        return failed(message, at)
+def _failed(watch: Watch, message: str, at: Spot) -> Finding:
+    """Names each attacker whose [hit] line has a loss on its frame."""
+    attackers = {h.frame: h.attacker for h in read(watch.log, Hit) if h.victim == watch.address}
     taken = Counter[str]()
-    for blow in blows:
-        taken[blow.attacker] += blow.damage
-    message += "; " + " and ".join(f"{attacker} took {lost}" for attacker, lost in taken.items())
-    if watch.is_own and not watch.check.change:
-        in_play = sum(blow.damage for blow in blows if _is_ordinary_play(watch, blow))
-        if in_play == taken.total() and hp >= watch.before - in_play:
-            advice = "which is ordinary play: put the window in a hold or an empty room"
-            return inconclusive(f"{message}, {advice}", Cause.SETUP, blows[0].line)
-    return failed(message, at)
+    for loss in watch.game.losses(watch.log):
+        if loss.actor == watch.address and loss.frame in attackers:
+            taken[attackers[loss.frame]] -= loss.delta
+    takers = (f"{name} took {lost}" for name, lost in taken.items())
+    return failed("; ".join([message, *takers]), at)
 
 
 def changes_by_the_stated_amount(watch: Watch) -> Objections:
@@ -146,7 +130,7 @@ def changes_by_the_stated_amount(watch: Watch) -> Objections:
     elif seen != change:
         went = f"went from {watch.before} to {watch.after} during {watch.span.name}"
         changed = next((at for at, hp in _readings(watch) if hp != watch.before), watch.span.end.t)
-        yield _blame(watch, f"{watch.subject} {went}; {expected}", watch.after, changed)
+        yield _failed(watch, f"{watch.subject} {went}; {expected}", changed)
 
 
 def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
@@ -169,7 +153,7 @@ def never_dips(watch: Watch) -> Objections:
     at, lowest = min(_readings(watch), key=lambda reading: reading[1], default=(0, floor))
     if lowest < floor:
         message = f"{watch.subject} dipped to {lowest} during {watch.span.name}"
-        yield _blame(watch, f"{message}; it should stay at {floor} or more", lowest, at)
+        yield _failed(watch, f"{message}; it should stay at {floor} or more", at)
 
 
 def a_dip_would_show(watch: Watch) -> Objections:

@@ -52,7 +52,7 @@ ROXAS = Body("P_EX110", 90, key=14, form=0, keyblades=())
 DUAL_WIELD = Body("P_EX110_BTLF", 803, key=14, form=10, keyblades=KEYBLADES)
 BODIES = (SORA, ROXAS, DUAL_WIELD)
 
-BOSS_PREFIX, MOB_PREFIX = "B_", "M_"  # how their names start
+BOSS_PREFIX = "B_"  # how their names start
 DUSK = Enemy("M_EX990", 318)
 SOLDIER = Enemy("M_EX010", 301)
 SHADOW = Enemy("M_EX020", 302)

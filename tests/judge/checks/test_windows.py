@@ -114,12 +114,8 @@ def test_hp(check, run, expected):
     assert outcome(check, run) == expected
 
 
-def struck(run, *lines, victim=OWN, left=19):
-    return window(run, lambda r: r.log(FRIEND, *lines), after=with_actor(victim, hp=left))
-
-
-def in_play(*lines):
-    return s.admitted().log(FRIEND, *lines)
+def struck(*lines, victim=OWN, left=19):
+    return window(s.admitted(), lambda r: r.log(FRIEND, *lines), after=with_actor(victim, hp=left))
 
 
 BY_AXEL = s.hit("B_EX110"), s.hp_loss()
@@ -127,31 +123,22 @@ SHARED = s.hp_loss(CLONE, 500, 21), s.dealt()
 
 
 @pytest.mark.parametrize(
-    ("check", "run", "blamed", "told"),
+    ("check", "run", "ending"),
     [
-        (Hp(), struck(in_play(), *BY_AXEL), "setup", "B_EX110 took 3, which is ordinary play"),
-        (Hp(), struck(in_play(), *BY_AXEL, left=22), "setup", "dipped to 19"),
-        (Hp(), struck(in_play(*[s.hp_loss(FOE)] * 40), s.hit("M_EX020")), "setup", "M_EX020"),
-        (Hp(), struck(in_play(*[s.hit("M_EX020", FOE)] * 60), s.hp_loss()), "setup", "budget"),
-        (Hp(), struck(s.hold(s.session()), *BY_AXEL), "fail", "B_EX110 took 3"),
-        (Hp(), struck(in_play(), s.hit("P_EX110"), s.hp_loss()), "fail", "P_EX110 took 3"),
-        (Hp(), struck(in_play(), s.hp_loss()), "fail", "from 22 to 19"),
-        (Hp(), struck(in_play(), *SHARED, left=21), "fail", "from 22 to 21"),
-        (Hp(), struck(in_play(), *SHARED, s.hit("B_EX110"), left=21), "fail", "from 22 to 21"),
-        (Hp(), struck(in_play(), *SHARED, *BY_AXEL, left=18), "fail", "B_EX110 took 3"),
-        (Hp(change=-2, seats=[FRIEND]), struck(in_play(), *BY_AXEL), "fail", "B_EX110 took 3"),
+        (Hp(), struck(*BY_AXEL), "B_EX110 took 3"),
+        (Hp(), struck(*BY_AXEL, left=22), "22 or more; B_EX110 took 3"),
+        (Hp(), struck(*SHARED, s.hit("B_EX110"), left=21), "expected no change"),
         (
             CLONE_UNHURT,
-            struck(in_play(), s.hit("M_EX020", CLONE), s.hp_loss(CLONE), victim=CLONE),
-            "fail",
+            struck(s.hit("M_EX020", CLONE), s.hp_loss(CLONE), victim=CLONE),
             "M_EX020 took 3",
         ),
     ],
 )
-def test_only_what_enemies_take_from_a_player_outside_a_hold_is_excused(check, run, blamed, told):
+def test_a_failure_names_who_took_the_hp(check, run, ending):
     finding = judged(check, run)
-    assert (finding.cause or finding.status) == blamed
-    assert told in finding.message
+    assert finding.status == "fail"
+    assert finding.message.endswith(ending)
 
 
 def test_switching_protect_off_does_not_restore_the_team():
