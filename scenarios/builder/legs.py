@@ -86,10 +86,15 @@ def walk_to_hall(plan: Plan) -> None:
         plan.wait_until(released, 90000, message="a seat never got control in the Hall")
 
 
-def clear_hall(plan: Plan) -> None:
-    """Both seats fight until the two waves are dead."""
-    cleared = plan.lines_to_come("deaths", log_marks.ENEMY_DIED, HOST, count=HALL_ENEMIES)
-    plan.fight(BOTH, seconds=240, until=cleared, as_=plan.unique("hall_fight"))
+def hall_cleared(plan: Plan) -> Formula:
+    """True once the two waves have died, counting from here."""
+    return plan.lines_to_come("deaths", log_marks.ENEMY_DIED, HOST, count=HALL_ENEMIES)
+
+
+def clear_hall(plan: Plan, cleared: Formula | None = None) -> None:
+    """Both seats fight until the two waves are dead. Give `cleared` if some may be dead already."""
+    until = hall_cleared(plan) if cleared is None else cleared
+    plan.fight(BOTH, seconds=240, until=until, as_=plan.unique("hall_fight"))
 
 
 def route_to_axel(plan: Plan) -> Formula:

@@ -1,5 +1,6 @@
 """Enemies going after the friend."""
 
+import re
 from collections.abc import Iterator
 
 from scenarios.builder import (
@@ -21,6 +22,7 @@ from scenarios.builder.formula import (
     ground_position,
     length,
     log_count,
+    log_matches,
     me,
     where,
 )
@@ -123,8 +125,14 @@ def hall() -> Plan:
     applied = plan.lines_to_come(
         "applied", log_marks.DEATH_APPLIED, FRIEND, count=legs.HALL_ENEMIES
     )
+    cleared = legs.hall_cleared(plan)
     plan.film("hall", seconds=20)
-    legs.clear_hall(plan)
+    # An enemy takes the nearest seat, so with the host in the fight none need ever take the friend.
+    to_friend = (
+        f"{re.escape(log_marks.TARGET_ASSIGNED)}(?=.* owner={FRIEND} ).* objectId={DUSK.object_id}"
+    )
+    plan.fight([FRIEND], seconds=30, until=length(log_matches(to_friend, HOST)) > 0, as_="lure")
+    legs.clear_hall(plan, cleared)
     plan.wait_until(applied, 5000, message="an enemy that died on the host lives on for the friend")
     plan.check(TargetMirror(object_id=DUSK.object_id), Coop(), Clips(), ProtectedFiles())
     return plan

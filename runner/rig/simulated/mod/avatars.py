@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from runner.rig.simulated.clock import SLOW_EVERY
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game.actors import Actor, Stance
 from runner.rig.simulated.mod.part import Part
@@ -11,7 +12,6 @@ from scenarios.game.objects import ObjectType
 if TYPE_CHECKING:
     from runner.rig.simulated.mod.mod import Mod
 
-PUBLISH_EVERY = 2  # frames
 FRESH_TICKS = 30
 
 
@@ -20,6 +20,7 @@ class Avatars(Part):
         super().__init__(mod)
         self.puppets: dict[int, Actor] = {}  # by driver index
         self._shown_motions: dict[int, int] = {}
+        self._last_sent: tuple[float, ...] = ()
         self.start_over()
 
     def start_over(self) -> None:
@@ -79,7 +80,11 @@ class Avatars(Part):
                 self._to_show.append(slot)
 
     def frame(self) -> None:
-        if self.game.frame % PUBLISH_EVERY == 0:
+        # Skipping most of the unchanged poses saves time.
+        body = self.game.player.actor
+        shown = body.x, body.y, body.z, body.motion
+        if shown != self._last_sent or self.game.frame % SLOW_EVERY == 0:
+            self._last_sent = shown
             self.session.send(self.own_pose())
         while self._to_show:
             slot = self._to_show.pop(0)

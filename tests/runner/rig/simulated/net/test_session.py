@@ -83,6 +83,21 @@ def test_latency_on_both_runtimes_lengthens_the_hold_by_four_times_as_much():
     assert hold_ms(250) - hold_ms(50) == pytest.approx(800, abs=40)
 
 
+def test_a_running_seats_clone_moves_on_every_frame():
+    async def script(table):
+        host, friend = await table.prologue()
+        await table.enter_hall()
+        world, places = table.rig.world, set()
+        clone = world.games[friend.pid].mod.avatars.puppets[0]
+        running = asyncio.create_task(host.steer(600, 480, 1000))
+        await asyncio.sleep(0.3)
+        await world.clock.until(lambda: places.add((clone.x, clone.z)), 0.5)
+        await running
+        return len(places)
+
+    assert play(script) == 30
+
+
 @SEEDED
 @given(st.integers(0, 300), st.integers(0, 300), st.integers(0, 100), st.booleans())
 def test_a_link_delays_every_packet_and_loses_or_reorders_no_reliable_one(
