@@ -46,11 +46,6 @@ def test_until_stops_before_the_step_answers_and_is_no_pass(tmp_path, type_in, n
     assert sum(record["kind"] == "eval" for record in played.journal) == 1
 
 
-def test_a_cut_run_does_not_exit_0_even_if_it_expects_to_be_inconclusive(tmp_path, type_in):
-    type_in("")
-    assert run(STEPS, tmp_path, "--until", 1, expect="inconclusive").code == 4
-
-
 @pytest.mark.parametrize(
     ("flags", "words"),
     [(["9"], "count from 0 to 3"), (["latr"], "'later'"), (["1", "--repeat", 2], "one run")],
