@@ -11,7 +11,10 @@ from judge.evidence.model import Evidence, seat_name
 from judge.finding import Cause, Finding, Status, failed, inconclusive, passed, worst
 from judge.replay import Replay, StepVerdict
 from scenarios.format.step import Check
+from scenarios.format.steps.control import Assert, WaitUntil
+from scenarios.format.steps.evidence import CoopVerdict
 from scenarios.format.steps.games import Crash, Freeze
+from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 
 EXIT_CODES = {
     Status.PASS: 0,
@@ -20,6 +23,7 @@ EXIT_CODES = {
     Status.HANG: 2,
     Status.INCONCLUSIVE: 4,
 }
+TESTING_STEPS = (Assert, Check, CoopVerdict, StatehashCheck, TransitionCheck, WaitUntil)
 AID_EFFECTS = {"protect": "put on team 0, where nothing can hit it", "hp_assist": "refilled"}
 
 
@@ -78,9 +82,14 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     entries = [Entry(step.finding, step.step.called or step.step.do, step.number) for step in steps]
     checked = [e for e, step in zip(entries, steps, strict=True) if isinstance(step.step, Check)]
     added = [Entry(apply_check(check, evidence), check.called) for check in checks]
-    entries += [*added, *_troubles(evidence, entries), *unrecorded, *map(Entry, gaps(evidence))]
+    entries += [*added, *_troubles(evidence, entries), *unrecorded]
+    said = [entry.finding for entry in unrecorded]
+    entries += [Entry(gap) for gap in gaps(evidence) if gap not in said]
     if not steps and not any(entry.finding.status is not Status.SKIPPED for entry in entries):
-        entries.append(Entry(inconclusive("there is no step or check to judge")))
+        reason = "there is no step or check to judge; name one with --check (see --list)"
+        entries.append(Entry(inconclusive(reason)))
+    elif _only_skipped_tests(steps, added) and all(entry.finding.holds for entry in entries):
+        entries.append(Entry(inconclusive("every assert and check was skipped", Cause.SETUP)))
     problems = [entry for entry in entries if not entry.finding.holds]
     warnings = list(dict.fromkeys(_warnings(evidence, entries)))
     known = {entry.finding.message for entry in problems}
@@ -105,6 +114,12 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     return Verdict(evidence, steps, [*checked, *added], problems, warnings, changed, expected, ok)
 
 
+def _only_skipped_tests(steps: Sequence[StepVerdict], added: Sequence[Entry]) -> bool:
+    tests = [s.finding for s in steps if isinstance(s.step, TESTING_STEPS) and not s.step.setup]
+    tests += [entry.finding for entry in added]
+    return {finding.status for finding in tests} == {Status.SKIPPED}
+
+
 def _died_too_soon(evidence: Evidence) -> bool:
     """A scenario that forces a death has not shown it if something else died first."""
     steps = evidence.scenario.all_steps if evidence.scenario else ()
@@ -126,7 +141,7 @@ def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:
         if index in evidence.steps:
             replay.judge(evidence, index)
         elif not unrecorded and replay.is_due(index):
-            finding = inconclusive("the run ended before this step")
+            finding = inconclusive(evidence.cut_short or "the run ended before this step")
             unrecorded.append(Entry(finding, step.called or step.do, index))
     explained = any(trouble.ends_run for trouble in evidence.troubles)
     return replay.verdicts, [] if explained else unrecorded

@@ -10,7 +10,7 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, Reads
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.functions import Function
-from scenarios.expressions.interpreter import evaluate
+from scenarios.expressions.interpreter import Interpreter
 
 LOG_END = "log"
 
@@ -29,10 +29,16 @@ class Sources:
     moment: Instant | None = None
     # Lines to imagine wherever the game had stopped logging what is asked about.
     imagined_lines: int = 0
+    overlook_types: bool = False
+    # What evaluating has come across.
     searches: list[tuple[Log, str]] = field(default_factory=list)
+    slip: str = ""
 
     def evaluate(self, source: str) -> Any:
-        return evaluate(source, self.saved, self._answer)
+        interpreter = Interpreter(self.saved, self._answer, overlook_types=self.overlook_types)
+        value = interpreter.run(source)
+        self.slip = interpreter.slip
+        return value
 
     def explain(self, source: str) -> list[str]:
         from scenarios.expressions.explanation import explain  # a run that passes never needs it

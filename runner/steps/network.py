@@ -75,10 +75,11 @@ async def _relay(step: Relay, stage: Stage) -> Result:
 @perform.register
 async def _runtime(step: Runtime, stage: Stage) -> Result:
     game, name = stage.game(step.instance), step.name or f"runtime_{step.instance}"
+    if stage.network.runtime_of(game.seat):
+        reason = f"the {game.name}'s game already has a running runtime; check this `instance`"
+        raise setup_failure(reason)
     if name in stage.network.services or name == RELAY:
         raise setup_failure(f"the name {name!r} is already used; give this runtime another")
-    if stage.network.runtime_of(game.seat):
-        raise setup_failure(f"the {game.name}'s game already has a running runtime")
     link = {
         "--link-latency-ms": step.link.latency_ms,
         "--link-jitter-ms": step.link.jitter_ms,

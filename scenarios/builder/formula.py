@@ -41,7 +41,10 @@ def _arithmetic(kind: type[ast.operator]) -> Callable[["Formula", Any], "Formula
 
 def _joined(kind: type[ast.boolop], *conditions: str) -> "Formula":
     if not all(isinstance(condition, str) for condition in conditions):
-        raise TypeError("& and | join conditions; to test bits, write the expression as a string")
+        raise TypeError(
+            "& and | join conditions, each in brackets, as in (hp(0) > 0) & (hp(1) > 0); "
+            "to test bits, write the expression as a string"
+        )
     first, *rest = map(_source_tree, conditions)
     flat = first.values if isinstance(first, ast.BoolOp) and type(first.op) is kind else [first]
     return _formula(ast.BoolOp(kind(), [*flat, *rest]) if rest else first)
@@ -68,6 +71,12 @@ class Formula(str):
 
     def __or__(self, other: str) -> "Formula":
         return any_of(self, other)
+
+    def __rand__(self, left: Any) -> "Formula":
+        return all_of(left, self)
+
+    def __ror__(self, left: Any) -> "Formula":
+        return any_of(left, self)
 
     def __radd__(self, left: Any) -> "Formula":
         return _arithmetic(ast.Add)(left, self)

@@ -56,6 +56,8 @@ class Plan:
 
     def add(self, *steps: Step) -> None:
         for step in steps:
+            if isinstance(step, type):
+                raise TypeError(f"{step.__name__} is a class; call it, as in {step.__name__}()")
             marked = replace(step, setup=True) if self._in_setup else step
             self._sections[self._section].append(marked.as_written())
 

@@ -22,24 +22,30 @@ from scenarios.expressions.library import (
     call_method,
     format_value,
 )
+from scenarios.expressions.slips import type_slip
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
 Answer = Callable[[Function], Any]
 CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 READS_AT_ONCE = 256
+SEARCHED = (list, tuple, set, dict)
+SLIP_CANDIDATES = 64
 SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
 
 
-def evaluate(source: str, saved: Mapping[str, Any], answer: Answer) -> Any:
-    """The expression's value. `answer` gives the value of each call to a declared function."""
-    return Interpreter(saved, answer).run(source)
-
-
 class Interpreter:
-    def __init__(self, saved: Mapping[str, Any], answer: Answer) -> None:
-        self._saved, self._answer = saved, answer
+    """`answer` gives the value of each call to a declared function.
+
+    With `overlook_types`, values that differ only in type are equal. `slip` names the last pair.
+    """
+
+    def __init__(
+        self, saved: Mapping[str, Any], answer: Answer, *, overlook_types: bool = False
+    ) -> None:
+        self._saved, self._answer, self._overlook_types = saved, answer, overlook_types
         self._budget = Budget()
+        self.slip = ""
 
     def run(self, source: str) -> Any:
         try:
@@ -124,9 +130,24 @@ class Interpreter:
                 left, right = right, self.value(node.comparators[position], scope)
             hashed = isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, set | dict)
             self._budget.spend(self._budget.size(left if hashed else right) // 16)
-            if not OPERATORS[type(comparison)](left, right):
+            holds = OPERATORS[type(comparison)](left, right)
+            if holds == isinstance(comparison, ast.NotEq | ast.NotIn):
+                holds ^= self._has_slip(comparison, left, right) and self._overlook_types
+            if not holds:
                 return False
         return True
+
+    def _has_slip(self, comparison: ast.cmpop, left: Any, right: Any) -> bool:
+        candidates: Any = ()
+        if isinstance(comparison, ast.Eq | ast.NotEq):
+            candidates = (right,)
+        elif isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, SEARCHED):
+            # Going through a long collection for each item would make a quick lookup slow.
+            candidates = right if len(right) <= SLIP_CANDIDATES else ()
+        self._budget.spend(self._budget.size(left) * len(candidates) // 16)
+        slip = type_slip(left, candidates)
+        self.slip = slip or self.slip
+        return slip is not None
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> Any:
         values, key = self._all((node.value, node.slice), scope)

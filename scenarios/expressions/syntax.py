@@ -11,6 +11,7 @@ from scenarios.declaration import Role, declared_fields, unwrap
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import FUNCTIONS, UNSUPPORTED_FUNCTIONS, LogMatches
 from scenarios.expressions.library import BUILTINS, METHOD_NAMES, METHODS
+from scenarios.expressions.slips import refuse_mistaken_pattern
 from scenarios.game.memory import KINDS
 from scenarios.suggestion import closest, suggest
 
@@ -140,8 +141,10 @@ def _inspect_call(name: str, call: ast.Call) -> Iterator[Reference]:
             raise ExpressionError(f"the {parameter} of {usage} is a seat's number, not {value!r}")
         if parameter == "kind" and value not in KINDS:
             raise ExpressionError(f"unknown kind {value!r}; {suggest(str(value), KINDS)}")
-        if parameter == "pattern" and name == LogMatches.called:
-            compile_pattern(str(value))
+        if parameter == "pattern":
+            refuse_mistaken_pattern(name, str(value))
+            if name == LogMatches.called:
+                compile_pattern(str(value))
         if value is not None:
             yield from ((note, value) for note in notes if isinstance(note, Role))
 

@@ -57,6 +57,9 @@ class References:
             yield ("expr",), "(condition, 'text') is always true; put the text in `message`"
         if isinstance(step, Launch) and written.get("instance", self.seats) != self.seats:
             yield ("instance",), f"games count in launch order, so this one is {self.seats}"
+        if isinstance(step, Check) and "instance" in written:
+            instead = "; choose with `seats`" if hasattr(step, "seats") else ""
+            yield ("instance",), f"a check does not take it{instead}"
         if isinstance(step, Observe) and step.name in self._names[Role.MOMENT]:
             yield ("name",), f"{step.name!r} is already the name of a moment or window"
         closed = self._names[Role.WINDOW] - self._open_windows

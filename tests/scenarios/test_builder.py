@@ -89,6 +89,11 @@ def test_pythons_own_and_is_refused():
         _ = (hp(0) > 1) and (hp(1) > 1)
 
 
+def test_conditions_without_brackets_are_refused():
+    with pytest.raises(TypeError, match="each in brackets"):
+        _ = hp(0) > 0 & hp(1) > 0
+
+
 def test_a_bit_mask_is_not_taken_for_a_condition():
     with pytest.raises(TypeError, match="test bits"):
         _ = hp(0) & 4

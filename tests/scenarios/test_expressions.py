@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.explanation import explain
-from scenarios.expressions.interpreter import evaluate
+from scenarios.expressions.interpreter import Interpreter
 
 SAVED = {"n": 3, "rows": [{"hp": 5, "name": "a"}, {"hp": 0, "name": "b"}], "text": "0x1F"}
 
@@ -16,7 +16,7 @@ def no_rig(call):
 
 
 def value(source):
-    return evaluate(source, SAVED, no_rig)
+    return Interpreter(SAVED, no_rig).run(source)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_a_missing_entry_is_named_with_what_there_is():
 
 
 def test_a_saved_lambda_can_be_called_later():
-    assert evaluate("saved['f'](2)", {"f": value("lambda x: x + 1")}, no_rig) == 3
+    assert Interpreter({"f": value("lambda x: x + 1")}, no_rig).run("saved['f'](2)") == 3
 
 
 def missing(source):
@@ -142,7 +142,7 @@ def missing(source):
         raise MissingReads(Read(call.called, call.index))
 
     with pytest.raises(MissingReads) as caught:
-        evaluate(source, {}, lacking)
+        Interpreter({}, lacking).run(source)
     return [read.seat for read in caught.value.reads]
 
 

@@ -45,12 +45,12 @@ def test_runtimes_that_are_refused_or_misused(tmp_path):
         ([step("runtime", role="player", name="again")], "inconclusive", "already has a running"),
         ([step("runtime_stop")], "inconclusive", "no runtime named 'runtime_1'"),
         ([step("runtime", **taken)], "inconclusive", "did not print"),
-        ([step("runtime", role="friend1", **quick)], "inconclusive", "already used"),
         (
-            [step("runtime_stop"), step("runtime", name="b", expect="Networking stopped", **taken)],
-            "pass",
-            "",
+            [step("runtime_stop"), step("runtime", role="friend1", **quick)],
+            "inconclusive",
+            "already used",
         ),
+        ([step("runtime", name="b", expect="Networking stopped", **taken)], "pass", ""),
         (
             [step("runtime_stop", name="b"), step("runtime", name="c", role="friend1", **quick)],
             "pass",

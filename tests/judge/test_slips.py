@@ -1,0 +1,62 @@
+import pytest
+
+from tests.judge.journals import Run
+
+ROOM = [["room", 0, "", [4, 1]]]
+LAST_HP = r"log_matches(r'\[hp\] now=(?P<hp>\d+)')[-1]['hp']"
+
+
+@pytest.fixture
+def run(tmp_path):
+    return Run(tmp_path / "run").log(0, "[hp] now=0").log(1, "started")
+
+
+@pytest.mark.parametrize(
+    ("expr", "said"),
+    [
+        ("room() == [4, 1]", "(4, 1) differs from [4, 1] only in type"),
+        ("room() != [4, 1]", "only in type"),
+        ("room() not in [[2, 2], [4, 1]]", "only in type"),
+        ("[room()] == [[4, 1]]", "only in type"),
+        (f"{LAST_HP} != 0", "'0' differs from 0 only in type"),
+        ("'0x1F' != 31", "only in type"),
+        ("[part > 2 for part in room()]", "[True, False]; put all() or any()"),
+        ("not log_matches('[hp] ' + 'now')", "a set of characters"),
+        (r"not log_count(r'\[hp\] ' + 'now')", "plain text"),
+    ],
+)
+def test_a_slip_that_decides_an_assert_is_inconclusive(run, expr, said):
+    report = run.step("assert", ROOM, expr=expr).judge()
+    assert (report["status"], report["cause"]) == ("inconclusive", "harness")
+    assert said in report["error"]
+
+
+@pytest.mark.parametrize(
+    ("expr", "status"),
+    [
+        (f"{LAST_HP} == 0 or {LAST_HP} == '0'", "pass"),
+        (f"{LAST_HP} in (0, '0')", "pass"),
+        ("room() != [4, 26]", "pass"),
+        ("room() == [4, 26]", "fail"),
+        ("room() == [4, 1] and False", "fail"),
+        ("'010' != '10'", "pass"),
+        ("[part > 0 for part in room()]", "pass"),
+        ("[part - 1 for part in room()]", "pass"),
+        ("log_matches('now=[0-9]') and log_count('[hp] now')", "pass"),
+    ],
+)
+def test_what_holds_either_way_keeps_its_verdict(run, expr, status):
+    assert run.step("assert", ROOM, expr=expr).judge()["status"] == status
+
+
+def test_a_slip_is_followed_through_saved(run):
+    run.step("save", ROOM, **{"as": "left"}, expr="room() != [4, 1]")
+    report = run.step("assert", expr="saved['left']").judge()
+    assert report["status"] == "inconclusive"
+    assert "only in type" in report["error"]
+
+
+@pytest.mark.parametrize(("setup", "status"), [(True, "inconclusive"), (False, "pass")])
+def test_a_run_needs_one_test_that_is_neither_skipped_nor_setup(run, setup, status):
+    run.step("assert", expr="log_count('[hp]')", setup=setup)
+    assert run.step("assert", expr="False", skipIf="True").judge()["status"] == status
