@@ -24,14 +24,17 @@ def checks_for(evidence: Evidence, names: Sequence[str]) -> list[Check]:
 def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
     """With no scenario to say what was meant, the checks whose subject the logs show."""
     host, friend = evidence.game_log(0), evidence.game_log(1)
-    if host.count(log_marks.HOLD_STARTED):
-        yield "admission-timeout" if friend.count(log_marks.ACK_WITHHELD) else "admission"
+    # Any sign will do, in either log: one lost line must not drop the checks that would miss it.
+    if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_HOLD):
+        unanswered = host.count(log_marks.DEADLINE_MET) and not friend.count(log_marks.ACK_QUEUED)
+        is_timeout = unanswered or friend.count(log_marks.ACK_WITHHELD)
+        yield "admission-timeout" if is_timeout else "admission"
         yield "hold-no-damage"
         continued = host.last_number(log_marks.CONTINUE_TAKEN)
         way_back = (log_marks.HOLD_STARTED, log_marks.bodies_born(AXEL_II))
         if continued and any(map(host.after(continued).count, way_back)):
             yield "admission-retry"
-    if host.count(log_marks.HIT_FORWARDED):
+    if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_FORWARD):
         configured = host.find(log_marks.TARGETING_CONFIGURED)
         is_mirror = any(" mirror=1" in line.text for line in configured)
         yield "target-mirror" if is_mirror or host.count(log_marks.MIRROR_ON) else "target-forward"

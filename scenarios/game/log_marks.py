@@ -17,6 +17,11 @@ HOLD_RELEASED = "[combat-admission] released "
 RELEASE_MET_EVENT = ("[combat-admission] release-waiting-event ", "[combat-admission] release-via ")
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
+ACK_QUEUED = "[combat-admission] client ack queued "
+DEADLINE_MET = " outcome=deadline "
+SIGNS_OF_A_HOLD = tuple(
+    f"[combat-admission] {event}" for event in ("deferred", "client ack", "decided", "released")
+)
 EXCEPTION, CRASH = GAME_FAULTS = ("EXCEPTION", "[crash]")
 MIRROR_ON = "[enemy-mirror] configured=1 "
 TARGETING_CONFIGURED = "[enemy-target] configure "
@@ -24,6 +29,7 @@ TARGET_ASSIGNED = "[enemy-target] assign "
 HIT_FORWARDED = "[enemy-target] forward "
 HIT_VETOED = "[enemy-target] veto "
 REMOTE_HIT = "[enemy-target] remote-hit "
+SIGNS_OF_A_FORWARD = (HIT_FORWARDED, REMOTE_HIT)
 SEARCH_SWAPPED = "[enemy-target] search-swap ok=1"
 CLONE_HAS_STATUS = "[privatestatus] kind=3 "
 DEATH_APPLIED = "[enemysync] client: host death netId "

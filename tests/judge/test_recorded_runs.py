@@ -176,6 +176,37 @@ def test_bare_logs_that_show_a_fault_or_lack_a_seat_do_not_pass(recorded, tmp_pa
     assert rejudge("--log", host, "--log", friend)[0] == 1
 
 
+@pytest.mark.parametrize(
+    ("spoil", "status"),
+    [
+        (lambda log: log.replace(b"deferred group=1", b"deferred gro"), "inconclusive"),
+        (lambda log: log.replace(b"[combat-admission] deferred group=1", b"[other]"), "fail"),
+        (lambda log: log[: log.index(b"[combat-admission] deferred")], "inconclusive"),
+    ],
+)
+def test_bare_logs_keep_the_barriers_checks_when_the_holds_start_is_lost(
+    recorded, tmp_path, spoil, status
+):
+    host = tmp_path / "host.log"
+    host.write_bytes(spoil(recorded.game_log(0).read_bytes()))
+    report = rejudge("--log", host, "--log", recorded.game_log(1))[1]
+    assert report["status"] == status
+    assert report["error"].startswith("admission: ")
+
+
+def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(tmp_path):
+    played = play("net_prologue_mansion_barrier_timeout.json", tmp_path, "--no-video")
+    whole, friend = played.game_log(1).read_bytes(), tmp_path / "friend.log"
+    friend.write_bytes(whole[: whole.index(b"[combat-admission] client ack")])
+    assert rejudge("--log", played.game_log(0), "--log", played.game_log(1))[0] == 0
+    assert rejudge("--log", played.game_log(0), "--log", friend)[0] == 4
+
+
+def test_swapped_bare_logs_are_named(recorded):
+    report = rejudge("--log", recorded.game_log(1), "--log", recorded.game_log(0))[1]
+    assert "the logs are swapped" in report["error"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_bare_logs_are_judged_however_they_were_saved(recorded, tmp_path, encoding):
     flags = []
