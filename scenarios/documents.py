@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_BYTES = 8 * 1024 * 1024
+MAX_YAML_BYTES = 1024 * 1024  # it is read far more slowly than JSON
 MAX_DEPTH = 50
 MAX_VALUES = 1_000_000
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -38,17 +39,19 @@ def spell_path(path: KeyPath) -> str:
 
 
 def read_document(path: Path) -> Any:
+    is_yaml = path.suffix.lower() in YAML_SUFFIXES
+    limit = MAX_YAML_BYTES if is_yaml else MAX_BYTES
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise DocumentError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise DocumentError(f"is larger than the limit of {MAX_BYTES // 2**20} MB")
+    if len(data) > limit:
+        raise DocumentError(f"is larger than the limit of {limit // 2**20} MB")
     if not data.strip():
         raise DocumentError("is empty")
     try:
-        parsed = _parse_yaml(data) if path.suffix.lower() in YAML_SUFFIXES else _parse_json(data)
+        parsed = _parse_yaml(data) if is_yaml else _parse_json(data)
     except RecursionError:
         raise DocumentError(f"is nested deeper than the limit of {MAX_DEPTH}") from None
     return _plain(parsed, (), iter(range(MAX_VALUES)))

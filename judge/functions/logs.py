@@ -17,6 +17,8 @@ from scenarios.format.steps.evidence import CloseWindow, OpenWindow
 
 MAX_MATCHES = 1_000_000
 PATTERN_SECONDS = 20
+# A run evaluates each step three times, and should not wait that long for each.
+_TIMED_OUT: dict[str, str] = {}
 
 
 def game_log(sources: Sources, index: int) -> Log:
@@ -61,10 +63,14 @@ def _log_count(call: LogCount, sources: Sources) -> int:
 
 @lru_cache(maxsize=64)
 def _matches(log: Log, pattern: str) -> list[dict[str, Any]]:
-    found = compile_pattern(pattern).finditer(log.text(), concurrent=True, timeout=PATTERN_SECONDS)
+    text = log.text()
     try:
+        if _TIMED_OUT.get(pattern) == text:
+            raise TimeoutError
+        found = compile_pattern(pattern).finditer(text, concurrent=True, timeout=PATTERN_SECONDS)
         matches = [match.groupdict() for match in islice(found, MAX_MATCHES + 1)]
     except TimeoutError:
+        _TIMED_OUT[pattern] = text
         reason = f"was stopped after {PATTERN_SECONDS} s; it backtracks too much"
         raise ExpressionError(f"the pattern {pattern[:60]!r} {reason}") from None
     if len(matches) > MAX_MATCHES:

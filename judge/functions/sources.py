@@ -10,7 +10,7 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, Reads
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.functions import Function
-from scenarios.expressions.interpreter import Interpreter
+from scenarios.expressions.interpreter import MAX_READS, Interpreter
 
 LOG_END = "log"
 
@@ -36,7 +36,12 @@ class Sources:
 
     def evaluate(self, source: str) -> Any:
         interpreter = Interpreter(self.saved, self._answer, overlook_types=self.overlook_types)
-        value = interpreter.run(source)
+        try:
+            value = interpreter.run(source)
+        except MissingReads as missing:
+            if len(self.reads) + len(missing.reads) <= MAX_READS:
+                raise
+            raise ExpressionError(f"it makes more than the limit of {MAX_READS} reads") from None
         self.slip = interpreter.slip
         return value
 

@@ -11,11 +11,12 @@ from judge.functions.sources import LOG_END
 from runner.control.waiting import together
 from runner.play.reads import is_about_actors, make_reads
 from runner.play.stage import Stage
+from runner.rig.interface import RigError
 from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads, Read
 from scenarios.expressions.functions import FUNCTIONS
+from scenarios.expressions.interpreter import MAX_READS
 from scenarios.expressions.syntax import parse
 
-MAX_READS = 100_000
 MAX_RESTARTS = 3
 SHORTEST_POLL_SECONDS = 0.01
 
@@ -36,25 +37,35 @@ async def evaluate(
     `reads` receives what was read.
     """
     reads = {} if reads is None else reads
-    restarts = 0
+    restarts, reads_ahead = 0, True
     try:
-        while len(reads) <= MAX_READS:
+        while True:
             try:
                 return await _attempt(stage, source, reads, logs_now=False)
             except MissingReads as missing:
-                wanted = missing.reads
+                wanted, ahead = missing.reads, missing.ahead
             seats = sorted({read.seat for read in wanted if is_about_actors(read)})
             waits = (stage.loads.wait(stage.game(seat)) for seat in seats)
             if any(await together(*waits)) and reads and restarts < MAX_RESTARTS:
                 reads.clear()  # they were made in the room before
                 restarts += 1
-            else:
-                reads |= await make_reads(stage, wanted)
-        raise ExpressionError(f"the expression makes more than the limit of {MAX_READS} reads")
+                continue
+            room = MAX_READS - len(reads) - len(wanted)
+            if reads_ahead and (ready := [r for r in ahead[:room] if _is_ready(r, seats)]):
+                try:
+                    reads |= await make_reads(stage, list(dict.fromkeys([*wanted, *ready])))
+                    continue
+                except RigError:  # the loop may end before the address that cannot be read
+                    reads_ahead = False
+            reads |= await make_reads(stage, wanted)
     finally:
         if field is not None:
             rows = [[*read, value] for read, value in reads.items()]
             stage.journal.write("eval", field=field, reads=rows)
+
+
+def _is_ready(read: Read, loaded_seats: list[int]) -> bool:
+    return read.seat in loaded_seats or not is_about_actors(read)
 
 
 async def record_reads(stage: Stage, source: str) -> None:

@@ -13,10 +13,10 @@ from runner.control.waiting import together
 from runner.play.stage import Stage
 from scenarios.expressions.errors import Read
 from scenarios.expressions.functions import Actors, Bridge, Exists, LocationOf, Peek, PeekAt, Room
+from scenarios.expressions.interpreter import PEEKS
 from scenarios.game import memory
 
 Reader = Callable[[Stage, Read], Awaitable[Any]]
-PEEKS = (Peek.called, PeekAt.called)
 ACTOR_POINTERS = (memory.OWN_PLAYER, memory.FOLLOWED_ACTOR, memory.ENTITY_LIST_HEAD)
 
 

@@ -1,5 +1,6 @@
 """Why an expression has no value."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -25,8 +26,8 @@ class Interruption(Exception):
 
 
 class MissingReads(Interruption):
-    """The value depends on reads that have not been made."""
+    """The value depends on reads that have not been made. It may also need those in `ahead`."""
 
-    def __init__(self, *reads: Read) -> None:
+    def __init__(self, *reads: Read, ahead: Iterable[Read] = ()) -> None:
         super().__init__(", ".join(map(str, reads[:5])))
-        self.reads = reads
+        self.reads, self.ahead = reads, list(ahead)

@@ -7,14 +7,15 @@ can reach nothing else, and each piece of its work is paid for from a budget.
 import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
 from scenarios.expressions.callables import Lambda, Method, Named, Scope, bind, require_data
-from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads
-from scenarios.expressions.functions import FUNCTIONS, Function
+from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads, Read
+from scenarios.expressions.functions import FUNCTIONS, Function, Peek, PeekAt
 from scenarios.expressions.library import (
     BUILTINS,
     OPERATORS,
@@ -26,9 +27,12 @@ from scenarios.expressions.slips import type_slip
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
+T = TypeVar("T")
 Answer = Callable[[Function], Any]
 CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
-READS_AT_ONCE = 256
+MAX_READS = 100_000
+PEEKS = (Peek.called, PeekAt.called)
+FEWEST_AHEAD = 31  # with the one that is needed, they fill a call of kh2ctl
 SEARCHED = (list, tuple, set, dict)
 SLIP_CANDIDATES = 64
 SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
@@ -66,7 +70,8 @@ class Interpreter:
     def _each(self, work: Iterable[tuple[ast.expr, Scope]]) -> list[Any]:
         """Values that are all needed. Their missing reads are asked for together."""
         values: list[Any] = []
-        missing: dict[Any, None] = {}
+        missing: dict[Read, None] = {}
+        ahead: list[Read] = []
         try:
             for node, scope in work:
                 try:
@@ -76,13 +81,14 @@ class Interpreter:
                         values.append(self.value(node, scope))
                 except MissingReads as error:
                     missing |= dict.fromkeys(error.reads)
-                    if len(missing) >= READS_AT_ONCE:
+                    ahead += error.ahead
+                    if len(missing) > MAX_READS:
                         break
         except Exception:
             if not missing:  # otherwise it is met again, in its turn, once the reads are made
                 raise
         if missing:
-            raise MissingReads(*missing)
+            raise MissingReads(*missing, ahead=ahead)
         return values
 
     def _all(self, nodes: Iterable[ast.expr], scope: Scope) -> list[Any]:
@@ -171,26 +177,40 @@ class Interpreter:
             built.update({next(keys): value} if key else {**value})
         return built
 
-    def _loops(self, loops: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+    def _loops(
+        self, loops: list[ast.comprehension], scope: Scope, result: Callable[[Scope], T]
+    ) -> Iterator[T]:
         loop, *inner = loops
-        for item in self._items(self.value(loop.iter, scope)):
+
+        def results_for(item: Any) -> Iterable[T]:
             names = scope.new_child(bind(loop.target, item, self._items))
-            if all(require_data(self.value(condition, names)) for condition in loop.ifs):
-                yield from self._loops(inner, names) if inner else (names,)
+            if not all(require_data(self.value(condition, names)) for condition in loop.ifs):
+                return ()
+            return self._loops(inner, names, result) if inner else (result(names),)
+
+        items = self._items(self.value(loop.iter, scope))
+        for done, item in enumerate(items):
+            try:
+                yield from results_for(item)
+            except MissingReads as missing:
+                # Each round of reads starts the evaluation again, so the rounds must be few.
+                if missing.reads[0].what in PEEKS:
+                    later = islice(items, max(done, FEWEST_AHEAD))
+                    missing.ahead += _peeks_ahead(results_for, later)
+                raise
 
     def _comprehension(self, node: ast.ListComp | ast.SetComp, scope: Scope) -> Any:
-        items = self._each((node.elt, names) for names in self._loops(node.generators, scope))
+        items = self._each(self._loops(node.generators, scope, lambda names: (node.elt, names)))
         return self._collect(list if isinstance(node, ast.ListComp) else set, items)
 
     def _dict_comprehension(self, node: ast.DictComp, scope: Scope) -> Any:
         pair = ast.Tuple([node.key, node.value], ast.Load())
-        pairs = self._each((pair, names) for names in self._loops(node.generators, scope))
+        pairs = self._each(self._loops(node.generators, scope, lambda names: (pair, names)))
         return self._collect(dict, pairs)
 
     def _generator(self, node: ast.GeneratorExp, scope: Scope) -> Iterator[Any]:
-        for names in self._loops(node.generators, scope):
-            value = require_data(self.value(node.elt, names))
-            self._budget.spend(self._budget.size(value) - ITEM_SIZE)
+        for value in self._loops(node.generators, scope, partial(self.value, node.elt)):
+            self._budget.spend(self._budget.size(require_data(value)) - ITEM_SIZE)
             yield value
 
     def _formatted(self, node: ast.FormattedValue, scope: Scope) -> Any:
@@ -240,6 +260,17 @@ class Interpreter:
 
     def _lambda(self, node: ast.Lambda, scope: Scope) -> Lambda:
         return Lambda(node, scope, self._all(node.args.defaults, scope))
+
+
+def _peeks_ahead(results_for: Callable[[Any], Iterable[Any]], items: Iterable[Any]) -> list[Read]:
+    wanted: list[Read] = []
+    with suppress(Exception):  # it is met again if the loop gets that far
+        for item in items:
+            try:
+                list(results_for(item))
+            except MissingReads as missing:
+                wanted += (*missing.reads, *missing.ahead)
+    return [read for read in wanted if read.what in PEEKS]
 
 
 def _no_such_entry(node: ast.expr, values: Any, key: Any) -> str:

@@ -113,6 +113,7 @@ def test_a_misspelt_switch_is_a_warning_and_an_unlisted_one_is_not():
         ("a.json", '{"Steps": [{"do": "wait"}]}', "did you mean 'steps'"),
         ("a.json", "[" * 100_000, "nested deeper"),
         ("a.json", " " * MAX_BYTES + "{}", "larger than the limit"),
+        ("a.yaml", "steps: [" + "1," * 2**19 + "]", "larger than the limit of 1 MB"),
         ("a.yaml", "steps: !!python/object/apply:os.getcwd []", "is not YAML"),
     ],
     ids=lambda value: value[:24],
