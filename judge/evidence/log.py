@@ -15,6 +15,7 @@ from typing import NamedTuple, Self
 from judge.evidence.outline import Outline, clue_to, outline_of
 
 BLOCK_BYTES = 256 * 1024
+MAX_LINE_BYTES = 16 * 2**20
 
 ReadBytes = Callable[[int, int], bytes]  # offset and length; short at the end of the log
 
@@ -61,6 +62,7 @@ class LogFile:
     def __init__(self, name: str, read: ReadBytes) -> None:
         self.name, self.read = name, read
         self._lines = self._indexed = 0
+        self.overlong_line: int | None = None  # its number; nothing from there on is read
         self._blocks: list[_Block] = []
         self._candidates: dict[bytes, tuple[int, list[_Block]]] = {}
         self._hits: dict[tuple[bytes, int], _Hits] = {}
@@ -74,13 +76,16 @@ class LogFile:
         """Take in whatever has been added, and say how far the log now goes."""
         wanted = BLOCK_BYTES
         with self._lock:
-            while True:
+            while not self.overlong_line:
                 data = self.read(self._indexed, wanted)
                 if length := data.rfind(b"\n") + 1:
                     self._index(data[:length])
                 if len(data) < wanted:
                     return Position(self._lines, len(data) - length)
+                if not length and wanted >= MAX_LINE_BYTES:
+                    self.overlong_line = self._lines + 1
                 wanted = BLOCK_BYTES if length else 2 * wanted
+            return Position(self._lines)
 
     def _index(self, data: bytes) -> None:
         end = self._indexed + len(data)
@@ -161,6 +166,15 @@ class Log:
     def is_whole(self) -> bool:
         """False if the file has lost lines that the run saw."""
         return self.file.reaches(self.end)
+
+    @property
+    def overlong_line(self) -> int | None:
+        """The number of a line past the limit, if the log has got as far as that."""
+        if self.end.tail >= MAX_LINE_BYTES:
+            return self.end.lines + 1
+        self.file.reaches(Position(self.end.lines))
+        number = self.file.overlong_line
+        return number if number and self.end.lines >= number - 1 else None
 
     def after(self, line: int) -> Self:
         return replace(self, start=max(self.start, line))

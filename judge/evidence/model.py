@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO, Protocol, Self
 
-from judge.evidence.log import Line, Log, LogFile, Position
+from judge.evidence.log import MAX_LINE_BYTES, Line, Log, LogFile, Position
 from judge.evidence.records import (
     Aid,
     Call,
@@ -82,6 +82,9 @@ class Evidence:
         if name not in self.logs:
             raise Concluded(inconclusive(f"{name} is missing"))
         log = Log(self.logs[name], self.now.logs.get(name, Position()) if end is None else end)
+        if number := log.overlong_line:
+            limit = f"the limit of {MAX_LINE_BYTES // 2**20} MB"
+            raise Concluded(inconclusive(f"line {number} of {name} is longer than {limit}"))
         if log.end == Position():
             raise Concluded(inconclusive(f"{name} is missing or empty"))
         if not log.is_whole:

@@ -50,6 +50,15 @@ def test_an_empty_or_missing_log_is_not_the_absence_of_a_line(tmp_path, run, exp
     assert outcome(rejudge(folder)[1]) == ("inconclusive", "evidence")
 
 
+@pytest.mark.parametrize("is_bare", [False, True])
+def test_a_line_past_the_limit_is_named(run, is_bare):
+    folder = run.log(0, "x" * 2**24, "more").step("assert", expr="not log_count('boom')").write()
+    bare = ["--log", folder / "host.log", "--log", folder / "friend.log"]
+    report = rejudge(*(bare if is_bare else [folder]))[1]
+    assert outcome(report) == ("inconclusive", "evidence")
+    assert "line 2 of host.log is longer than the limit of 16 MB" in report["error"]
+
+
 def test_a_missing_relay_log_is_not_the_absence_of_a_desync(run):
     run.log(0, "[enemysync] host arrived epoch=1 room=02/15 door=0 map=0 btl=0 evt=0")
     run.log(1, "[enemysync] client arrived epoch=1 room=02/15 door=0 map=0 btl=0 evt=0")
