@@ -27,8 +27,12 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
     # Any sign will do, in either log: one lost line must not drop the checks that would miss it.
     if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_HOLD):
         unanswered = host.count(log_marks.DEADLINE_MET) and not friend.count(log_marks.ACK_QUEUED)
-        is_timeout = unanswered or friend.count(log_marks.ACK_WITHHELD)
-        yield "admission-timeout" if is_timeout else "admission"
+        if any(map(host.count, log_marks.ENDED_FROM_OUTSIDE)):
+            yield "admission-exit"
+        elif unanswered or friend.count(log_marks.ACK_WITHHELD):
+            yield "admission-timeout"
+        else:
+            yield "admission"
         yield "hold-no-damage"
         continued = host.last_number(log_marks.CONTINUE_TAKEN)
         way_back = (log_marks.HOLD_STARTED, log_marks.bodies_born(AXEL_II))

@@ -23,7 +23,7 @@ from scenarios.expressions.library import (
     call_method,
     format_value,
 )
-from scenarios.expressions.slips import type_slip
+from scenarios.expressions.slips import NULL, NULL_IS_TRUE, FalseNull, type_slip
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
@@ -41,7 +41,8 @@ SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
 class Interpreter:
     """`answer` gives the value of each call to a declared function.
 
-    With `overlook_types`, values that differ only in type are equal. `slip` names the last pair.
+    With `overlook_types`, values that differ only in type are equal, and a null u64 is false.
+    `slip` names a place where that would matter.
     """
 
     def __init__(
@@ -246,7 +247,11 @@ class Interpreter:
             raise ExpressionError(f"a {type(callee).__name__} cannot be called")
         if callee.name in FUNCTIONS:
             self._budget.spend(20 * STEP_WORK)
-            return self._answer(FUNCTIONS[callee.name](*args, **kwargs))
+            answer = self._answer(FUNCTIONS[callee.name](*args, **kwargs))
+            if callee.name in PEEKS and answer == NULL:
+                self.slip = self.slip or NULL_IS_TRUE
+                return FalseNull(NULL) if self._overlook_types else answer
+            return answer
         if callee.name in ("map", "filter") and args and args[0] is not None:
             args = (partial(self._apply, args[0]), *args[1:])
         if kwargs.get("key") is not None and callee.name != "dict":

@@ -8,10 +8,18 @@ from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import LogCount, LogMatches
 from scenarios.expressions.spelling import show
 from scenarios.game.log_tags import LOG_TAGS
+from scenarios.game.memory import spell_address
 
 _BARE_TAG = re.compile(r"(?<!\\)\[([a-z-]+)(?: [^]]*)?\]")
-_REGEX_SYNTAX = re.compile(r"\\[\[\]]|\.[*+]|\\[dsw][*+]|\(\?P<")
+_REGEX_SYNTAX = re.compile(r"\\[\[\]]|\.[*+]|\\[dsw][*+]|\(\?P<|^\^|\S\|\S|\[0-9")
 _NUMBER_START = frozenset("0123456789-")
+NULL = spell_address(0)
+NULL_IS_TRUE = f"a u64 is read as text, so {NULL!r} counts as true"
+
+
+class FalseNull(str):
+    def __bool__(self) -> bool:
+        return False
 
 
 def refuse_mistaken_pattern(function: str, pattern: str) -> None:
@@ -21,7 +29,13 @@ def refuse_mistaken_pattern(function: str, pattern: str) -> None:
             f"log_count looks for plain text, but `{syntax[0]}` in {show(pattern)} is regex "
             "syntax; write the text as the log has it, or use len(log_matches(...))"
         )
-    for tag in _BARE_TAG.finditer(pattern) if function == LogMatches.called else ():
+    if function != LogMatches.called:
+        return
+    if pattern.startswith(r"^\[") and "(?m" not in pattern:
+        raise ExpressionError("^ is the start of the whole log; put (?m) before it for each line")
+    if "\b" in pattern:
+        raise ExpressionError(r"\b is a backspace unless the pattern is a raw string, r'...'")
+    for tag in _BARE_TAG.finditer(pattern):
         if tag[1] in LOG_TAGS:
             raise ExpressionError(
                 f"log_matches takes a regex, in which {tag[0]} is a set of characters; "

@@ -79,6 +79,8 @@ def _inspect(node: ast.AST, bound: frozenset[str], depth: int) -> Iterator[Refer
             yield Role.SAVED, key
         case ast.Call(ast.Name(name)) if name in FUNCTIONS and name not in bound:
             yield from _inspect_call(name, node)
+        case ast.Compare(ast.Name(name)) if name in FUNCTIONS and name not in bound:
+            raise ExpressionError(f"{name} is a function; call it, with ( )")
         case ast.Lambda(parameters):
             bound |= {arg.arg for arg in ast.walk(parameters) if isinstance(arg, ast.arg)}
     if isinstance(node, COMPREHENSIONS):

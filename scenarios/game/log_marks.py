@@ -19,6 +19,9 @@ CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
 ACK_QUEUED = "[combat-admission] client ack queued "
 DEADLINE_MET = " outcome=deadline "
+ENDED_FROM_OUTSIDE = tuple(
+    f" outcome={outcome} " for outcome in ("seat-left", "seat-replaced", "session-retired")
+)
 SIGNS_OF_A_HOLD = tuple(
     f"[combat-admission] {event}" for event in ("deferred", "client ack", "decided", "released")
 )

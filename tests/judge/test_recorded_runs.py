@@ -202,6 +202,12 @@ def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(tmp_path)
     assert rejudge("--log", played.game_log(0), "--log", friend)[0] == 4
 
 
+def test_bare_logs_do_not_blame_the_mod_for_a_seat_that_left(tmp_path):
+    played = play("net_prologue_mansion_barrier_seat_left.json", tmp_path, "--no-video")
+    code, report = rejudge("--log", played.game_log(0), "--log", played.game_log(1))
+    assert (code, report["checks"][0]["name"]) == (0, "admission-exit")
+
+
 def test_swapped_bare_logs_are_named(recorded):
     report = rejudge("--log", recorded.game_log(1), "--log", recorded.game_log(0))[1]
     assert "the logs are swapped" in report["error"]

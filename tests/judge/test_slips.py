@@ -2,7 +2,7 @@ import pytest
 
 from tests.judge.journals import Run
 
-ROOM = [["room", 0, "", [4, 1]]]
+READS = [["room", 0, "", [4, 1]], ["peek", 0, "0x10:u64", "0x0"]]
 LAST_HP = r"log_matches(r'\[hp\] now=(?P<hp>\d+)')[-1]['hp']"
 
 
@@ -20,13 +20,16 @@ def run(tmp_path):
         ("[room()] == [[4, 1]]", "only in type"),
         (f"{LAST_HP} != 0", "'0' differs from 0 only in type"),
         ("'0x1F' != 31", "only in type"),
+        ("room() == [4, 1] and hp() > 0", "only in type"),
+        ("peek(16, 'u64')", "'0x0' counts as true"),
+        ("not any([peek(16, 'u64')])", "'0x0' counts as true"),
         ("[part > 2 for part in room()]", "[True, False]; put all() or any()"),
         ("not log_matches('[hp] ' + 'now')", "a set of characters"),
         (r"not log_count(r'\[hp\] ' + 'now')", "plain text"),
     ],
 )
 def test_a_slip_that_decides_an_assert_is_inconclusive(run, expr, said):
-    report = run.step("assert", ROOM, expr=expr).judge()
+    report = run.step("assert", READS, expr=expr).judge()
     assert (report["status"], report["cause"]) == ("inconclusive", "harness")
     assert said in report["error"]
 
@@ -40,17 +43,19 @@ def test_a_slip_that_decides_an_assert_is_inconclusive(run, expr, said):
         ("room() == [4, 26]", "fail"),
         ("room() == [4, 1] and False", "fail"),
         ("'010' != '10'", "pass"),
+        ("peek(16, 'u64') == '0x0' and not int(peek(16, 'u64'), 16)", "pass"),
+        ("peek(16, 'u64') and peek(16, 'u64') != '0x0'", "fail"),
         ("[part > 0 for part in room()]", "pass"),
         ("[part - 1 for part in room()]", "pass"),
         ("log_matches('now=[0-9]') and log_count('[hp] now')", "pass"),
     ],
 )
 def test_what_holds_either_way_keeps_its_verdict(run, expr, status):
-    assert run.step("assert", ROOM, expr=expr).judge()["status"] == status
+    assert run.step("assert", READS, expr=expr).judge()["status"] == status
 
 
 def test_a_slip_is_followed_through_saved(run):
-    run.step("save", ROOM, **{"as": "left"}, expr="room() != [4, 1]")
+    run.step("save", READS, **{"as": "left"}, expr="room() != [4, 1]")
     report = run.step("assert", expr="saved['left']").judge()
     assert report["status"] == "inconclusive"
     assert "only in type" in report["error"]
