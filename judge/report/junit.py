@@ -1,6 +1,7 @@
 """junit.xml: a test case for each run. A fail is a failure; any other bad end is an error."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -18,6 +19,7 @@ NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def junit_xml(runs: Iterable[Verdict | Report]) -> str:
     """One file for any number of verdicts, or of their report.json objects."""
     cases = [_case(report_data(run) if isinstance(run, Verdict) else run) for run in runs]
+    _tell_apart(cases)
     totals = {
         "name": "twoseat",
         "tests": str(len(cases)),
@@ -31,6 +33,16 @@ def junit_xml(runs: Iterable[Verdict | Report]) -> str:
     indent(root)
     text = NOT_XML.sub(lambda found: ascii(found[0])[1:-1], tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+
+
+def _tell_apart(cases: list[Element]) -> None:
+    """CI servers merge cases of one name, and a pass could then hide a failure."""
+    seen = Counter[str]()
+    for case in cases:
+        name = case.attrib["name"]
+        seen[name] += 1
+        if seen[name] > 1:
+            case.set("name", f"{name} ({seen[name]})")
 
 
 def _case(report: Report) -> Element:

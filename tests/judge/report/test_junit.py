@@ -43,3 +43,8 @@ def test_verdicts_and_reports_share_one_file(passing, failing):
     runs = [judge_run(load_run(passing.folder)), failing.report, {"status": "hang"}]
     suite = fromstring(junit_xml(runs).encode()).find("testsuite")
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "1"]
+
+
+def test_runs_of_one_name_stay_separate_cases():
+    runs = [{"status": status, "scenario": "walk"} for status in ("fail", "pass", "pass")]
+    assert [case.get("name") for case in cases(*runs)] == ["walk #1", "walk #1 (2)", "walk #1 (3)"]
