@@ -23,7 +23,7 @@ from scenarios.expressions.library import (
     call_method,
     format_value,
 )
-from scenarios.expressions.slips import NULL, NULL_IS_TRUE, FalseNull, type_slip
+from scenarios.expressions.slips import NULL, NULL_IS_TRUE, FalseNull, is_list_of_tests, type_slip
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
@@ -35,14 +35,15 @@ PEEKS = (Peek.called, PeekAt.called)
 FEWEST_AHEAD = 31  # with the one that is needed, they fill a call of kh2ctl
 SEARCHED = (list, tuple, set, dict)
 SLIP_CANDIDATES = 64
+WRITTEN_LISTS = (ast.List, ast.Tuple, ast.Set, ast.ListComp, ast.SetComp)
 SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
 
 
 class Interpreter:
     """`answer` gives the value of each call to a declared function.
 
-    With `overlook_types`, values that differ only in type are equal, and a null u64 is false.
-    `slip` names a place where that would matter.
+    With `overlook_types`, values that differ only in type are equal, and a null u64 and a list
+    of tests with a false one are false. `slip` names a place where that would matter.
     """
 
     def __init__(
@@ -117,10 +118,23 @@ class Interpreter:
         scope.maps[-1][node.target.id] = value = self.value(node.value, scope)
         return value
 
+    def _condition(self, node: ast.expr, scope: Scope) -> Any:
+        value = require_data(self.value(node, scope))
+        # Of a list with a name, as in `flags and any(flags)`, only the emptiness is meant.
+        return self._as_test(value) if isinstance(node, WRITTEN_LISTS) else value
+
+    def _as_test(self, value: Any) -> Any:
+        if not is_list_of_tests(value):
+            return value
+        self.slip = self.slip or f"{show(value)} counts as true without all() or any()"
+        return False if self._overlook_types else value
+
     def _bool_op(self, node: ast.BoolOp, scope: Scope) -> Any:
+        is_or = isinstance(node.op, ast.Or)
         for operand in node.values:
-            value = require_data(self.value(operand, scope))
-            if bool(value) == isinstance(node.op, ast.Or):
+            # `tests or [False]` chooses a list, and tests nothing.
+            value = self.value(operand, scope) if is_or else self._condition(operand, scope)
+            if bool(require_data(value)) == is_or:
                 break
         return value
 
@@ -185,7 +199,7 @@ class Interpreter:
 
         def results_for(item: Any) -> Iterable[T]:
             names = scope.new_child(bind(loop.target, item, self._items))
-            if not all(require_data(self.value(condition, names)) for condition in loop.ifs):
+            if not all(self._condition(condition, names) for condition in loop.ifs):
                 return ()
             return self._loops(inner, names, result) if inner else (result(names),)
 
@@ -260,6 +274,8 @@ class Interpreter:
             spread = (argument for argument in args if isinstance(argument, str | range))
             self._budget.afford(ITEM_SIZE * sum(map(len, spread)))
             args = tuple(map(_in_order, args))
+        if callee.name in ("all", "any"):
+            args = tuple(map(self._as_test, tests) for tests in args)
         result = BUILTINS[callee.name](*args, **kwargs)
         return result if isinstance(result, range) else self._budget.keep(result)
 
@@ -307,10 +323,10 @@ _HANDLERS: dict[type[ast.expr], Callable[[Interpreter, Any, Scope], Any]] = {
     ast.BoolOp: Interpreter._bool_op,
     ast.BinOp: Interpreter._bin_op,
     ast.UnaryOp: lambda self, node, scope: OPERATORS[type(node.op)](
-        require_data(self.value(node.operand, scope))
+        self._condition(node.operand, scope)
     ),
     ast.IfExp: lambda self, node, scope: self.value(
-        node.body if require_data(self.value(node.test, scope)) else node.orelse, scope
+        node.body if self._condition(node.test, scope) else node.orelse, scope
     ),
     ast.Compare: Interpreter._compare,
     ast.Subscript: Interpreter._subscript,
