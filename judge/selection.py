@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from judge.evidence.log import Log
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded
@@ -27,7 +28,7 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
     # Any sign will do, in either log: one lost line must not drop the checks that would miss it.
     if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_HOLD):
         unanswered = host.count(log_marks.DEADLINE_MET) and not friend.count(log_marks.ACK_QUEUED)
-        if any(map(host.count, log_marks.ENDED_FROM_OUTSIDE)):
+        if _every_hold_ended_from_outside(host):
             yield "admission-exit"
         elif unanswered or friend.count(log_marks.ACK_WITHHELD):
             yield "admission-timeout"
@@ -47,3 +48,11 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[str]:
     faults = (log.count(mark) for log in (host, friend) for mark in log_marks.GAME_FAULTS)
     if RELAY_LOG in evidence.logs or any(faults):
         yield "coop"
+
+
+def _every_hold_ended_from_outside(host: Log) -> bool:
+    """`admission-exit` does not ask whether the friends arrived, so it cannot judge other holds."""
+    decisions = [line.text for line in host.find(log_marks.HOLD_DECIDED)]
+    return bool(decisions) and all(
+        any(mark in text for mark in log_marks.ENDED_FROM_OUTSIDE) for text in decisions
+    )

@@ -13,6 +13,7 @@ STATE_HASH = "[statehash] role="
 BODIES_BORN = "[missing-party] born "
 UNPINNED_START = "[prologue] unpinned start"
 HOLD_STARTED = "[combat-admission] deferred group=1 "
+HOLD_DECIDED = "[combat-admission] decided "
 HOLD_RELEASED = "[combat-admission] released "
 RELEASE_MET_EVENT = ("[combat-admission] release-waiting-event ", "[combat-admission] release-via ")
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
