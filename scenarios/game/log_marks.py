@@ -13,16 +13,10 @@ STATE_HASH = "[statehash] role="
 BODIES_BORN = "[missing-party] born "
 UNPINNED_START = "[prologue] unpinned start"
 HOLD_STARTED = "[combat-admission] deferred group=1 "
-HOLD_DECIDED = "[combat-admission] decided "
 HOLD_RELEASED = "[combat-admission] released "
 RELEASE_MET_EVENT = ("[combat-admission] release-waiting-event ", "[combat-admission] release-via ")
 CONTINUE_TAKEN = "[combat-admission] continue-retry "
 ACK_WITHHELD = "[combat-admission] client ack withheld "
-ACK_QUEUED = "[combat-admission] client ack queued "
-DEADLINE_MET = " outcome=deadline "
-ENDED_FROM_OUTSIDE = tuple(
-    f" outcome={outcome} " for outcome in ("seat-left", "seat-replaced", "session-retired")
-)
 SIGNS_OF_A_HOLD = tuple(
     f"[combat-admission] {event}" for event in ("deferred", "client ack", "decided", "released")
 )

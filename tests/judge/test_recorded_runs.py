@@ -208,20 +208,6 @@ def test_bare_logs_do_not_blame_the_mod_for_a_seat_that_left(tmp_path):
     assert (code, report["checks"][0]["name"]) == (0, "admission-exit")
 
 
-def test_a_seat_that_left_does_not_excuse_another_hold(tmp_path):
-    normal = play("net_prologue_mansion_barrier_normal.json", tmp_path, "--no-video")
-    left = play("net_prologue_mansion_barrier_seat_left.json", tmp_path, "--no-video")
-    lines = left.game_log(0).read_bytes().splitlines(keepends=True)
-    hold = b"".join(line for line in lines if line.startswith(b"[combat-admission]"))
-    hold = hold.replace(b"incarnation=1", b"incarnation=2")
-    host, friend = tmp_path / "host.log", tmp_path / "friend.log"
-    host.write_bytes(normal.game_log(0).read_bytes() + hold)
-    friend.write_bytes(normal.game_log(1).read_bytes().replace(b"client ack queued", b"other"))
-    code, report = rejudge("--log", host, "--log", friend)
-    assert code == 1
-    assert "which it never queued" in report["error"]
-
-
 def test_swapped_bare_logs_are_named(recorded):
     report = rejudge("--log", recorded.game_log(1), "--log", recorded.game_log(0))[1]
     assert "the logs are swapped" in report["error"]

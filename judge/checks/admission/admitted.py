@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from judge.checks.admission.arrivals import axel_waits_for_both_arrivals, every_way_in_is_held
 from judge.checks.admission.damage import NO_DAMAGE
-from judge.checks.admission.lease import ALL_ARRIVED, Lease, leases
+from judge.checks.admission.fitting import holds_for
+from judge.checks.admission.lease import ALL_ARRIVED, Lease
 from judge.checks.admission.promises import PROMISES
 from judge.checks.binding import decide
 from judge.checks.games import HOST, Game
@@ -49,6 +50,6 @@ def all_admitted(held: Sequence[Lease]) -> Finding:
 
 @decide.register
 def _(check: Admission, evidence: Evidence) -> Finding:
-    held = leases(evidence)
+    held = holds_for(check, evidence)
     findings = RULES.apply(*held) + HOST_RULES.apply(Game(evidence, HOST))
     return conclude(findings, all_admitted(held))

@@ -21,6 +21,16 @@ SAME_PASS_SECONDS = 2
 NOBODY_TO_WAIT_FOR = {"disabled", "not-host", "solo"}
 
 
+def friends_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> list[int]:
+    if not (published := lease.publication or lease.decision):
+        return []
+    return [
+        friend.seat
+        for friend in games(lease.evidence)[1:]
+        if any(ack.epoch == published.epoch for ack in read(friend.log, kind))
+    ]
+
+
 def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
     """Whether this is a full log that has gone past the place of `client arrived`."""
     after = friend.log.after(queued.line.number)

@@ -3,7 +3,8 @@
 from typing import NamedTuple, get_args
 
 from judge.checks.admission import promises
-from judge.checks.admission.lease import Lease, leases
+from judge.checks.admission.fitting import holds_for, promises_in_place_of_admission
+from judge.checks.admission.lease import Lease
 from judge.checks.binding import decide
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.lines.admission import Abandoned
@@ -51,7 +52,8 @@ OUTCOME_RULES = Rulebook(AdmissionExit, outcome_is_the_stated_one)
 
 @decide.register
 def _(check: AdmissionExit, evidence: Evidence) -> Finding:
-    held = leases(evidence)
+    held = holds_for(check, evidence)
     findings = OUTCOME_RULES.apply(Expectation(held[-1], check.outcome)) + LEASE_RULES.apply(*held)
+    findings += promises_in_place_of_admission(check, held)
     told = ", ".join(f"{lease.name} ended as `{_outcome(lease)}`" for lease in held)
     return conclude(findings, passed(told, at=[lease.end and lease.end.line for lease in held]))

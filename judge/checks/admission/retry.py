@@ -2,6 +2,7 @@
 
 from judge.checks.admission.admitted import ADMITTED, all_admitted, no_event_is_in_the_way
 from judge.checks.admission.damage import host_could_have_been_hurt, sampled_hp_never_falls
+from judge.checks.admission.fitting import is_excused
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.binding import decide
 from judge.checks.games import HOST, Game
@@ -10,7 +11,7 @@ from judge.evidence.lines.admission import Continued, Deferred
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.sync import HostArrived
 from judge.evidence.model import Evidence
-from judge.finding import Finding, failed, inconclusive
+from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import AdmissionRetry
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 
@@ -73,4 +74,7 @@ def _(check: AdmissionRetry, evidence: Evidence) -> Finding:
     host, held = Game(evidence, HOST), leases(evidence)
     first = continues_from_axel(host)[:1]
     again = [lease for lease in held for taken in first if lease.start.number > taken.line.number]
-    return conclude(HOST_RULES.apply(host) + LEASE_RULES.apply(*again), all_admitted(again))
+    due = [lease for lease in again if not is_excused(check, lease)]
+    held_again = passed("the way back was held", at=[lease.start for lease in again])
+    fine = all_admitted(due) if due else held_again
+    return conclude(HOST_RULES.apply(host) + LEASE_RULES.apply(*due), fine)

@@ -1,10 +1,11 @@
 """`admission-timeout`: a hold that no ack ends is released at its deadline."""
 
 from judge.checks.admission import promises
+from judge.checks.admission.arrivals import friends_that_logged
 from judge.checks.admission.damage import whole_hold_is_logged
-from judge.checks.admission.lease import DEADLINE, GRACE_MS, Lease, leases, seats
+from judge.checks.admission.fitting import holds_for, promises_in_place_of_admission
+from judge.checks.admission.lease import DEADLINE, GRACE_MS, Lease, seats
 from judge.checks.binding import decide
-from judge.checks.games import games
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.lines.admission import (
     AckQueued,
@@ -20,22 +21,12 @@ from scenarios.format.checks import AdmissionTimeout
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
 
 
-def _friends_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> list[int]:
-    if not (published := lease.publication or lease.decision):
-        return []
-    return [
-        friend.seat
-        for friend in games(lease.evidence)[1:]
-        if any(ack.epoch == published.epoch for ack in read(friend.log, kind))
-    ]
-
-
 def a_friend_withheld_its_ack(lease: Lease) -> Objections:
     """A friend arrived in the published epoch, and kept its ack back as it was told to."""
-    queued, records = _friends_that_logged(lease, AckQueued), lease.evidence.seats
+    queued, records = friends_that_logged(lease, AckQueued), lease.evidence.seats
     if told := [seat for seat in queued if records[seat].env.get(COMBAT_ADMISSION_ACK) == "0"]:
         yield failed(f"{seats(told)} sent an ack despite {COMBAT_ADMISSION_ACK}=0", lease.start)
-    elif _friends_that_logged(lease, AckWithheld):
+    elif friends_that_logged(lease, AckWithheld):
         return
     elif queued:
         message = f"{seats(queued)} sent its ack; boot it with {COMBAT_ADMISSION_ACK}=0"
@@ -48,7 +39,7 @@ def a_friend_withheld_its_ack(lease: Lease) -> Objections:
 
 def ends_at_the_deadline(lease: Lease) -> Objections:
     """The outcome is `deadline`, with just the silent friends missing, and the groups are freed."""
-    decision, silent = lease.end or lease.decision, _friends_that_logged(lease, AckWithheld)
+    decision, silent = lease.end or lease.decision, friends_that_logged(lease, AckWithheld)
     if not decision or not silent:
         return
     acked = {ack.slot for ack in lease.accepted}
@@ -95,8 +86,8 @@ RULES = Rulebook(
 
 @decide.register
 def _(check: AdmissionTimeout, evidence: Evidence) -> Finding:
-    held = leases(evidence)
+    held = holds_for(check, evidence)
     ends = [lease.end for lease in held if lease.end]
     after = " and ".join(f"{end.elapsed_ms} ms (menu={end.menu})" for end in ends)
     fine = passed(f"with no ack, released after {after}", at=[end.line for end in ends])
-    return conclude(RULES.apply(*held), fine)
+    return conclude(RULES.apply(*held) + promises_in_place_of_admission(check, held), fine)
