@@ -1,10 +1,14 @@
 """Whether the folder still holds everything that the run recorded."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from clips.container import has_whole_index
+from judge.evidence.lines.admission import AckQueued, AckWithheld, Published
+from judge.evidence.lines.grammar import read
+from judge.evidence.lines.sync import HostArrived
 from judge.evidence.log import Position
-from judge.evidence.model import Evidence, Files
+from judge.evidence.model import Evidence, Files, seat_name
 from judge.finding import Concluded, Finding, inconclusive
 
 
@@ -19,6 +23,9 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
             evidence.log(name)
         except Concluded as conclusion:
             yield conclusion.finding
+    if evidence.scenario is None:
+        with suppress(Concluded):  # reported above, or by the checks that need the line
+            yield from _holds_that_the_host_lacks(evidence)
     for clip in evidence.clips.values():
         if clip.error:
             yield inconclusive(f"clip {clip.file} failed: {clip.error}", at=clip.ordered)
@@ -26,6 +33,20 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
             yield inconclusive(f"clip {clip.file} was not finished", at=clip.ordered)
         elif evidence.files and not _is_whole(evidence.files, clip.file):
             yield inconclusive(f"clip {clip.file} is missing or cut short", at=clip.ordered)
+
+
+def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:
+    """With no journal to say how long a log was, only a friend's can show that it is cut."""
+    for seat in range(1, len(evidence.seats)):
+        friend, host = evidence.game_log(seat), evidence.game_log(0)
+        acks: list[AckQueued | AckWithheld] = [*read(friend, AckQueued), *read(friend, AckWithheld)]
+        if not acks:
+            continue
+        announced = {published.epoch for published in read(host, Published)}
+        announced |= {arrival.epoch for arrival in read(host, HostArrived)}
+        for ack in (ack for ack in acks if ack.epoch not in announced):
+            message = f"the host's log lacks epoch {ack.epoch}, in which the {seat_name(seat)}"
+            yield inconclusive(f"{message} came to Axel II", at=ack.line)
 
 
 def _is_whole(files: Files, name: str) -> bool:

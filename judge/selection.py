@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from judge.checks.admission.fitting import fitting_checks
+from judge.checks.admission.retry import CONTINUE_RULES
+from judge.checks.games import HOST, Game
+from judge.checks.rules import objections
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded
@@ -28,10 +31,7 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[Check]:
     host, friend = evidence.game_log(0), evidence.game_log(1)
     # Any sign will do, in either log: one lost line must not drop the checks that would miss it.
     if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_HOLD):
-        continued = host.last_number(log_marks.CONTINUE_TAKEN)
-        way_back = (log_marks.HOLD_STARTED, log_marks.bodies_born(AXEL_II))
-        retried = bool(continued) and any(map(host.after(continued).count, way_back))
-        yield from fitting_checks(evidence, retried=retried)
+        yield from fitting_checks(evidence, retried=_shows_a_retry(Game(evidence, HOST)))
         yield HoldNoDamage()
     if any(log.count(mark) for log in (host, friend) for mark in log_marks.SIGNS_OF_A_FORWARD):
         configured = host.find(log_marks.TARGETING_CONFIGURED)
@@ -42,3 +42,12 @@ def _shown_by_logs(evidence: Evidence) -> Iterator[Check]:
     faults = (log.count(mark) for log in (host, friend) for mark in log_marks.GAME_FAULTS)
     if RELAY_LOG in evidence.logs or any(faults):
         yield Coop()
+
+
+def _shows_a_retry(host: Game) -> bool:
+    """A Continue that breaks a promise needs no way back to show it."""
+    if not (continued := host.log.last_number(log_marks.CONTINUE_TAKEN)):
+        return False
+    way_back = (log_marks.HOLD_STARTED, log_marks.bodies_born(AXEL_II))
+    came_back = any(map(host.log.after(continued).count, way_back))
+    return came_back or bool(list(objections(CONTINUE_RULES, host)))

@@ -87,6 +87,8 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     entries += [Entry(gap) for gap in gaps(evidence) if gap not in said]
     if not steps and not any(entry.finding.status is not Status.SKIPPED for entry in entries):
         reason = "there is no step or check to judge; name one with --check (see --list)"
+        if evidence.scenario is None and len(evidence.seats) == 1:
+            reason = "there is no log of the friend; give it, or name a check with --check"
         entries.append(Entry(inconclusive(reason)))
     elif _only_skipped_tests(steps, added) and all(entry.finding.holds for entry in entries):
         entries.append(Entry(inconclusive("every assert and check was skipped", Cause.SETUP)))

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from controls.spoiling.material import NotApplicable
+from controls.spoiling.material import NotApplicable, need
 from judge.checks import RULES
-from judge.checks.admission.lease import Lease, leases
+from judge.checks.admission.fitting import holds_for, is_excused
+from judge.checks.admission.lease import Lease
 from judge.checks.games import HOST, Game
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding, Status
+from scenarios.format.checks import AdmissionRetry
 from scenarios.format.step import Check
 
 FAIL, INCONCLUSIVE = Status.FAIL, Status.INCONCLUSIVE
@@ -34,7 +36,11 @@ class Case(NamedTuple):
     @property
     def lease(self) -> Lease:
         """The last, which every check of the barrier judges."""
-        return leases(self.evidence)[-1]
+        """The last that the check judges."""
+        last = holds_for(self.check, self.evidence)[-1]
+        before_the_retry = isinstance(self.check, AdmissionRetry) and last.successor
+        need(not before_the_retry and not is_excused(self.check, last))
+        return last
 
 
 Spoil = Callable[[Case], Evidence]

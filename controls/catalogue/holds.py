@@ -88,12 +88,12 @@ def _(case: Case) -> Evidence:
 
 @control("the host is protected in the hold", "host_could_have_been_hurt", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    return aided(case.evidence, "protect", HOST)
+    return aided(case.evidence, "protect", case.lease.host.seat)
 
 
 @control("the host's HP is refilled in the hold", "host_could_have_been_hurt", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    return aided(case.evidence, "hp_assist", HOST)
+    return aided(case.evidence, "hp_assist", case.lease.host.seat)
 
 
 def _covered(case: Case) -> tuple[Span, Lease, Evidence, str]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from controls.evidence import targets, try_on_check
+from controls.results import Results
 from judge.selection import checks_for
 from judge.verdict import judge_run
 from scenarios.game.places import COMPUTER_ROOM, HALL
@@ -45,6 +47,18 @@ def then_enters_unheld(run):
     return s.enter(s.enter(run, 6, HALL.location), 7, s.AXEL)
 
 
+def deadline_with_an_ack(before=None, after=None):
+    """`before` and `after` are the host's answers to it, on either side of the deadline."""
+
+    def answer(result):
+        ack = f"{s.BARRIER} ack slot=1 epoch=4 result={result} incarnation=1 missingSeats=2"
+        return [ack] if result else []
+
+    queued = f"{s.BARRIER} client ack queued epoch=4 seq=1 room=02/14 btl=137"
+    run = s.hold(s.session()).log(FRIEND, s.arrival(FRIEND, 4, s.AXEL), queued)
+    return s.ended("deadline", 15016, run.log(HOST, *answer(before))).log(HOST, *answer(after))
+
+
 @pytest.mark.parametrize(
     ("run", "first", "second"),
     [
@@ -73,8 +87,10 @@ def test_two_timeouts_pass():
             then_a_seat_leaves(s.admitted()).drop(FRIEND, "ack queued"),
             "each_ack_follows_a_real_arrival",
         ),
-        (then_a_seat_leaves(s.ended("host-downed")), "ends_in_admission"),
-        (second_hold_ends(held_again(s.ended("seat-left")), "host-downed"), "ends_in_admission"),
+        (deadline_with_an_ack(before="challenge"), "ends_in_admission"),
+        (deadline_with_an_ack(before="challenge", after="no-lease"), "ends_in_admission"),
+        (deadline_with_an_ack(), "ends_in_admission"),
+        (s.take_continue(s.admitted()).swap(HOST, "armed=0", "armed=1"), "continue_never_arms"),
         (then_times_out(s.admitted(), 16000), "keeps_its_deadline"),
         (then_a_seat_leaves(s.admitted()).swap(HOST, "0002", "0001"), "has_a_fresh_identity"),
         (s.ended("seat-left").swap(HOST, "owned=18", "owned=10", "deferred g"), "freezes_axel_too"),
@@ -99,3 +115,39 @@ def test_a_damaged_ack_line_does_not_turn_a_timeout_into_a_failure():
 
 def test_a_named_check_judges_every_hold():
     assert judged(then_a_seat_leaves(s.admitted()), "admission").finding.rule == "ends_in_admission"
+
+
+@pytest.mark.parametrize(
+    ("run", "reason"),
+    [
+        (deadline_with_an_ack(after="no-lease"), "a friend was too slow"),
+        (s.ended("peer-downed"), "no scenario says whether it should"),
+        (then_a_seat_leaves(s.ended("native-cleared")), "no scenario says whether it should"),
+        (s.ended("unheard-of"), "not an outcome that twoseat knows"),
+        (s.retried().cut(HOST, "continue-retry"), "the host's log lacks epoch 7"),
+        (then_times_out(s.admitted()).cut(HOST, "continue-retry"), "the host's log lacks epoch 7"),
+    ],
+)
+def test_logs_that_cannot_settle_it_are_inconclusive(run, reason):
+    finding = judged(run).finding
+    assert finding.status == "inconclusive"
+    assert reason in finding.message
+
+
+def test_one_log_asks_for_the_other():
+    run = s.admitted()
+    del run.seats[FRIEND], run.lines[FRIEND]
+    assert "no log of the friend" in judged(run).finding.message
+
+
+@pytest.mark.parametrize(
+    "run",
+    [then_admits(s.ended("seat-left")), then_times_out(s.timed_out()), then_admits(s.timed_out())],
+)
+def test_controls_spoil_a_hold_that_their_check_judges(run):
+    results = Results("", "")
+    verdict = judged(run)
+    for target in targets(verdict, checks_for(verdict.evidence, [])):
+        try_on_check(target, results)
+    assert len(results.controls) > 30
+    assert results.missed == []

@@ -8,7 +8,7 @@ from judge.checks.games import Game, axel_hits, games
 from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections
 from judge.evidence.budgets import BOSS_HITS, is_spent
-from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, LetThrough
+from judge.evidence.lines.admission import Ack, AckQueued, AckWithheld, Deferred, LetThrough
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.sync import FriendArrived, HostArrived
 from judge.evidence.log import Line, Log
@@ -29,6 +29,15 @@ def friends_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> li
         for friend in games(lease.evidence)[1:]
         if any(ack.epoch == published.epoch for ack in read(friend.log, kind))
     ]
+
+
+def ack_came_late(lease: Lease) -> bool:
+    """The host's first refusal of an ack for the lease's epoch came after the decision."""
+    if not (decision := lease.decision):
+        return False
+    acks = [ack for ack in read(lease.since, Ack) if ack.epoch == decision.epoch]
+    refused = [ack for ack in acks if ack.result not in ("accepted", "duplicate")]
+    return bool(refused) and refused[0].line.number > decision.line.number
 
 
 def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:

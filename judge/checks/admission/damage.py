@@ -44,21 +44,26 @@ def _was_dealt(lease: Lease, loss: Loss) -> bool:
     )
 
 
+def _was_forced(lease: Lease, line: Line) -> bool:
+    """The run has downed the player by then, and a downed player loses no more."""
+    return bool(read(between(lease.held, None, line), DownForced))
+
+
 def _own_losses(lease: Lease, *, dealt: bool) -> Iterator[Loss]:
     for loss in _losses(lease):
-        if loss.actor == lease.host.own_body_at(loss.line) and _was_dealt(lease, loss) == dealt:
+        is_own = loss.actor == lease.host.own_body_at(loss.line)
+        if is_own and _was_dealt(lease, loss) == dealt and not _was_forced(lease, loss.line):
             yield loss
 
 
 def _downs(lease: Lease, *, dealt: bool) -> Iterator[Down]:
     """A down shows a loss even where no other line does."""
     for down in read(lease.held, Down):
-        forced = bool(read(between(lease.held, None, down.line), DownForced))
         own = lease.host.own_body_at(down.line)
         killed = any(
             own in (None, hit.victim) for hit in read(lease.held.after(down.line.number), DealtHit)
         )
-        if (forced or killed) == dealt:
+        if (_was_forced(lease, down.line) or killed) == dealt:
             yield down
 
 
@@ -72,10 +77,11 @@ def host_takes_no_damage(lease: Lease) -> Objections:
 
 def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
     """A deliberate hit is excused on a clone, and not on the player."""
+    forced = read(lease.held, DownForced)
     if loss := next(_own_losses(lease, dealt=True), None):
         message = f"`kh2ctl hit` took {-loss.delta} HP from the host's player during {lease.name}"
         yield failed(message, at=loss.line)
-    elif down := next(_downs(lease, dealt=True), None):
+    elif down := next(_downs(lease, dealt=True), None) or next(iter(forced), None):
         message = f"the run itself downed the host's player during {lease.name}"
         yield inconclusive(message, Cause.SETUP, down.line)
 
@@ -112,6 +118,8 @@ def sampled_hp_never_falls(lease: Lease) -> Objections:
         return
     marks = evidence.marks[lease.start.log]
     end = max((t for lines, t in marks if lines <= lease.held.end.lines), default=start)
+    for forced in read(lease.held, DownForced)[:1]:
+        end = min(end, (evidence.time_of(forced.line) or end) - SAMPLE_LAG_SECONDS)
     samples = samples_of(lease.host, "hp")
     for before, after in pairwise(samples):
         if start + SAMPLE_LAG_SECONDS < after.t <= end and after.value < before.value:

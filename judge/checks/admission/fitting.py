@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from judge.checks.admission.arrivals import (
+    ack_came_late,
     axel_waits_for_both_arrivals,
     every_way_in_is_held,
     friends_that_logged,
 )
-from judge.checks.admission.lease import DEADLINE, Lease, leases
+from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, Lease, leases
 from judge.checks.admission.promises import PROMISES
 from judge.checks.rules import objections
 from judge.evidence.lines.admission import AckQueued, AckWithheld
@@ -15,8 +16,6 @@ from judge.evidence.model import Evidence
 from judge.finding import Concluded, Finding
 from scenarios.format.checks import Admission, AdmissionExit, AdmissionRetry, AdmissionTimeout
 from scenarios.format.step import Check
-
-ENDED_FROM_OUTSIDE = ("seat-left", "seat-replaced", "session-retired")
 
 
 class Fitted(Check):
@@ -45,14 +44,19 @@ class FittedRetry(Fitted, AdmissionRetry, called=AdmissionRetry.called):
     pass
 
 
+def _waited_in_vain(lease: Lease) -> bool:
+    """A deadline that passed over an ack which came in time is no timeout."""
+    return not friends_that_logged(lease, AckQueued) or ack_came_late(lease)
+
+
 def _fitting(lease: Lease) -> type[Fitted]:
     outcome = lease.decision.outcome if lease.decision else None
-    if outcome in ENDED_FROM_OUTSIDE:
+    if outcome not in (None, ALL_ARRIVED, DEADLINE):
         return FittedExit
     try:
-        unanswered = outcome == DEADLINE and not friends_that_logged(lease, AckQueued)
-        timed_out = unanswered or bool(friends_that_logged(lease, AckWithheld))
-    except Concluded:  # a friend's line is damaged, so only the host's say how it ended
+        withheld = bool(friends_that_logged(lease, AckWithheld))
+        timed_out = withheld or (outcome == DEADLINE and _waited_in_vain(lease))
+    except Concluded:  # a line is damaged, so the outcome alone must do
         timed_out = outcome == DEADLINE
     return FittedTimeout if timed_out else FittedAdmission
 

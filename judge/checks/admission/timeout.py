@@ -1,7 +1,7 @@
 """`admission-timeout`: a hold that no ack ends is released at its deadline."""
 
 from judge.checks.admission import promises
-from judge.checks.admission.arrivals import friends_that_logged
+from judge.checks.admission.arrivals import ack_came_late, friends_that_logged
 from judge.checks.admission.damage import whole_hold_is_logged
 from judge.checks.admission.fitting import holds_for, promises_in_place_of_admission
 from judge.checks.admission.lease import DEADLINE, GRACE_MS, Lease, seats
@@ -28,6 +28,9 @@ def a_friend_withheld_its_ack(lease: Lease) -> Objections:
         yield failed(f"{seats(told)} sent an ack despite {COMBAT_ADMISSION_ACK}=0", lease.start)
     elif friends_that_logged(lease, AckWithheld):
         return
+    elif queued and ack_came_late(lease):
+        message = f"a friend was too slow: its ack came after {lease.name} had ended"
+        yield inconclusive(message, Cause.SETUP, lease.start)
     elif queued:
         message = f"{seats(queued)} sent its ack; boot it with {COMBAT_ADMISSION_ACK}=0"
         yield inconclusive(message, Cause.SETUP, lease.start)

@@ -16,6 +16,7 @@ from tests.judge.checks.outcomes import judged, outcome
 from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST, OWN
 
 HELD = "host arrived epoch=4"
+KILL = f"[downed] kill actor={OWN:X}"
 WAITING = s.lease_line("release-waiting-event", event="BEEF")
 RETIRED = s.lease_line("retired-without-release", outcome="load-changed")
 
@@ -288,7 +289,10 @@ TEAM = hex(OWN + 0x4DC)
         (in_hold(s.loss_in_hold(OWN), s.dealt(OWN)), "fail no_dealt_hit_lands_on_the_host"),
         (in_hold(s.loss_in_hold(CLONE)).drop(HOST, "born"), "evidence every_loss_is_someone_elses"),
         (in_hold(DOWN), "fail host_takes_no_damage"),
-        (in_hold(f"[downed] kill actor={OWN:X}", DOWN), "setup no_dealt_hit_lands_on_the_host"),
+        (in_hold(KILL, DOWN), "setup no_dealt_hit_lands_on_the_host"),
+        (in_hold(KILL, DOWN, s.loss_in_hold(OWN, -22)), "setup no_dealt_hit_lands_on_the_host"),
+        (in_hold(KILL, s.loss_in_hold(OWN, -22)), "setup no_dealt_hit_lands_on_the_host"),
+        (in_hold(s.loss_in_hold(OWN), KILL, DOWN), "fail host_takes_no_damage"),
         (hit_while_waiting(OWN), "evidence every_loss_is_someone_elses"),
         (hit_while_waiting(CLONE), "pass"),
         (s.encounter().drop(HOST, "born"), "pass"),
