@@ -35,7 +35,6 @@ class Case(NamedTuple):
 
     @property
     def lease(self) -> Lease:
-        """The last, which every check of the barrier judges."""
         """The last that the check judges."""
         last = holds_for(self.check, self.evidence)[-1]
         before_the_retry = isinstance(self.check, AdmissionRetry) and last.successor
