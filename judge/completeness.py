@@ -1,7 +1,6 @@
 """Whether the folder still holds everything that the run recorded."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from clips.container import has_whole_index
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Published
@@ -24,8 +23,10 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
         except Concluded as conclusion:
             yield conclusion.finding
     if evidence.scenario is None:
-        with suppress(Concluded):  # reported above, or by the checks that need the line
+        try:
             yield from _holds_that_the_host_lacks(evidence)
+        except Concluded as conclusion:
+            yield conclusion.finding
     for clip in evidence.clips.values():
         if clip.error:
             yield inconclusive(f"clip {clip.file} failed: {clip.error}", at=clip.ordered)
@@ -40,11 +41,13 @@ def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:
     for seat in range(1, len(evidence.seats)):
         friend, host = evidence.game_log(seat), evidence.game_log(0)
         acks: list[AckQueued | AckWithheld] = [*read(friend, AckQueued), *read(friend, AckWithheld)]
-        if not acks:
-            continue
-        announced = {published.epoch for published in read(host, Published)}
-        announced |= {arrival.epoch for arrival in read(host, HostArrived)}
-        for ack in (ack for ack in acks if ack.epoch not in announced):
+        if acks:
+            published = {publication.epoch for publication in read(host, Published)}
+            acks = [ack for ack in acks if ack.epoch not in published]
+        if acks:  # only now does a damaged arrival matter
+            arrived = {arrival.epoch for arrival in read(host, HostArrived)}
+            acks = [ack for ack in acks if ack.epoch not in arrived]
+        for ack in acks:
             message = f"the host's log lacks epoch {ack.epoch}, in which the {seat_name(seat)}"
             yield inconclusive(f"{message} came to Axel II", at=ack.line)
 

@@ -84,7 +84,7 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
     added = [Entry(apply_check(check, evidence), check.called) for check in checks]
     entries += [*added, *_troubles(evidence, entries), *unrecorded]
     said = [entry.finding for entry in unrecorded]
-    entries += [Entry(gap) for gap in gaps(evidence) if gap not in said]
+    entries += [Entry(gap) for gap in dict.fromkeys(gaps(evidence)) if gap not in said]
     if not steps and not any(entry.finding.status is not Status.SKIPPED for entry in entries):
         reason = "there is no step or check to judge; name one with --check (see --list)"
         if evidence.scenario is None and len(evidence.seats) == 1:

@@ -134,6 +134,14 @@ def test_logs_that_cannot_settle_it_are_inconclusive(run, reason):
     assert reason in finding.message
 
 
+def test_a_damaged_arrival_does_not_hide_that_the_host_log_is_cut():
+    damage = (HOST, "host arrived epoch=3", "host arrived epoch=?")
+    finding = judged(s.retried().cut(HOST, "continue-retry").swap(*damage)).finding
+    assert finding.status == "inconclusive"
+    assert "`[enemysync] host arrived` line is damaged" in finding.message
+    assert not judged(s.admitted().swap(*damage)).problems
+
+
 def test_one_log_asks_for_the_other():
     run = s.admitted()
     del run.seats[FRIEND], run.lines[FRIEND]
