@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from controls.results import Refused, Results
+from controls.run_controls import try_run, try_scenario
 from controls.table import show
-from controls.trying import try_run, try_scenario
 from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.records import JOURNAL

@@ -5,7 +5,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from controls.premises import why_not_applicable
+from controls.applicable_faults import why_not_applicable
 from controls.results import Kind, Results, Trial, Untried
 from judge.evidence.model import Evidence
 from judge.finding import Status

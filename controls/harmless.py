@@ -9,7 +9,7 @@ from controls.catalogue.leases import ending_with, release
 from controls.evidence import NOTHING_TO_SPOIL
 from controls.results import Kind, Results, Trial, Untried
 from controls.spoiling.logs import line_at, rows_of, spliced, with_rows, without
-from controls.spoiling.material import NotApplicable, need
+from controls.spoiling.not_applicable import NotApplicable, need
 from controls.spoiling.records import new_actor, with_record, with_scenes
 from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, GRACE_MS
 from judge.checks.games import HOST, games
@@ -128,7 +128,7 @@ def try_harmless(verdict: Verdict, added: Sequence[Check], results: Results) -> 
     for name, change in HARMLESS.items():
         try:
             after = judge_run(change(verdict.evidence), added)
-        except (NotApplicable, Concluded):
+        except NotApplicable, Concluded:
             results.not_applicable.append(Untried(Kind.HARMLESS, name, WHOLE_RUN, NOTHING_TO_SPOIL))
             continue
         is_same = list(_statuses(after)) == list(_statuses(verdict))

@@ -6,11 +6,11 @@ from inspect import getdoc
 from pathlib import Path
 from typing import Any
 
-from judge.delivery import deliver_pack, deliver_reports, out_folders
 from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_logs, load_run
 from judge.evidence.model import Evidence
+from judge.output_files import deliver_pack, deliver_reports, out_folders
 from judge.report.console import show_verdict
 from judge.report.control_results import read_control_results
 from judge.report.provenance import Rejudged

@@ -56,5 +56,5 @@ def _is_whole(files: Files, name: str) -> bool:
     try:
         with files.open(name) as clip:
             return has_whole_index(clip)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False

@@ -152,7 +152,7 @@ def _described(read: Mapping[str, Any]) -> dict[str, Any]:
 def _earlier(name: str, seat: str, label: str, case: Case) -> Any:
     try:
         return case.expressions.saved[name]["instances"][seat]["ranges"][label]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         message = f"snapshot {name!r} does not hold range {label!r} of seat {seat}"
         raise Concluded(inconclusive(message, Cause.HARNESS)) from None
 

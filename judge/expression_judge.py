@@ -34,7 +34,7 @@ class ExpressionJudge:
         self.saved: Mapping[str, Any] = {}
         self._doubts: Mapping[str, Doubt] = {}  # by way: "lines" or "types"
 
-    def fork(self) -> "ExpressionJudge":
+    def fork(self) -> ExpressionJudge:
         return copy(self)
 
     def store(self, values: Mapping[str, Any]) -> None:
@@ -104,6 +104,6 @@ class ExpressionJudge:
                 others[way] = other.evaluate(source)
             except MissingReads:  # it takes a path that the run never read
                 others[way] = not value
-            except (ExpressionError, Interruption):
+            except ExpressionError, Interruption:
                 others[way] = value
         return value, others

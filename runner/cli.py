@@ -139,10 +139,10 @@ def _run(
     steps_file: Path | None,
     own_steps: tuple[str, ...],
 ) -> int:
-    from runner.suite.command import run_suite, stations_here
+    from runner.suite.command import executors_here, run_suite
+    from runner.suite.executor import Setup
     from runner.suite.job import Case
     from runner.suite.running import Request
-    from runner.suite.station import Setup
 
     checkout, out = _checkout(config) or Path.cwd(), _out_folder(options, config)
     setup = Setup.of(config, checkout, out, video=not options.no_video)
@@ -164,8 +164,8 @@ def _run(
         live_checks=options.live_checks,
     )
     if options.scheduler:
-        from runner.cluster.caller import remote_stations
+        from runner.cluster.caller import remote_executors
 
-        return run_suite(request, remote_stations(options.scheduler, video=not options.no_video))
+        return run_suite(request, remote_executors(options.scheduler, video=not options.no_video))
     jobs = min(options.jobs, len(request.cases) * request.repeat)
-    return run_suite(request, stations_here(setup, jobs))
+    return run_suite(request, executors_here(setup, jobs))

@@ -178,7 +178,7 @@ def _convert(hint: Any, value: Any) -> Any:
     if isinstance(value, dict) and is_declaration(bare):
         return bare.from_json(value)
     if isinstance(value, list):
-        items = tuple(map(_convert, item_hints(hint, len(value)), value))
+        items = tuple(map(_convert, item_hints(hint, len(value)), value, strict=False))
         return bare(*items) if isinstance(bare, type) and issubclass(bare, tuple) else items
     return int(value) if bare is int and value is not None else value
 

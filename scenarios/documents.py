@@ -74,9 +74,8 @@ def _parse_json(data: bytes) -> Any:
 
 
 def _json_hint(error: json.JSONDecodeError) -> str:
-    found, before = error.doc[error.pos : error.pos + 1], error.doc[: error.pos].rstrip()
-    # From Python 3.13 the error is at the comma, and before that at the bracket.
-    if (found in ("]", "}") and before.endswith(",")) or "trailing comma" in error.msg:
+    found = error.doc[error.pos : error.pos + 1]
+    if "trailing comma" in error.msg:
         return "remove the comma after the last item"
     if found in ("/", "#"):
         return 'JSON has no comments; use a "note" field'

@@ -22,7 +22,7 @@ class Area(NamedTuple):
     def pixels(self) -> int:
         return max(self.right - self.left, 0) * max(self.bottom - self.top, 0)
 
-    def overlap(self, other: "Area") -> int:
+    def overlap(self, other: Area) -> int:
         """How many pixels lie in both."""
         return Area(
             max(self.left, other.left),

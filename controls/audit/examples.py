@@ -23,7 +23,7 @@ def example_of(pattern: str, groups: Mapping[str, str] | None = None) -> str | N
         names = tree.state.groupdict
         given = {names[name]: text for name, text in (groups or {}).items()}
         text = _Writer(given).text(tree)
-    except (re.error, LookupError, ValueError, RecursionError):
+    except re.error, LookupError, ValueError, RecursionError:
         return None
     # Some patterns ask for a line's end, or for a character after their last.
     endings = (text + ending for ending in ("", " ", "1"))

@@ -16,7 +16,7 @@ from controls.audit.tracing import Trace
 from controls.audit.unread import with_stand_ins
 from controls.audit.value_edits import value_sites
 from controls.catalogue import CONTROLS
-from controls.spoiling.material import NotApplicable, need
+from controls.spoiling.not_applicable import NotApplicable, need
 from judge.evidence.model import Evidence
 from judge.finding import Concluded, Status
 from judge.replay import Replay

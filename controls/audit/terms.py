@@ -26,7 +26,7 @@ class Term(NamedTuple):
     history: History
     empty_all_is_proof: bool  # an `all` that had no items in this run counts as always true
 
-    def at(self, node: ast.AST) -> "Term":
+    def at(self, node: ast.AST) -> Term:
         """A saved value stands for the expression that saved it."""
         match node:
             case ast.Subscript(ast.Name("saved"), ast.Constant(name)):
@@ -39,7 +39,7 @@ class Term(NamedTuple):
                     return owner.at(entry)
         return self._replace(node=node)
 
-    def is_same_as(self, other: "Term") -> bool:
+    def is_same_as(self, other: Term) -> bool:
         return self.step == other.step and ast.dump(self.node) == ast.dump(other.node)
 
 

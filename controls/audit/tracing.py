@@ -18,9 +18,9 @@ COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 class Part:
     node: ast.AST
     value: Any = None
-    parts: list["Part"] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator[Part]:
         yield self
         for part in self.parts:
             yield from part.walk()
@@ -29,7 +29,7 @@ class Part:
         return called(self.node) in names and len(self.parts) > 1
 
     @property
-    def items(self) -> list["Part"]:
+    def items(self) -> list[Part]:
         """What a call of `all`, `any`, `min` or `max` went over."""
         given = self.parts[1]
         if isinstance(given.node, COMPREHENSIONS):

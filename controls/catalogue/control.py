@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from controls.spoiling.material import NotApplicable, need
+from controls.spoiling.not_applicable import NotApplicable, need
 from judge.checks import RULES
 from judge.checks.admission.fitting import holds_for, is_excused
 from judge.checks.admission.lease import Lease
@@ -68,7 +68,7 @@ class Control:
         """None if the run has nothing for it to spoil."""
         try:
             return self.spoil(Case(evidence, check, self.seat or HOST))
-        except (NotApplicable, Concluded):
+        except NotApplicable, Concluded:
             return None
 
     def is_caught_by(self, finding: Finding) -> bool:

@@ -2,7 +2,7 @@
 
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import appended, with_fields, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer
 from judge.checks.coop.session import Arrival, Member
 from judge.evidence.lines.sync import PROGRESS_FIELD

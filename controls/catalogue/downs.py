@@ -2,7 +2,7 @@
 
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import reworded, with_fields, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer, with_record
 from judge.checks.games import Game
 from judge.evidence.lines.downs import Down, ReviveRequest, ReviveReturned

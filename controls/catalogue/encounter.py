@@ -7,7 +7,7 @@ from functools import partial
 from controls.catalogue import forgeries
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import appended, doubled, inserted, reworded, with_fields, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import (
     SPARE_ADDRESS,
     ActorChange,

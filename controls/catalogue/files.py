@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from judge.evidence.log import LogFile
 from judge.evidence.model import Evidence
 from judge.evidence.records import ClipRecord, Digests

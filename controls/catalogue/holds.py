@@ -6,7 +6,7 @@ from controls.catalogue import forgeries
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.catalogue.leases import acking_friend, control, deferral, release
 from controls.spoiling.logs import appended, inserted, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, with_samples, with_scenes
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.admission.window import Covered

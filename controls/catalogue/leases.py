@@ -13,7 +13,7 @@ from controls.spoiling.logs import (
     with_fields,
     without,
 )
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS
 from judge.checks.coop.session import Member

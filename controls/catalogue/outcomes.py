@@ -3,7 +3,7 @@
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.catalogue.leases import control, ending_with, release
 from controls.spoiling.logs import edited, inserted, reworded, set_fields, with_fields, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import (
     LONG_ENOUGH_SECONDS,
     watched_for_longer,

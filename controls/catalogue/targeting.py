@@ -3,7 +3,7 @@
 from controls.catalogue import forgeries
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import Logged, appended, doubled, edited, inserted, with_fields, without
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, watched_for_longer
 from judge.checks.games import Game
 from judge.checks.targeting.attack import Attack

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from controls.catalogue import forgeries
 from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import appended
-from controls.spoiling.material import NotApplicable, need
+from controls.spoiling.not_applicable import NotApplicable, need
 from controls.spoiling.records import (
     SPARE_ADDRESS,
     aided,

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from judge.evidence.log import Line, Log, LogFile, Position, decode
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, StepRecord

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from controls.spoiling.material import need
+from controls.spoiling.not_applicable import need
 from judge.evidence.log import Line, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import Aid, Call, Instant, Sample

@@ -23,7 +23,7 @@ def samples_of(game: Game, what: str) -> list[Sample]:
 def flag_value(call: Call, flag: str) -> int | None:
     try:
         return int(call.args[call.args.index(flag) + 1], 0)
-    except (ValueError, IndexError):
+    except ValueError, IndexError:
         return None
 
 

@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from judge.checks.seating import swapped_logs
+from judge.checks.swapped_logs import swapped_logs
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from scenarios.format.step import Check

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LENGTH_TOLERANCE = 0.1
 
-_INSPECTED: "WeakKeyDictionary[Files, dict[ClipRecord, Inspection]]" = WeakKeyDictionary()
+_INSPECTED: WeakKeyDictionary[Files, dict[ClipRecord, Inspection]] = WeakKeyDictionary()
 
 
 class Footage(NamedTuple):
@@ -23,7 +23,7 @@ class Footage(NamedTuple):
     clip: ClipRecord
 
     @property
-    def inspection(self) -> "Inspection":
+    def inspection(self) -> Inspection:
         from clips.inspection import inspect_clip  # loads the video codecs
 
         files, clip = self.evidence.files, self.clip

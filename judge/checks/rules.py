@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Generic, TypeVar
 
 from judge.finding import Concluded, Finding, passed, worst
 from scenarios.format.step import Check
 
-Subject = TypeVar("Subject")
-Source = TypeVar("Source")
 Objections = Iterator[Finding]
-Rule = Callable[[Subject], Objections]
+type Rule[Subject] = Callable[[Subject], Objections]
 
 MOST_DETAILS = 8
 
@@ -22,7 +19,7 @@ def warning(message: str) -> Finding:
     return passed().with_warnings(message)
 
 
-def objections(rules: Iterable[Rule[Subject]], subject: Subject) -> Objections:
+def objections[Subject](rules: Iterable[Rule[Subject]], subject: Subject) -> Objections:
     """A rule that lacks its evidence does not stop the others."""
     for rule in rules:
         found: list[Finding] = []
@@ -34,7 +31,7 @@ def objections(rules: Iterable[Rule[Subject]], subject: Subject) -> Objections:
             yield finding if finding.holds else replace(finding, rule=rule.__name__)
 
 
-class Rulebook(Generic[Subject]):
+class Rulebook[Subject]:
     """`rules` apply to a subject that meets the `preconditions`. `cautions` only ever warn."""
 
     def __init__(
@@ -55,7 +52,7 @@ class Rulebook(Generic[Subject]):
             found += unmet or objections(self._rules, subject)
         return found
 
-    def gather(
+    def gather[Source](
         self, sources: Iterable[Source], subjects_of: Callable[[Source], Iterable[Subject]]
     ) -> list[Finding]:
         """Apply to each source's subjects. A source that lacks evidence hides no other's fault."""

@@ -17,7 +17,7 @@ class Span(NamedTuple):
     window: Window | None = None
 
     @classmethod
-    def of(cls, window: Window) -> "Span":
+    def of(cls, window: Window) -> Span:
         opened, closed = window.opened, window.closed
         return cls(f'"{window.name}"', opened.start, closed.end, (opened.step, closed.step), window)
 

@@ -33,7 +33,7 @@ def open_run(path: Path) -> Files:
         return FolderFiles(path.parent)
     try:
         return ZipFiles(path)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise UnreadableRun("it is neither a run folder nor a whole zip of one") from None
 
 
@@ -88,7 +88,7 @@ def _from_report(files: Files) -> Evidence:
         seats = [SeatRecord(int(pid), game_log_name(int(pid)), {}) for pid in report["instances"]]
         header, aids = header_of(report), aids_of(report)
         troubles, remarks = troubles_of(report), remarks_of(report)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError):
+    except ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError:
         raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
     logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
     # Only our own reports name a rig, and our runs always have a journal.

@@ -50,8 +50,8 @@ class _Hits(NamedTuple):
     """The lines of a block that hold some text, and where in the block each starts."""
 
     block: _Block
-    numbers: "array[int]"
-    starts: "array[int]"
+    numbers: array[int]
+    starts: array[int]
 
 
 def decode(data: bytes) -> str:

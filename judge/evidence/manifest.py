@@ -31,7 +31,7 @@ def pack_damage(files: Files, relied_on: Iterable[str]) -> str | None:
     try:
         with files.open(MANIFEST) as file:
             text = file.read().decode("utf-8", "replace")
-    except (OSError, UnreadableRun):
+    except OSError, UnreadableRun:
         return f"the pack's {MANIFEST} is missing or unreadable"
     hashes = {name: digest for digest, name in ENTRY.findall(text)}
     faults = [fault for name, digest in hashes.items() if (fault := _fault(files, name, digest))]

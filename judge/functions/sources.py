@@ -16,7 +16,7 @@ LOG_END = "log"
 
 
 @singledispatch
-def answer(call: Function, sources: "Sources") -> Any:
+def answer(call: Function, sources: Sources) -> Any:
     raise NotImplementedError(call.called)
 
 

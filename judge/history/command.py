@@ -6,8 +6,8 @@ from pathlib import Path
 
 from judge.evidence.journal import UnreadableRun
 from judge.history.folders import find_runs
-from judge.history.namesakes import told_apart
 from judge.history.reading import read_run
+from judge.history.runs_with_one_name import told_apart
 from judge.history.sections import Section, by_rig, sections_of, text_lines
 from judge.history.sheet import history_csv
 from judge.report.terminal import say

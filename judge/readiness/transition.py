@@ -48,7 +48,7 @@ def assess_transition(
 def _epoch_of(name: str, saved: Mapping[str, Any]) -> int:
     try:
         return int(saved[name]["epoch"])
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         message = f"`after` names {name!r}, which holds no epoch"
         raise Concluded(inconclusive(message, Cause.HARNESS)) from None
 

@@ -39,7 +39,7 @@ def _agrees_with_record(reports: Reports) -> bool:
     try:
         with files.open(REPORT) as file:
             recorded = dict(json.load(file))
-    except (OSError, ValueError, TypeError, RecursionError, UnreadableRun):
+    except OSError, ValueError, TypeError, RecursionError, UnreadableRun:
         return False
     # People add files to a run's folder, such as a paired clip.
     unlisted = {"artifacts": None}

@@ -70,7 +70,7 @@ class OwnerDownsBot:
         self.record["guards"] = [guard.episodes for guard in guards]
         try:
             while not await self._is_over():
-                if errors := [guard.chore.error for guard in guards if guard.chore.error]:
+                if errors := [guard.task.error for guard in guards if guard.task.error]:
                     raise _gave_up(f"a reviver stopped: {errors[0]}")
                 if self._elapsed > step.timeout_ms / 1000:
                     waiting = [games[int(s)].name for s, down in self._owners.items() if not down]
@@ -78,7 +78,7 @@ class OwnerDownsBot:
                 await asyncio.sleep(POLL_SECONDS)
         finally:
             for guard in guards:
-                guard.chore.stopping.set()
+                guard.task.stopping.set()
         for guard in guards:
             await guard.stop()
 

@@ -25,7 +25,7 @@ BETWEEN_HOLDS_SECONDS = 1
 class Rescuer:
     stage: Stage
     game: Game
-    patient: Game
+    downed: Game
     hold_ms: float
     aside: Aside | None = None
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
@@ -34,7 +34,7 @@ class Rescuer:
 
     def is_needed(self) -> bool:
         """A down that it has given up on stays given up."""
-        if not self.patient.is_down():
+        if not self.downed.is_down():
             self._given_up = False
             return False
         return not self._given_up and not self.game.is_down()
@@ -50,8 +50,8 @@ class Rescuer:
         self._given_up = episode["result"] == "timeout"
 
     async def _try_until(self, deadline: float, episode: dict[str, Any]) -> str:
-        revivals = self.patient.log.count(log_marks.REVIVED)
-        while self.patient.is_down():
+        revivals = self.downed.log.count(log_marks.REVIVED)
+        while self.downed.is_down():
             if self.game.is_down():
                 return "context-lost:reviver-down"
             if self.stopping.is_set():
@@ -61,15 +61,15 @@ class Rescuer:
                 return "timeout"
             await self._approach_or_hold(episode)
         await asyncio.sleep(GLANCE_SECONDS)  # the line may trail the channel
-        revived = self.patient.log.count(log_marks.REVIVED) > revivals
+        revived = self.downed.log.count(log_marks.REVIVED) > revivals
         return "revived" if revived else "context-lost:stood-up"
 
     async def _approach_or_hold(self, episode: dict[str, Any]) -> None:
-        # The patient's own game says where it lies, whatever body shows it here.
-        games = self.game, self.patient
+        # The downed seat's own game says where it lies, whatever body shows it here.
+        games = self.game, self.downed
         view, theirs = await together(*(look(game, with_actors=False) for game in games))
         own, fallen = await together(
-            position_of(self.game, view.own), position_of(self.patient, theirs.own)
+            position_of(self.game, view.own), position_of(self.downed, theirs.own)
         )
         if not (own and fallen and view.state.is_free and view.state[:2] == theirs.state[:2]):
             return await pause(self.stopping, IDLE_SECONDS)
@@ -94,14 +94,14 @@ class Rescuer:
             episode["result"] = "press-stuck"
             raise
         until = self.stage.now() + BETWEEN_HOLDS_SECONDS
-        while self.patient.is_down() and self.stage.now() < until:
+        while self.downed.is_down() and self.stage.now() < until:
             await asyncio.sleep(GLANCE_SECONDS)
 
-    async def _step_aside(self, view: View, here: Point, patient: Point) -> None:
+    async def _step_aside(self, view: View, here: Point, downed: Point) -> None:
         aside = self.aside
         if aside and await self.game.location() == aside.room_scope:
-            dx, dz = direction(patient, here)
-            sides = [(patient[0] - s * dz, patient[1] + s * dx) for s in (SIDESTEP, -SIDESTEP)]
+            dx, dz = direction(downed, here)
+            sides = [(downed[0] - s * dz, downed[1] + s * dx) for s in (SIDESTEP, -SIDESTEP)]
             goal = min(sides, key=lambda side: math.dist(side, aside.center))
             if math.dist(goal, aside.center) <= aside.radius:
                 await self.game.hold(PULSE_MS / 2, view.stick(here, goal))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runner.bots.chore import Chore
+from runner.bots.repeated_task import RepeatedTask
 from runner.bots.rescue import IDLE_SECONDS, Rescuer
 from runner.bots.view import PULSE_MS, look, nearest
 from runner.control.game import Game
@@ -16,15 +16,15 @@ KEEP_CLEAR = 300
 
 class ReviveGuardBot:
     def __init__(
-        self, stage: Stage, game: Game, patient: Game, hold_ms: float, aside: Aside | None
+        self, stage: Stage, game: Game, downed: Game, hold_ms: float, aside: Aside | None
     ) -> None:
-        self.chore = Chore(stage, self._act, 0.01)
+        self.task = RepeatedTask(stage, self._act, 0.01)
         self._game = game
-        self._rescuer = Rescuer(stage, game, patient, hold_ms, aside, self.chore.stopping)
+        self._rescuer = Rescuer(stage, game, downed, hold_ms, aside, self.task.stopping)
         self.episodes = self._rescuer.episodes
 
     async def stop(self) -> list[dict[str, Any]]:
-        await self.chore.stop()
+        await self.task.stop()
         return self.episodes
 
     async def _act(self) -> None:
@@ -37,4 +37,4 @@ class ReviveGuardBot:
             if threat and threat[0] < KEEP_CLEAR:
                 await self._game.hold(PULSE_MS, view.stick(threat[1], here))
                 return None
-        return await pause(self.chore.stopping, IDLE_SECONDS)
+        return await pause(self.task.stopping, IDLE_SECONDS)

@@ -1,4 +1,4 @@
-"""Each worker as a station of the suite.
+"""Each worker as an executor of the suite.
 
 Every task is pinned to its worker, so Dask can never play a run again somewhere else.
 """
@@ -14,7 +14,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from distributed import Client, Future, KilledWorker
@@ -26,17 +26,15 @@ from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
 from runner.cluster.transfer import bring_home
 from runner.rig.interface import RigError, RigUnavailable
+from runner.suite.executor import Executor, ExecutorLost, Identity, NewFolder
 from runner.suite.job import Case, Job
-from runner.suite.station import Identity, NewFolder, Station, StationLost
-
-Answer = TypeVar("Answer")
 
 POLL_SECONDS = 0.2
 LENDING_SECONDS = 120  # until a rig is lent, nothing tells us that its worker has gone
 GONE = "its worker or the scheduler has gone"
 
 
-class RemoteStation:
+class RemoteExecutor:
     def __init__(self, client: Client, address: str, name: str, *, video: bool) -> None:
         self.name = name
         self._client, self._address, self._video = client, address, video
@@ -54,7 +52,7 @@ class RemoteStation:
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
         if not self._is_there():
-            raise StationLost(GONE)
+            raise ExecutorLost(GONE)
         folder = new_folder()
         kept = f"what it recorded is in {tasks.SERVED}/{folder.name} on {self.name}"
         try:
@@ -62,12 +60,12 @@ class RemoteStation:
             bring_home(names, partial(self._call, tasks.read, folder.name), folder)
         except RigUnavailable:
             raise
-        except StationLost as error:
-            raise StationLost(f"{error}; {kept}") from None
+        except ExecutorLost as error:
+            raise ExecutorLost(f"{error}; {kept}") from None
         except (OSError, RigError) as error:
             raise RigError(f"the run's folder did not come back ({error}); {kept}") from None
         if problem:
-            raise StationLost(problem)
+            raise ExecutorLost(problem)
 
     def protected_digests(self) -> Mapping[str, str]:
         return self._call(tasks.protected_digests, self._suite)
@@ -77,24 +75,26 @@ class RemoteStation:
 
     def close(self) -> None:
         if self._loan:
-            with suppress(StationLost):
+            with suppress(ExecutorLost):
                 self._call(tasks.give_back, self._suite)
 
     def _is_there(self) -> bool:
         connected = self._client.status == "running"
         return connected and (self._loan is None or self._loan.status == "finished")
 
-    def _call(self, task: Callable[..., Answer], *args: object) -> Answer:
+    def _call[Answer](self, task: Callable[..., Answer], *args: object) -> Answer:
         return self._wait(self._submit(task, *args))
 
-    def _submit(self, task: Callable[..., Answer], *args: object, **key: str) -> "Future[Answer]":
+    def _submit[Answer](
+        self, task: Callable[..., Answer], *args: object, **key: str
+    ) -> Future[Answer]:
         if not self._is_there():
-            raise StationLost(GONE)
+            raise ExecutorLost(GONE)
         pinned: dict[str, Any] = {"workers": [self._address], "allow_other_workers": False}
         # Bound here, or Dask would take an argument that spells a task's key for its result.
         return self._client.submit(partial(task, *args), pure=False, retries=0, **pinned, **key)
 
-    def _wait(self, future: "Future[Answer]", deadline: float = math.inf) -> Answer:
+    def _wait[Answer](self, future: Future[Answer], deadline: float = math.inf) -> Answer:
         # Not `future.result`: even with a timeout it waits for ever if the worker goes between
         # finishing a task and handing over its result.
         async def fetch() -> Answer:
@@ -109,11 +109,11 @@ class RemoteStation:
                     raise RigUnavailable("interrupted before it answered")
                 if self._stop_reason and not self._stopping:
                     self._stopping = self._submit(tasks.interrupt, self._suite, self._stop_reason)
-        except (KilledWorker, CancelledError, CommClosedError):
+        except KilledWorker, CancelledError, CommClosedError:
             pass
         finally:
             fetching.cancel()
-        raise StationLost(GONE)
+        raise ExecutorLost(GONE)
 
 
 def _loop_of(client: Client) -> asyncio.AbstractEventLoop:
@@ -127,7 +127,7 @@ def _packed(job: Job) -> bytes:
 
 
 @contextmanager
-def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Station]]:
+def remote_executors(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Executor]]:
     with configured(endpoint) as security, ExitStack() as held:
         try:
             client = held.enter_context(
@@ -152,5 +152,5 @@ def remote_stations(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Sta
             tls = " --tls DIR" if endpoint.keys else ""
             start = f"python -m runner.cluster worker {endpoint}{tls}"
             raise RigUnavailable(f"{endpoint} has no worker. On each rig PC, run: {start}")
-        stations = (RemoteStation(client, rigs[name], name, video=video) for name in sorted(rigs))
-        yield [held.enter_context(closing(station)) for station in stations]
+        executors = (RemoteExecutor(client, rigs[name], name, video=video) for name in sorted(rigs))
+        yield [held.enter_context(closing(executor)) for executor in executors]

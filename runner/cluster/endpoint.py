@@ -33,7 +33,7 @@ class Endpoint:
     keys: Path | None
 
     @classmethod
-    def parse(cls, address: str, keys: Path | None) -> "Endpoint":
+    def parse(cls, address: str, keys: Path | None) -> Endpoint:
         try:
             parts = urlsplit(address.strip() if "://" in address else f"//{address.strip()}")
             host, port = parts.hostname, DEFAULT_PORT if parts.port is None else parts.port

@@ -12,8 +12,8 @@ from runner import __version__
 from runner.cluster.transfer import CHUNK_BYTES, local_path
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
-from runner.suite.child import ChildStation
-from runner.suite.station import Identity, Setup, StationLost
+from runner.suite.child import ChildExecutor
+from runner.suite.executor import ExecutorLost, Identity, Setup
 
 SERVED = "build/served"
 RIG_RESOURCE = "twoseat-rig"
@@ -29,7 +29,7 @@ class RigKeeper(WorkerPlugin):
         self._config, self._own_steps = config, own_steps
         self._lock = threading.Lock()
         self._suite: str | None = None
-        self._station: ChildStation | None = None
+        self._executor: ChildExecutor | None = None
         self._returning = threading.Thread()
 
     def lend(self, suite: str, video: bool) -> Identity:
@@ -40,26 +40,26 @@ class RigKeeper(WorkerPlugin):
         with self._lock:
             if self._suite:
                 raise RigUnavailable("another suite is using it")
-            self._station = ChildStation("", setup)
+            self._executor = ChildExecutor("", setup)
             self._suite = suite
         try:
-            return self.station(suite).open()
+            return self.executor(suite).open()
         except Exception:
             self.take_back(suite)
             raise
 
-    def station(self, suite: str) -> ChildStation:
-        if suite != self._suite or self._station is None:
-            raise StationLost("its worker has stopped or was started anew")
-        return self._station
+    def executor(self, suite: str) -> ChildExecutor:
+        if suite != self._suite or self._executor is None:
+            raise ExecutorLost("its worker has stopped or was started anew")
+        return self._executor
 
     def take_back(self, suite: object) -> None:
         """Ends the run, if there is one, and returns once the rig is clean."""
         with self._lock:
-            if suite == self._suite and self._station:
-                station, self._suite, self._station = self._station, None, None
-                station.interrupt("its caller or worker has stopped")
-                station.close()
+            if suite == self._suite and self._executor:
+                executor, self._suite, self._executor = self._executor, None, None
+                executor.interrupt("its caller or worker has stopped")
+                executor.close()
 
     def stop(self) -> None:
         self.take_back(self._suite)
@@ -84,15 +84,15 @@ def lend(suite: str, callers_version: str, video: bool) -> Identity:
 def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
     """Gives the names of the run's files, and what cut the run short if anything did."""
     keeper = _keeper()
-    station, folder = keeper.station(suite), local_path(keeper.out, name)
+    executor, folder = keeper.executor(suite), local_path(keeper.out, name)
     try:
         folder.mkdir(parents=True)  # which also fails for a task that is sent twice
     except OSError as error:
         raise RigUnavailable(f"cannot make {folder}: {error.strerror}") from None
     say(f"playing {folder}")
     try:
-        station.play_packed(job, folder)
-        keeper.station(suite)  # a worker that is stopping must not be sent another run
+        executor.play_packed(job, folder)
+        keeper.executor(suite)  # a worker that is stopping must not be sent another run
     except RigUnavailable:
         folder.rmdir()
         raise
@@ -109,11 +109,11 @@ def read(name: str, file: str, offset: int) -> bytes:
 
 
 def protected_digests(suite: str) -> Mapping[str, str]:
-    return _keeper().station(suite).protected_digests()
+    return _keeper().executor(suite).protected_digests()
 
 
 def interrupt(suite: str, reason: str) -> None:
-    _keeper().station(suite).interrupt(reason)
+    _keeper().executor(suite).interrupt(reason)
 
 
 def give_back(suite: str) -> None:

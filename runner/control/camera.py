@@ -53,7 +53,7 @@ class Camera:
 
     def film(
         self, game: Game, path: Path, seconds: float, fps: int = USUAL_FPS, *, background: bool
-    ) -> "asyncio.Task[Receipt]":
+    ) -> asyncio.Task[Receipt]:
         """A clip that fails says so in its receipt, and keeps the run from passing."""
         name = self._folder.name_of(path)
         self._journal.write("clip", file=name, seat=game.seat, seconds=seconds, fps=fps)

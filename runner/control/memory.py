@@ -78,7 +78,7 @@ class GameMemory:
                 self._base = int(reply["moduleBase"], 16)
             values = ((field, sample[field.offset]) for field in fields)
             return {field: int(v, 16) if isinstance(v, str) else v for field, v in values}
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except LookupError, TypeError, ValueError, AttributeError:
             raise RigError(f"kh2ctl peek gave an unexpected reply: {str(reply)[:200]}") from None
 
 

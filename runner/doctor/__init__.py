@@ -3,31 +3,31 @@
 from contextlib import ExitStack
 
 from judge.report.terminal import say
-from runner.doctor.chart import Chart
-from runner.doctor.standing import check_files, check_kh2ctl
+from runner.doctor.checklist import Checklist
+from runner.doctor.checks_without_a_game import check_files, check_kh2ctl
 from runner.rig.config import RigConfig
 from runner.rig.interface import UNAVAILABLE, RigUnavailable
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 
 
 def doctor(config: RigConfig, boot: bool) -> int:
     """Gives the exit code. With `boot`, a rig that looks sound is also tried on real games."""
-    chart = Chart()
+    checklist = Checklist()
     say(f"checkout: {config.checkout}", "bold")
-    check_files(chart, config)
+    check_files(checklist, config)
     with ExitStack() as held:
         try:
-            bench = held.enter_context(LiveBench(config))
+            locked_rig = held.enter_context(LockedRig(config))
         except RigUnavailable as error:
-            chart.require("lock", [str(error)])
+            checklist.require("lock", [str(error)])
         else:
-            chart.note("lock", "free")
-            check_kh2ctl(chart, bench)
-            if boot and chart.problems:
+            checklist.note("lock", "free")
+            check_kh2ctl(checklist, locked_rig)
+            if boot and checklist.problems:
                 say("no game is booted until these are mended")
             elif boot:
-                from runner.doctor.trial import try_games
+                from runner.doctor.trial_boot import try_games
 
-                try_games(chart, bench)
-    say(f"{chart.problems} to mend" if chart.problems else "nothing to mend", "bold")
-    return UNAVAILABLE if chart.problems else 0
+                try_games(checklist, locked_rig)
+    say(f"{checklist.problems} to mend" if checklist.problems else "nothing to mend", "bold")
+    return UNAVAILABLE if checklist.problems else 0

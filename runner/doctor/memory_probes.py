@@ -1,7 +1,7 @@
 """Hold the ways of reading a game against each other, which also tests the addresses."""
 
 from runner.control.memory import FIELDS_PER_PEEK, GameMemory
-from runner.doctor.patient import NotTried, Patient, expect
+from runner.doctor.probed_game import NotTried, ProbedGame, expect
 from scenarios.game import memory
 from scenarios.game.memory import ActorAt, ObjentryAt, StatusAt, spell_address
 from scenarios.game.objects import address_of
@@ -10,22 +10,22 @@ from scenarios.game.save import CHARACTERS, FORMS, SAVE, SIGNATURE
 STEADY_FIELDS = (*memory.LOCATION, memory.OWN_PLAYER, memory.MEMBER_0, memory.OPEN_MENU)
 
 
-def _through_peek(patient: Patient) -> GameMemory:
-    return GameMemory(lambda fields: patient.game.command("peek", "--rva", fields), lambda: None)
+def _through_peek(probed: ProbedGame) -> GameMemory:
+    return GameMemory(lambda fields: probed.game.command("peek", "--rva", fields), lambda: None)
 
 
-async def _peek(patient: Patient) -> str:
-    peeked = _through_peek(patient)
+async def _peek(probed: ProbedGame) -> str:
+    peeked = _through_peek(probed)
     (block,) = await peeked.read_ranges((SAVE, 8 * FIELDS_PER_PEEK))
     expect(f"the start of SAVE ({spell_address(SAVE)})", block[: len(SIGNATURE)], SIGNATURE)
-    room = (await patient.game.command("state"))["room"]
+    room = (await probed.game.command("state"))["room"]
     stated = [room["worldId"], room["roomId"]]
     expect("the room in memory", await peeked.read(memory.WORLD, memory.ROOM), stated)
     return f"{FIELDS_PER_PEEK} fields in a call; SAVE and the room are where they should be"
 
 
-async def _direct_reads(patient: Patient) -> str:
-    direct, peeked = patient.game.memory, _through_peek(patient)
+async def _direct_reads(probed: ProbedGame) -> str:
+    direct, peeked = probed.game.memory, _through_peek(probed)
     if not direct.is_direct:
         raise NotTried("rig.yaml says 'reads: kh2ctl'")
     values = await direct.read(*STEADY_FIELDS), await peeked.read(*STEADY_FIELDS)
@@ -39,8 +39,8 @@ async def _direct_reads(patient: Patient) -> str:
     return f"{len(STEADY_FIELDS)} fields and {len(ours)} SAVE bytes equal those of kh2ctl peek"
 
 
-async def _actor_offsets(patient: Patient) -> str:
-    read, own = patient.game.memory, await patient.own_actor()
+async def _actor_offsets(probed: ProbedGame) -> str:
+    read, own = probed.game.memory, await probed.own_actor()
     fields = ActorAt.TEAM, ActorAt.STATUS, ActorAt.OBJENTRY
     team, status, entry = await read.read_at(address_of(own), *fields)
     expect("the player's team in memory", team, own["team"])
@@ -54,10 +54,10 @@ async def _actor_offsets(patient: Patient) -> str:
     return f"{own['name']} with {own['hp']} HP, the same in memory"
 
 
-async def _play_state(patient: Patient) -> str:
-    state = await patient.game.play_state()
+async def _play_state(probed: ProbedGame) -> str:
+    state = await probed.game.play_state()
     expect(f"whether the player is free, from {state},", state.is_free, True)
-    expect("the freeze mask", await patient.game.memory.read(memory.FREEZE_MASK), [0])
+    expect("the freeze mask", await probed.game.memory.read(memory.FREEZE_MASK), [0])
     return f"free in room {state.world}, {state.room}"
 
 

@@ -8,8 +8,8 @@ from math import dist
 from runner.control.channels import OpenChannel, request_kill
 from runner.control.game import Game
 from runner.doctor import memory_probes
-from runner.doctor.chart import Chart
-from runner.doctor.patient import NotTried, Patient, expect
+from runner.doctor.checklist import Checklist
+from runner.doctor.probed_game import NotTried, ProbedGame, expect
 from runner.play.reads import peek_bridge
 from runner.play.stage import Stage, finding_for
 from runner.rig.config import RigConfig
@@ -24,9 +24,9 @@ from scenarios.game.objects import address_of
 ANSWER_SECONDS = 5
 
 
-async def _process(patient: Patient) -> str:
-    pid, name = patient.game.pid, patient.config.game_process
-    listed = (await patient.stage.tools.call(["instances"]))["instances"]
+async def _process(probed: ProbedGame) -> str:
+    pid, name = probed.game.pid, probed.config.game_process
+    listed = (await probed.stage.tools.call(["instances"]))["instances"]
     expect("the games that kh2ctl owns", [g["processId"] for g in listed if g["owned"]], [pid])
     if pid not in [game.pid for game in processes.named(name)]:
         raise RigError(
@@ -36,10 +36,10 @@ async def _process(patient: Patient) -> str:
     return f"pid {pid} is owned, and is named {name}"
 
 
-async def _log(patient: Patient) -> str:
-    if not (lines := patient.game.log.text().count("\n")):
-        raise RigError(f"the log that launch named is missing or empty: {patient.game.log_path}")
-    return f"{lines} lines in {patient.game.log_path}"
+async def _log(probed: ProbedGame) -> str:
+    if not (lines := probed.game.log.text().count("\n")):
+        raise RigError(f"the log that launch named is missing or empty: {probed.game.log_path}")
+    return f"{lines} lines in {probed.game.log_path}"
 
 
 def _open(game: Game, channel: Channel) -> OpenChannel:
@@ -50,53 +50,53 @@ def _open(game: Game, channel: Channel) -> OpenChannel:
     )
 
 
-async def _warp_channel(patient: Patient) -> str:
-    game = patient.game
+async def _warp_channel(probed: ProbedGame) -> str:
+    game = probed.game
     _open(game, WARP)
-    before, deadline = game.frame(), patient.stage.now() + ANSWER_SECONDS
+    before, deadline = game.frame(), probed.stage.now() + ANSWER_SECONDS
     while game.frame() == before:
-        if patient.stage.now() > deadline:
+        if probed.stage.now() > deadline:
             raise RigError(f"the frame counter stays at {before}, so every run would end as a hang")
         await asyncio.sleep(0.05)
     return f"version {WARP.version}, and its frame counter runs"
 
 
-async def _input(patient: Patient) -> str:
-    before = await patient.position()
+async def _input(probed: ProbedGame) -> str:
+    before = await probed.position()
     for stick in (1, -1):  # a wall may be in the way of one
-        await patient.game.hold(400, {"ly": stick})
-        if (moved := dist(before, await patient.position())) > 1:
+        await probed.game.hold(400, {"ly": stick})
+        if (moved := dist(before, await probed.position())) > 1:
             return f"the stick moved the player {moved:.0f} units"
     raise RigError("the player did not move under the stick")
 
 
-async def _poke(patient: Patient) -> str:
-    game, own = patient.game, await patient.own_actor()
+async def _poke(probed: ProbedGame) -> str:
+    game, own = probed.game, await probed.own_actor()
     for team in (0, own["team"]):
         await game.poke(address_of(own), ActorAt.TEAM, team)
-        expect("the team after a poke", (await patient.own_actor())["team"], team)
+        expect("the team after a poke", (await probed.own_actor())["team"], team)
     return "the player's team was changed and put back"
 
 
-async def _hit(patient: Patient) -> str:
-    own = await patient.own_actor()
+async def _hit(probed: ProbedGame) -> str:
+    own = await probed.own_actor()
     if own["hp"] <= 1:
         raise NotTried("the player has 1 HP")
-    reply = await patient.game.command("hit", "damage", "--victim", own["address"], "--amount", 1)
+    reply = await probed.game.command("hit", "damage", "--victim", own["address"], "--amount", 1)
     expect("hpBefore", reply["hpBefore"], own["hp"])
-    await patient.game.command("hit", "claims")
+    await probed.game.command("hit", "claims")
     return f"1 damage took the player's HP from {reply['hpBefore']} to {reply['hpAfter']}"
 
 
-async def _warp(patient: Patient) -> str:
-    world, room, *_ = await patient.game.location()
-    result = await perform(Warp(world=world, room=room), patient.stage)
-    expect("the room after it", (await patient.game.location())[:2], (world, room))
+async def _warp(probed: ProbedGame) -> str:
+    world, room, *_ = await probed.game.location()
+    result = await perform(Warp(world=world, room=room), probed.stage)
+    expect("the room after it", (await probed.game.location())[:2], (world, room))
     return f"reloaded the room in {(result or {})['seconds']} s"
 
 
-async def _pictures(patient: Patient) -> str:
-    game, stage = patient.game, patient.stage
+async def _pictures(probed: ProbedGame) -> str:
+    game, stage = probed.game, probed.stage
     for state in ("on", "off"):
         await game.command("overlay", state)
     rate = (await game.command("fps", "--window-ms", 500))["fps"]
@@ -104,44 +104,44 @@ async def _pictures(patient: Patient) -> str:
     return f"{shot['width']}x{shot['height']} at {rate} fps"
 
 
-async def _clip(patient: Patient) -> str:
-    path = patient.stage.folder.claim("doctor", ".mp4")
-    receipt = await patient.stage.camera.film(patient.game, path, 1, background=False)
+async def _clip(probed: ProbedGame) -> str:
+    path = probed.stage.folder.claim("doctor", ".mp4")
+    receipt = await probed.stage.camera.film(probed.game, path, 1, background=False)
     if not receipt["ok"]:
         raise RigError(receipt["error"])
     return f"{receipt.get('frames')} frames in {path.name}"
 
 
-async def _dump(patient: Patient) -> str:
-    path = patient.stage.folder.claim("doctor", ".dmp")
-    await patient.game.command("dump", "--out", path)
+async def _dump(probed: ProbedGame) -> str:
+    path = probed.stage.folder.claim("doctor", ".dmp")
+    await probed.game.command("dump", "--out", path)
     size = path.stat().st_size
     path.unlink()
     return f"{size} bytes"
 
 
-async def _mute(patient: Patient) -> str:
-    return f"{(await patient.game.command('mute'))['sessions']} audio sessions"
+async def _mute(probed: ProbedGame) -> str:
+    return f"{(await probed.game.command('mute'))['sessions']} audio sessions"
 
 
-async def _network(patient: Patient) -> str:
+async def _network(probed: ProbedGame) -> str:
     with socket.socket(type=socket.SOCK_DGRAM) as spare:
         spare.bind((LOOPBACK, 0))
         port = spare.getsockname()[1]
-    await perform(Relay(port=port), patient.stage)
-    await perform(Runtime(role="player"), patient.stage)
+    await perform(Relay(port=port), probed.stage)
+    await perform(Runtime(role="player"), probed.stage)
     return f"the runtime joined the relay on port {port}"
 
 
-async def _avatarctl(patient: Patient) -> str:
-    if any(preflight.missing_programs(patient.config, ["avatarctl"])):
+async def _avatarctl(probed: ProbedGame) -> str:
+    if any(preflight.missing_programs(probed.config, ["avatarctl"])):
         raise NotTried("avatarctl is missing")
-    reply = await peek_bridge(patient.stage, patient.game, 0.5)
+    reply = await peek_bridge(probed.stage, probed.game, 0.5)
     return f"the local pose is published {reply['localFramesPerSecond']} times a second"
 
 
-async def _downed_channel(patient: Patient) -> str:
-    downed, own = _open(patient.game, DOWNED), await patient.own_actor()
+async def _downed_channel(probed: ProbedGame) -> str:
+    downed, own = _open(probed.game, DOWNED), await probed.own_actor()
     expect("its state", downed[DownedAt.STATE], DownedState.READY.value)
     expect("its HP", downed[DownedAt.HP], own["hp"])
     _, answer = await request_kill(downed, ANSWER_SECONDS)
@@ -149,7 +149,7 @@ async def _downed_channel(patient: Patient) -> str:
     return f"version {DOWNED.version}, and it obeyed a Kill"
 
 
-PROBES: dict[str, Callable[[Patient], Awaitable[str]]] = {
+PROBES: dict[str, Callable[[ProbedGame], Awaitable[str]]] = {
     "process": _process,
     "log": _log,
     "warp channel": _warp_channel,
@@ -168,17 +168,17 @@ PROBES: dict[str, Callable[[Patient], Awaitable[str]]] = {
 }
 
 
-async def probe(chart: Chart, config: RigConfig, stage: Stage) -> None:
+async def probe(checklist: Checklist, config: RigConfig, stage: Stage) -> None:
     if not (stage.games and stage.games[0].in_play):
         return
-    chart.note("boot", f"a save was loaded in {stage.now():.0f} s")
-    patient = Patient(config, stage, stage.games[0])
+    checklist.note("boot", f"a save was loaded in {stage.now():.0f} s")
+    probed = ProbedGame(config, stage, stage.games[0])
     for subject, attempt in PROBES.items():
         try:
-            chart.note(subject, await attempt(patient))
+            checklist.note(subject, await attempt(probed))
         except NotTried as why:
-            chart.advise(subject, [f"not tried, because {why}"])
+            checklist.advise(subject, [f"not tried, because {why}"])
         except KeyError as error:
-            chart.require(subject, [f"the reply has no field {error}"])
+            checklist.require(subject, [f"the reply has no field {error}"])
         except Exception as error:
-            chart.require(subject, [finding_for(error).message])
+            checklist.require(subject, [finding_for(error).message])

@@ -108,5 +108,5 @@ async def _logs_change_it(stage: Stage, source: str, reads: dict[Read, Any]) -> 
         try:
             if await _attempt(stage, source, others, logs_now=True):
                 return
-        except (ExpressionError, Interruption):
+        except ExpressionError, Interruption:
             return

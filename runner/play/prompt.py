@@ -84,7 +84,7 @@ async def _answer(stage: Stage, source: str) -> str:
 def _read_into(line: Future[bytes], stream: Any) -> None:
     try:
         line.set_result(stream.readline())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         line.set_result(b"")
 
 

@@ -174,7 +174,7 @@ class _Run:
         stage.journal.write("closed")
 
 
-async def _cancel(tasks: Sequence["asyncio.Task[Any]"]) -> None:
+async def _cancel(tasks: Sequence[asyncio.Task[Any]]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)

@@ -129,14 +129,14 @@ class Stage:
         self.outcome.exports[name] = self.folder.claim(name, ".json")
         return str(self.outcome.exports[name])
 
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         """Run beside the steps, until the run ends. If it errors, the run is inconclusive."""
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(self._reap)
         return task
 
-    def _reap(self, task: "asyncio.Task[Any]") -> None:
+    def _reap(self, task: asyncio.Task[Any]) -> None:
         self.tasks.discard(task)
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             self.trouble(finding_for(error))

@@ -44,7 +44,7 @@ class RigConfig:
     game_process: str = GAME_PROCESS
 
     @classmethod
-    def of_checkout(cls, checkout: Path) -> "RigConfig":
+    def of_checkout(cls, checkout: Path) -> RigConfig:
         """The rig that a mod checkout has without any configuration."""
         kh2ctl, relay, runtime, avatarctl = ((str(checkout / path),) for path in PROGRAMS.values())
         return cls(checkout, kh2ctl, relay, runtime, avatarctl, _usual_saves())

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.finding import Cause
-from runner.bots.chore import Chore
+from runner.bots.repeated_task import RepeatedTask
 from runner.control.game import Game
 from runner.play.stage import Stage
 from runner.recording.folder import write_json
@@ -24,8 +24,8 @@ ASSIST_SECONDS = 0.25
 
 def start_protecting(stage: Stage, game: Game) -> None:
     stage.journal.write("aid", name=Protect.called, seat=game.seat, on=True)
-    chore = Chore(stage, lambda: _keep_unhittable(stage, game), PROTECT_SECONDS)
-    stage.running[Protect.called, game.seat] = chore
+    task = RepeatedTask(stage, lambda: _keep_unhittable(stage, game), PROTECT_SECONDS)
+    stage.running[Protect.called, game.seat] = task
 
 
 async def _hittable_player(game: Game) -> int | None:
@@ -60,8 +60,8 @@ async def _protect(step: Protect, stage: Stage) -> Result:
         )
     if step.on and (Pilot.called, game.seat) in stage.running:
         raise setup_failure(f"collect the {game.name}'s pilot with pilot_wait first")
-    if chore := stage.running.pop((Protect.called, game.seat), None):
-        await chore.stop()
+    if task := stage.running.pop((Protect.called, game.seat), None):
+        await task.stop()
         stage.journal.write("aid", name=Protect.called, seat=game.seat, on=False)
     if step.on:
         await _keep_unhittable(stage, game)
@@ -81,7 +81,7 @@ class _Assistant:
         self.games = [stage.game(seat) for seat in step.seats]
         self.events: list[dict[str, Any]] = []
         self._floor, self._stage = step.floor, stage
-        self.chore = Chore(stage, self._refill_all, ASSIST_SECONDS)
+        self.task = RepeatedTask(stage, self._refill_all, ASSIST_SECONDS)
 
     async def _refill_all(self) -> None:
         for game in self.games:
@@ -121,7 +121,7 @@ async def _hp_assist(step: HpAssist, stage: Stage) -> Result:
         write_json(stage.folder.path / "ASSISTED.json", {"seats": step.seats, "floor": step.floor})
     else:
         assistant = stage.running.pop(key)
-        await assistant.chore.stop()
+        await assistant.task.stop()
     for game in assistant.games:
         stage.journal.write("aid", name=HpAssist.called, seat=game.seat, on=step.on)
     if step.on:
@@ -129,7 +129,7 @@ async def _hp_assist(step: HpAssist, stage: Stage) -> Result:
         return None
     summary = {
         "events": assistant.events,
-        "error": assistant.chore.error,
+        "error": assistant.task.error,
         "refills": len(assistant.events),
         "invalid": [event for event in assistant.events if not event["valid"]],
         "stoppedBy": "step",

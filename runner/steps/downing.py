@@ -44,8 +44,8 @@ async def _revive_guard(step: ReviveGuard, stage: Stage) -> Result:
     if step.on:
         if key in stage.running:
             raise setup_failure("that revive guard is already on")
-        patient, reviver = stage.game(step.host), stage.game(step.friend)
-        stage.running[key] = ReviveGuardBot(stage, reviver, patient, step.hold_ms, step.aside)
+        downed, reviver = stage.game(step.host), stage.game(step.friend)
+        stage.running[key] = ReviveGuardBot(stage, reviver, downed, step.hold_ms, step.aside)
         return None
     # A step that switches off the only guard need not repeat its seats.
     guards = [each for each in stage.running if each[0] == ReviveGuard.called]

@@ -36,7 +36,7 @@ async def _capture(step: Capture, stage: Stage) -> Result:
     return {"path": str(path), "receipt": receipt}
 
 
-def start_clip(stage: Stage, order: Clip | FightClip) -> tuple[str, "asyncio.Task[Receipt]"]:
+def start_clip(stage: Stage, order: Clip | FightClip) -> tuple[str, asyncio.Task[Receipt]]:
     game = stage.game(order.instance)
     path = stage.folder.claim(f"{order.name}_{game.seat}", ".mp4")
     filming = stage.camera.film(game, path, order.seconds, order.fps, background=order.background)

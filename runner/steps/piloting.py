@@ -14,7 +14,7 @@ from scenarios.format.steps.piloting import STUCK_EXIT, Pilot, PilotWait
 
 class _Flight(NamedTuple):
     pilot: RoutePilot
-    task: "asyncio.Task[dict[str, Any]]"
+    task: asyncio.Task[dict[str, Any]]
 
 
 async def _fly(pilot: RoutePilot) -> dict[str, Any]:

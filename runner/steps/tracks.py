@@ -3,7 +3,7 @@
 import csv
 
 from judge.functions.tracks import fixes_of, track_name
-from runner.bots.chore import Chore
+from runner.bots.repeated_task import RepeatedTask
 from runner.bots.view import look
 from runner.control.game import Game
 from runner.control.waiting import together
@@ -46,7 +46,7 @@ async def _record(step: Record, stage: Stage) -> Result:
     async def note_all() -> None:
         await together(*(_note_bodies(stage, game, track) for game in games))
 
-    stage.running[Record.called, step.as_] = track, Chore(stage, note_all, PERIOD_SECONDS)
+    stage.running[Record.called, step.as_] = track, RepeatedTask(stage, note_all, PERIOD_SECONDS)
     stage.store(step.as_, recording)
     return None
 
@@ -55,8 +55,8 @@ async def _record(step: Record, stage: Stage) -> Result:
 async def _record_stop(step: RecordStop, stage: Stage) -> Result:
     if (Record.called, step.as_) not in stage.running:
         raise setup_failure(f"no recording {step.as_!r} is running")
-    track, chore = stage.running.pop((Record.called, step.as_))
-    await chore.stop()
+    track, task = stage.running.pop((Record.called, step.as_))
+    await task.stop()
     fixes = fixes_of(stage.evidence(), track)
     with stage.folder.claim(step.as_, ".csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)

@@ -1,4 +1,4 @@
-"""A station in a process of its own. It cleans up and ends as soon as its parent has gone."""
+"""An executor in a process of its own. It cleans up and ends as soon as its parent has gone."""
 
 import multiprocessing
 import pickle
@@ -11,11 +11,11 @@ from typing import Any, cast
 from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.interface import RigUnavailable
+from runner.suite.executor import ExecutorLost, Identity, LocalExecutor, NewFolder, Setup
 from runner.suite.job import Job
-from runner.suite.station import Identity, LocalStation, NewFolder, Setup, StationLost
 
 
-class ChildStation:
+class ChildExecutor:
     def __init__(self, name: str, setup: Setup) -> None:
         self.name = name
         self._calling = threading.Lock()
@@ -54,16 +54,18 @@ class ChildStation:
             try:
                 self._calls.send(call)
                 answer = self._calls.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 self._process.join()
-                raise StationLost(f"its process ended with code {self._process.exitcode}") from None
+                raise ExecutorLost(
+                    f"its process ended with code {self._process.exitcode}"
+                ) from None
         if isinstance(answer, Exception):
             raise answer
         return answer
 
 
 def _serve(setup: Setup, calls: Any, lifeline: Any) -> None:
-    stop, station = Interruption(), LocalStation(setup, quiet=True)
+    stop, executor = Interruption(), LocalExecutor(setup, quiet=True)
 
     def watch_parent() -> None:
         reason = "its runner has gone"
@@ -71,25 +73,25 @@ def _serve(setup: Setup, calls: Any, lifeline: Any) -> None:
             reason = lifeline.recv()
         stop.request(reason)
 
-    with stop.on_signals(), stop.handled_by(station.interrupt), closing(station):
+    with stop.on_signals(), stop.handled_by(executor.interrupt), closing(executor):
         threading.Thread(target=watch_parent, daemon=True).start()
         with suppress(EOFError, OSError):
             while True:
-                calls.send(_answer(station, setup, calls.recv()))
+                calls.send(_answer(executor, setup, calls.recv()))
 
 
-def _answer(station: LocalStation, setup: Setup, call: tuple[Any, ...]) -> object:
+def _answer(executor: LocalExecutor, setup: Setup, call: tuple[Any, ...]) -> object:
     try:
         match call:
             case ("open",):
                 if steps_file := setup.settings.steps_file:
                     load_own_steps(steps_file)
-                return station.open()
+                return executor.open()
             case ("play", job, folder):
-                station.play(_unpack(job), lambda: folder)
+                executor.play(_unpack(job), lambda: folder)
                 return None
             case _:
-                return station.protected_digests()
+                return executor.protected_digests()
     except (RigUnavailable, OSError) as error:
         return error
     except Exception as error:  # it may not survive pickling

@@ -4,29 +4,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 
 from runner.interruption import Interruption
+from runner.suite.executor import Executor, LocalExecutor, Setup
 from runner.suite.results import write_results
 from runner.suite.running import Request, Suite
-from runner.suite.station import LocalStation, Setup, Station
 from runner.suite.summary import show_summary
 
 
 @contextmanager
-def stations_here(setup: Setup, count: int) -> Iterator[Sequence[Station]]:
+def executors_here(setup: Setup, count: int) -> Iterator[Sequence[Executor]]:
     if count == 1:
-        with closing(LocalStation(setup)) as station:
-            yield [station]
+        with closing(LocalExecutor(setup)) as executor:
+            yield [executor]
         return
-    from runner.suite.child import ChildStation
+    from runner.suite.child import ChildExecutor
 
     with ExitStack() as children:
         names = (f"job {number}" for number in range(1, count + 1))
-        yield [children.enter_context(closing(ChildStation(name, setup))) for name in names]
+        yield [children.enter_context(closing(ChildExecutor(name, setup))) for name in names]
 
 
-def run_suite(request: Request, stations: AbstractContextManager[Sequence[Station]]) -> int:
+def run_suite(request: Request, executors: AbstractContextManager[Sequence[Executor]]) -> int:
     stop = Interruption()
     with stop.on_signals():
-        with stations as ready:
+        with executors as ready:
             outcome = Suite(request, ready, stop).run()
         if request.live_checks:
             from runner.suite.live_checks import show_live_checks

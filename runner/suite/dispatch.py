@@ -1,59 +1,57 @@
-"""Keep every station busy. One station works in this thread; several get a thread each."""
+"""Keep every executor busy. One executor works in this thread; several get a thread each."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import TypeVar
 
-from runner.suite.station import Station
+from runner.suite.executor import Executor
 
-Result = TypeVar("Result")
-Work = Callable[[], Result]
+type Work[Result] = Callable[[], Result]
 
 SIGNAL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
-def keep_busy(
-    stations: Sequence[Station], next_work: Callable[[Station], Work[Result] | None]
+def keep_busy[Result](
+    executors: Sequence[Executor], next_work: Callable[[Executor], Work[Result] | None]
 ) -> Iterator[Result]:
-    """Results as they come. An idle station is asked again after each, until none has work."""
-    if len(stations) == 1:
-        while work := next_work(stations[0]):
+    """Results as they come. An idle executor is asked again after each, until none has work."""
+    if len(executors) == 1:
+        while work := next_work(executors[0]):
             yield work()
         return
-    busy: dict[Future[Result], Station] = {}
-    with ThreadPoolExecutor(max(len(stations), 1)) as threads:
+    busy: dict[Future[Result], Executor] = {}
+    with ThreadPoolExecutor(max(len(executors), 1)) as threads:
         try:
             while True:
-                for station in stations:
-                    if station not in busy.values() and (work := next_work(station)):
-                        busy[threads.submit(work)] = station
+                for executor in executors:
+                    if executor not in busy.values() and (work := next_work(executor)):
+                        busy[threads.submit(work)] = executor
                 if not busy:
                     return
                 for done in list(wait(busy, SIGNAL_SECONDS, FIRST_COMPLETED).done)[:1]:
                     del busy[done]
                     yield done.result()
         finally:
-            for station in busy.values():
-                station.interrupt("the suite has stopped")
+            for executor in busy.values():
+                executor.interrupt("the suite has stopped")
 
 
-def ask_each(
-    stations: Sequence[Station], question: Callable[[Station], Result]
-) -> list[tuple[Station, Result | Exception]]:
-    """Side by side. A station that cannot answer gives its error."""
-    unasked = set(stations)
+def ask_each[Result](
+    executors: Sequence[Executor], question: Callable[[Executor], Result]
+) -> list[tuple[Executor, Result | Exception]]:
+    """Side by side. An executor that cannot answer gives its error."""
+    unasked = set(executors)
 
-    def ask(station: Station) -> tuple[Station, Result | Exception]:
+    def ask(executor: Executor) -> tuple[Executor, Result | Exception]:
         try:
-            return station, question(station)
+            return executor, question(executor)
         except Exception as error:
-            return station, error
+            return executor, error
 
-    def next_work(station: Station) -> Work[tuple[Station, Result | Exception]] | None:
-        if station not in unasked:
+    def next_work(executor: Executor) -> Work[tuple[Executor, Result | Exception]] | None:
+        if executor not in unasked:
             return None
-        unasked.remove(station)
-        return partial(ask, station)
+        unasked.remove(executor)
+        return partial(ask, executor)
 
-    return sorted(keep_busy(stations, next_work), key=lambda pair: stations.index(pair[0]))
+    return sorted(keep_busy(executors, next_work), key=lambda pair: executors.index(pair[0]))

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from judge.evidence.records import Digests
 from judge.report.console import shorten
 from runner.suite.dispatch import ask_each
+from runner.suite.executor import Executor, Identity
 from runner.suite.job import Run
 from runner.suite.outcome import Outcome
-from runner.suite.station import Identity, Station
 
 
 class FileGuard:
-    def __init__(self, outcome: Outcome, rigs: Mapping[Station, Identity]) -> None:
+    def __init__(self, outcome: Outcome, rigs: Mapping[Executor, Identity]) -> None:
         self._outcome, self._rigs = outcome, rigs
         # By each rig's setup.
         self._first_protected: dict[str, Mapping[str, str]] = {}
@@ -37,15 +37,15 @@ class FileGuard:
     def read_protected_paths(self, *, interrupted: bool) -> list[str]:
         """Whole, unless the last run has just done so. Gives what could not be read."""
         rigs, first = self._rigs, self._first_protected
-        guarded = [station for station in rigs if rigs[station].setup in first]
+        guarded = [executor for executor in rigs if rigs[executor].setup in first]
         if guarded and interrupted:
             return ["the protected paths were not read whole, because the suite was interrupted"]
         gaps = []
-        for station, now in ask_each(guarded, lambda station: station.protected_digests()):
+        for executor, now in ask_each(guarded, lambda executor: executor.protected_digests()):
             if isinstance(now, Exception):
-                where = f" of {station.name}" if station.name else ""
+                where = f" of {executor.name}" if executor.name else ""
                 gaps.append(f"the protected paths{where} could not be read at the end: {now}")
             else:
-                changed = Digests(first[rigs[station].setup], now).changed
+                changed = Digests(first[rigs[executor].setup], now).changed
                 self._outcome.changed_between_runs.update(changed)
         return gaps

@@ -23,7 +23,7 @@ class Case:
     source: bytes
 
     @classmethod
-    def of(cls, file: ScenarioFile) -> "Case":
+    def of(cls, file: ScenarioFile) -> Case:
         return cls(file, file.path.read_bytes())
 
     @property
@@ -59,8 +59,8 @@ class Run:
     job: Job
     folder: Path
     verdict: Verdict
-    station: str = ""
-    setup: str = ""  # that station's `Identity.setup`
+    executor: str = ""
+    setup: str = ""  # that executor's `Identity.setup`
     interrupted: bool = False  # it showed nothing, because we stopped it or were killed
 
     @cached_property

@@ -14,8 +14,8 @@ from judge.verdict import Entry, Verdict, judge_run
 from runner.play.run import start_journal
 from runner.play.stage import RunSettings
 from runner.recording.journal import Journal
+from runner.suite.executor import Identity
 from runner.suite.job import Job
-from runner.suite.station import Identity
 
 
 def judge_folder(folder: Path, job: Job, rig: str = "unknown") -> Verdict:

@@ -19,7 +19,7 @@ class Started(NamedTuple):
     repeat: int
     retry: int
     number: int
-    station: str
+    executor: str
     setup: str
 
 
@@ -44,9 +44,9 @@ class Ledger:
         runs = [Started(**row["started"]) for row in ours if "started" in row]
         return [(run, run.folder in finished) for run in runs]
 
-    def note_start(self, job: Job, folder: Path, station: str, setup: str) -> None:
+    def note_start(self, job: Job, folder: Path, executor: str, setup: str) -> None:
         run = Started(
-            folder.name, job.case.digest, job.repeat, job.retry, job.number, station, setup
+            folder.name, job.case.digest, job.repeat, job.retry, job.number, executor, setup
         )
         with self._lock:
             if self._suite is None:

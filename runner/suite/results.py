@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from judge.finding import Cause, Status
-from judge.history.namesakes import told_apart
 from judge.history.page import Listed, SuiteView, index_html
 from judge.history.record import RunRecord
+from judge.history.runs_with_one_name import told_apart
 from judge.history.sections import sections_of
 from judge.report.console import shorten
 from judge.report.data import JUNIT, PAGE
@@ -114,7 +114,7 @@ def _listed(run: Run, *, counts: bool) -> Listed:
         "interrupted": run.interrupted,
         "run again": not counts,
         f"seed {seed}": seed is not None,
-        f"on {run.station}": run.station and seed is None,
+        f"on {run.executor}": run.executor and seed is None,
     }
     return Listed(
         run.job.name,

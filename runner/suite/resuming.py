@@ -9,10 +9,10 @@ from judge.evidence.records import JOURNAL
 from judge.report.console import headline
 from judge.report.data import PAGE
 from judge.report.terminal import say
+from runner.suite.executor import Identity
 from runner.suite.job import Case, Job, Run, showed_nothing
 from runner.suite.judging import judge_folder, try_reports
 from runner.suite.ledger import Ledger
-from runner.suite.station import Identity
 
 
 def build_identity(build: Mapping[str, Any]) -> object:
@@ -54,6 +54,6 @@ def earlier_runs(
             try_reports(verdict, folder)
         interrupted = not finished and showed_nothing(verdict)
         say(f"earlier: {headline(verdict)}")
-        run = Run(job, folder, verdict, started.station, started.setup, interrupted)
+        run = Run(job, folder, verdict, started.executor, started.setup, interrupted)
         earlier.standing.append(run)
     return earlier

@@ -15,6 +15,7 @@ from runner.play.stage import RunSettings, finding_for
 from runner.recording.folder import RunFolder
 from runner.rig.interface import RigUnavailable
 from runner.suite.dispatch import Work, ask_each, keep_busy
+from runner.suite.executor import Executor, ExecutorLost, Identity
 from runner.suite.guarding import FileGuard
 from runner.suite.job import Case, Job, Run, showed_nothing
 from runner.suite.judging import judge_folder, record_loss, try_reports
@@ -23,7 +24,6 @@ from runner.suite.outcome import Outcome
 from runner.suite.results import write_progress
 from runner.suite.resuming import Earlier, build_identity, earlier_runs
 from runner.suite.schedule import Schedule
-from runner.suite.station import Identity, Station, StationLost
 
 
 @dataclass(frozen=True)
@@ -39,25 +39,25 @@ class Request:
 
 
 class Played(NamedTuple):
-    station: Station
+    executor: Executor
     job: Job
     folder: Path | None
     error: Exception | None
 
 
 class Suite:
-    def __init__(self, request: Request, stations: Sequence[Station], stop: Interruption) -> None:
-        self._request, self._stations, self._stop = request, stations, stop
+    def __init__(self, request: Request, executors: Sequence[Executor], stop: Interruption) -> None:
+        self._request, self._executors, self._stop = request, executors, stop
         self._out = request.settings.out
         self._ledger = Ledger(self._out, request.names, request.repeat)
-        self._rigs: dict[Station, Identity] = {}
-        self._retired: dict[Station, str] = {}
+        self._rigs: dict[Executor, Identity] = {}
+        self._retired: dict[Executor, str] = {}
         self._started = False
 
     def run(self) -> Outcome:
         """Raises RigUnavailable if no run could be started."""
         with self._stop.handled_by(self._interrupt):
-            self._open_stations()
+            self._open_executors()
             self._outcome = outcome = self._begin()
             write_progress(outcome)
             for played in keep_busy(list(self._rigs), self._next_work):
@@ -72,21 +72,21 @@ class Suite:
         return outcome
 
     def _interrupt(self, reason: str) -> None:
-        for station in self._stations:
-            station.interrupt(reason)
+        for executor in self._executors:
+            executor.interrupt(reason)
 
-    def _open_stations(self) -> None:
-        for station, answer in ask_each(self._stations, lambda station: station.open()):
+    def _open_executors(self) -> None:
+        for executor, answer in ask_each(self._executors, lambda executor: executor.open()):
             if isinstance(answer, Exception):
-                self._retire(station, answer)
+                self._retire(executor, answer)
             else:
-                self._rigs[station] = answer
+                self._rigs[executor] = answer
         if not self._rigs:
             raise RigUnavailable("\n".join(self._retired.values()))
 
-    def _retire(self, station: Station, error: Exception) -> None:
-        self._retired[station] = why = f"{station.name}: {error}" if station.name else str(error)
-        if len(self._stations) > 1:
+    def _retire(self, executor: Executor, error: Exception) -> None:
+        self._retired[executor] = why = f"{executor.name}: {error}" if executor.name else str(error)
+        if len(self._executors) > 1:
             say(why, error=True)
 
     def _begin(self) -> Outcome:
@@ -109,56 +109,58 @@ class Suite:
         self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
         return outcome
 
-    def _next_work(self, station: Station) -> Work[Played] | None:
-        if self._stop.reason or self._outcome.changed_files or station in self._retired:
+    def _next_work(self, executor: Executor) -> Work[Played] | None:
+        if self._stop.reason or self._outcome.changed_files or executor in self._retired:
             return None
         job = self._outcome.schedule.take()
-        if job and station.name:
-            say(f"{job.name} starts on {station.name}: {job.case.file.path}", "dim")
-        return partial(self._play, station, job) if job else None
+        if job and executor.name:
+            say(f"{job.name} starts on {executor.name}: {job.case.file.path}", "dim")
+        return partial(self._play, executor, job) if job else None
 
-    def _play(self, station: Station, job: Job) -> Played:
-        """Runs in the station's thread."""
+    def _play(self, executor: Executor, job: Job) -> Played:
+        """Runs in the executor's thread."""
         folder = None
 
         def new_folder() -> Path:
             nonlocal folder
             folder = RunFolder.create(self._out, job.case.name, job.number, datetime.now()).path
-            self._ledger.note_start(job, folder, station.name, self._rigs[station].setup)
+            self._ledger.note_start(job, folder, executor.name, self._rigs[executor].setup)
             return folder
 
         try:
-            station.play(job, new_folder)
+            executor.play(job, new_folder)
         except Exception as error:
-            return Played(station, job, folder, error)
-        return Played(station, job, folder, None)
+            return Played(executor, job, folder, error)
+        return Played(executor, job, folder, None)
 
     def _take_result(self, played: Played) -> None:
-        station, job, folder, error = played
-        if isinstance(error, StationLost):
-            self._retire(station, error)
+        executor, job, folder, error = played
+        if isinstance(error, ExecutorLost):
+            self._retire(executor, error)
         if folder and not isinstance(error, RigUnavailable):
             self._started = True
-            self._conclude(station, job, folder, error)
+            self._conclude(executor, job, folder, error)
             return
         self._outcome.schedule.give_back(job)
         if isinstance(error, OSError):
             error = RigUnavailable(f"cannot write to {self._out}: {error}")
-        self._retire(station, error or RigUnavailable("it made no run folder"))
+        self._retire(executor, error or RigUnavailable("it made no run folder"))
         if folder:
             with suppress(OSError):
                 folder.rmdir()
 
-    def _conclude(self, station: Station, job: Job, folder: Path, error: Exception | None) -> None:
-        rig = self._rigs[station]
+    def _conclude(
+        self, executor: Executor, job: Job, folder: Path, error: Exception | None
+    ) -> None:
+        rig = self._rigs[executor]
         if error:
-            lost = isinstance(error, StationLost)
-            why = f"{station.name} was lost: {error}" if lost else finding_for(error).message
+            lost = isinstance(error, ExecutorLost)
+            why = f"{executor.name} was lost: {error}" if lost else finding_for(error).message
             with suppress(OSError):  # it is inconclusive without the reason too
                 record_loss(job, folder, rig, self._request.settings, why)
         verdict = judge_folder(folder, job, rig.kind)
         interrupted = bool(self._stop.reason) and showed_nothing(verdict)
-        run = Run(job, folder, verdict, station.name, rig.setup, interrupted)
+        run = Run(job, folder, verdict, executor.name, rig.setup, interrupted)
         self._guard.note(run)
         retry = self._outcome.schedule.record(run)
         if not interrupted:

@@ -52,7 +52,7 @@ def _attempt(run: Run, *, counts: bool) -> dict[str, Any]:
         "repeat": job.repeat,
         "retry": job.retry,
         "seed": verdict.evidence.header.build.get("seed"),
-        "station": run.station or None,
+        "station": run.executor or None,
         "status": verdict.status,
         "cause": verdict.finding.cause,
         "error": str(verdict.problems[0]) if verdict.problems else None,

@@ -27,19 +27,19 @@ def _source_tree(value: Any) -> ast.expr:
     return _tree(Formula(value.strip()) if isinstance(value, str) else value)
 
 
-def _formula(tree: ast.expr) -> "Formula":
+def _formula(tree: ast.expr) -> Formula:
     return Formula(ast.unparse(tree))
 
 
-def _comparison(kind: type[ast.cmpop]) -> Callable[["Formula", Any], "Formula"]:
+def _comparison(kind: type[ast.cmpop]) -> Callable[[Formula, Any], Formula]:
     return lambda left, right: _formula(ast.Compare(_tree(left), [kind()], [_tree(right)]))
 
 
-def _arithmetic(kind: type[ast.operator]) -> Callable[["Formula", Any], "Formula"]:
+def _arithmetic(kind: type[ast.operator]) -> Callable[[Formula, Any], Formula]:
     return lambda left, right: _formula(ast.BinOp(_tree(left), kind(), _tree(right)))
 
 
-def _joined(kind: type[ast.boolop], *conditions: str) -> "Formula":
+def _joined(kind: type[ast.boolop], *conditions: str) -> Formula:
     if not all(isinstance(condition, str) for condition in conditions):
         raise TypeError(
             "& and | join conditions, each in brackets, as in (hp(0) > 0) & (hp(1) > 0); "
@@ -66,31 +66,31 @@ class Formula(str):
     __truediv__ = _arithmetic(ast.Div)
     __hash__ = str.__hash__
 
-    def __and__(self, other: str) -> "Formula":
+    def __and__(self, other: str) -> Formula:
         return all_of(self, other)
 
-    def __or__(self, other: str) -> "Formula":
+    def __or__(self, other: str) -> Formula:
         return any_of(self, other)
 
-    def __rand__(self, left: Any) -> "Formula":
+    def __rand__(self, left: Any) -> Formula:
         return all_of(left, self)
 
-    def __ror__(self, left: Any) -> "Formula":
+    def __ror__(self, left: Any) -> Formula:
         return any_of(left, self)
 
-    def __radd__(self, left: Any) -> "Formula":
+    def __radd__(self, left: Any) -> Formula:
         return _arithmetic(ast.Add)(left, self)
 
-    def __rsub__(self, left: Any) -> "Formula":
+    def __rsub__(self, left: Any) -> Formula:
         return _arithmetic(ast.Sub)(left, self)
 
-    def __rmul__(self, left: Any) -> "Formula":
+    def __rmul__(self, left: Any) -> Formula:
         return _arithmetic(ast.Mult)(left, self)
 
-    def __invert__(self) -> "Formula":
+    def __invert__(self) -> Formula:
         return _formula(ast.UnaryOp(ast.Not(), _tree(self)))
 
-    def __getitem__(self, key: Any) -> "Formula":
+    def __getitem__(self, key: Any) -> Formula:
         return _formula(ast.Subscript(_tree(self), _tree(key), ast.Load()))
 
     def __bool__(self) -> NoReturn:
@@ -102,7 +102,7 @@ def _call(name: str, *args: Any, **keywords: Any) -> Formula:
     return _formula(ast.Call(ast.Name(name), list(map(_tree, args)), named))
 
 
-def _function(kind: Callable[P, Function]) -> Callable[P, Formula]:
+def _function[**P](kind: Callable[P, Function]) -> Callable[P, Formula]:
     def call(*args: P.args, **keywords: P.kwargs) -> Formula:
         declared = kind(*args, **keywords)
         values = [getattr(declared, field.name) for field in declared_fields(type(declared))]

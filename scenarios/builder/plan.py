@@ -29,16 +29,16 @@ P = ParamSpec("P")
 HOST, FRIEND = BOTH = (0, 1)
 
 
-def _step(kind: Callable[P, Step]) -> Callable[Concatenate["Plan", P], None]:
-    def method(plan: "Plan", /, *args: P.args, **fields: P.kwargs) -> None:
+def _step[**P](kind: Callable[P, Step]) -> Callable[Concatenate[Plan, P], None]:
+    def method(plan: Plan, /, *args: P.args, **fields: P.kwargs) -> None:
         plan.add(kind(*args, **fields))
 
     method.__doc__ = kind.__doc__
     return method
 
 
-def _on_seat(kind: Callable[P, Step]) -> Callable[Concatenate["Plan", int, P], None]:
-    def method(plan: "Plan", seat: int, /, *args: P.args, **fields: P.kwargs) -> None:
+def _on_seat[**P](kind: Callable[P, Step]) -> Callable[Concatenate[Plan, int, P], None]:
+    def method(plan: Plan, seat: int, /, *args: P.args, **fields: P.kwargs) -> None:
         plan.add(replace(kind(*args, **fields), instance=seat))
 
     method.__doc__ = kind.__doc__

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from scenarios.declaration import Declaration, Seat, WindowName
 from scenarios.game.objects import HALL_SECOND_WAVE_ID, SORA
 
-FUNCTIONS: dict[str, type["Function"]] = {}
+FUNCTIONS: dict[str, type[Function]] = {}
 UNSUPPORTED_FUNCTIONS = ("mission", "chests")
 
 Index = Annotated[Seat, "The seat."]

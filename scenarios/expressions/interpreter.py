@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
 from scenarios.expressions.callables import Lambda, Method, Named, Scope, bind, require_data
@@ -27,7 +27,6 @@ from scenarios.expressions.slips import NULL, NULL_IS_TRUE, FalseNull, is_list_o
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
-T = TypeVar("T")
 Answer = Callable[[Function], Any]
 CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, ord("a"): ascii}
 MAX_READS = 100_000
@@ -56,7 +55,7 @@ class Interpreter:
     def run(self, source: str) -> Any:
         try:
             return require_data(self.value(parse(source), ChainMap()))
-        except (ExpressionError, Interruption):
+        except ExpressionError, Interruption:
             raise
         except RecursionError:
             raise ExpressionError("the expression was stopped because it nests too deep") from None
@@ -177,7 +176,7 @@ class Interpreter:
         self._budget.spend(self._budget.size(key))
         try:
             return values[key]
-        except (LookupError, TypeError):
+        except LookupError, TypeError:
             raise ExpressionError(_no_such_entry(node.value, values, key)) from None
 
     def _slice(self, node: ast.Slice, scope: Scope) -> slice:
@@ -192,7 +191,7 @@ class Interpreter:
             built.update({next(keys): value} if key else {**value})
         return built
 
-    def _loops(
+    def _loops[T](
         self, loops: list[ast.comprehension], scope: Scope, result: Callable[[Scope], T]
     ) -> Iterator[T]:
         loop, *inner = loops

@@ -68,7 +68,7 @@ BUILTINS: dict[str, Any] = {
     "iter": list,
     "len": len,
     "list": list,
-    "map": lambda function, *lists: list(map(function, *lists)),
+    "map": lambda function, *lists: list(map(function, *lists, strict=False)),
     "max": max,
     "min": min,
     "next": lambda values, *default: next(iter(values), *default),

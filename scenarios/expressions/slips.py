@@ -52,7 +52,7 @@ def is_list_of_tests(value: Any) -> bool:
 def equal_but_for_type(left: Any, right: Any) -> bool:
     """As `(2, 21)` and `[2, 21]` are, or `'0x10'` and `16`."""
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(equal_but_for_type, left, right))
+        return len(left) == len(right) and all(map(equal_but_for_type, left, right, strict=False))
     text, number = (left, right) if isinstance(left, str) else (right, left)
     if isinstance(text, str) and type(number) in (int, float) and text[:1] in _NUMBER_START:
         with suppress(ValueError):

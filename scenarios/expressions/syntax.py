@@ -35,7 +35,7 @@ def _parse(source: str) -> tuple[ast.expr, tuple[Reference, ...]]:
     except SyntaxError as error:
         near = (error.text or "")[max((error.offset or 1) - 15, 0) :][:30].strip()
         raise ExpressionError(f"not an expression: {error.msg}, near {near!r}") from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise _too_deep() from None
     except ValueError as error:
         raise ExpressionError(f"not an expression: {error}") from None

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from scenarios.declaration import Count, Declaration, Distance, Limits, Millis, Seconds, to_json
 from scenarios.format.route_keys import ACTIONS, RAW_KEYS, unknown_keys
 
-ROUTE_STEPS: dict[str, type["RouteStep"]] = {}
+ROUTE_STEPS: dict[str, type[RouteStep]] = {}
 Point = tuple[float, float]
 Advance = Annotated[bool, "Confirm through events on the way."]
 Keys = Annotated[Sequence[str], Limits(1)]

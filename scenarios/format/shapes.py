@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
@@ -13,7 +13,6 @@ from scenarios.format.schema import declaration_schema
 from scenarios.format.step import Step
 from scenarios.suggestion import closest, suggest
 
-D = TypeVar("D", bound=Declaration)
 RESEMBLANCE = 0.75
 REMARK_KEYS = ("$schema", "description", "comment", "note")
 # Existing files may use these for remarks, though they resemble `expect`.
@@ -42,7 +41,7 @@ def check_shape(
     return list(dict.fromkeys(problems))
 
 
-def build(
+def build[D: Declaration](
     kind: type[D], data: Any, at: KeyPath, problems: list[Problem], *selectors: str
 ) -> D | None:
     """The declaration, or None if its shape is wrong. Either way `problems` is added to."""
@@ -55,7 +54,7 @@ def build(
     return built
 
 
-def choose(
+def choose[D: Declaration](
     kinds: Mapping[str, type[D]], key: str, noun: str, data: Any, at: KeyPath, found: list[Problem]
 ) -> type[D] | None:
     """The kind of declaration that an object names under `key`."""

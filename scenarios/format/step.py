@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar
 
 from scenarios.declaration import Declaration, Expression, Seat, to_json
 
-STEPS: dict[str, type["Step"]] = {}
-CHECKS: dict[str, type["Check"]] = {}
+STEPS: dict[str, type[Step]] = {}
+CHECKS: dict[str, type[Check]] = {}
 
 
 class Step(Declaration):

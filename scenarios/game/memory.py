@@ -21,7 +21,7 @@ class Field(NamedTuple):
     offset: int
     kind: str
 
-    def at(self, base: int) -> "Field":
+    def at(self, base: int) -> Field:
         return Field(base + self.offset, self.kind)
 
 

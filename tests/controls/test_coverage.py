@@ -5,8 +5,8 @@ import json
 import pytest
 
 from controls import try_scenario
+from controls.applicable_faults import PREMISES
 from controls.catalogue import CONTROLS
-from controls.premises import PREMISES
 from judge.checks import RULES
 from runner.rig.simulated.faults import FAULTS
 from scenarios.format.loading import BUNDLED

@@ -11,7 +11,7 @@ import pytest
 from runner.rig.config import choose_rig
 from runner.rig.interface import RigError
 from runner.rig.live import processes
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
 from scenarios.game.channels import WARP
 from scenarios.game.memory import WORLD
@@ -28,8 +28,8 @@ def standins(tmp_path):
 @pytest.fixture
 def rig(standins):
     with (
-        LiveBench(choose_rig(None, standins.checkout, [])) as bench,
-        closing(bench.rig_for(Needs(out=standins.checkout))) as rig,
+        LockedRig(choose_rig(None, standins.checkout, [])) as locked_rig,
+        closing(locked_rig.rig_for(Needs(out=standins.checkout))) as rig,
     ):
         yield rig
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from runner.rig.live import processes
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 from tests.runner.rig.live.conftest import eventually, puppet_config
-from tests.runner.rig.live.test_bench import kill_a_runner_in_mid_launch
+from tests.runner.rig.live.test_locked_rig import kill_a_runner_in_mid_launch
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows: see .ci/windows")
 
@@ -24,7 +24,7 @@ def test_the_job_ends_a_killed_runners_children_without_a_next_run(tmp_path):
 
 def test_a_held_lock_can_be_read_but_not_deleted(tmp_path):
     lock = tmp_path / "build/rig/rig.lock"
-    with LiveBench(puppet_config(tmp_path)):
+    with LockedRig(puppet_config(tmp_path)):
         assert b'"pid"' in lock.read_bytes()
         with pytest.raises(PermissionError):
             lock.unlink()
@@ -35,7 +35,7 @@ def swap_execution_state(state):
 
 
 def test_the_machine_is_kept_awake_only_during_the_suite(tmp_path):
-    with LiveBench(puppet_config(tmp_path)):
+    with LockedRig(puppet_config(tmp_path)):
         during = swap_execution_state(CONTINUOUS)
         swap_execution_state(during)
     assert (during, swap_execution_state(CONTINUOUS)) == (CONTINUOUS | 3, CONTINUOUS)

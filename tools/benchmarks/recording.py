@@ -194,7 +194,7 @@ def _measure_scene(speed: float, seconds: float) -> list[Row]:
         theirs, their_load = _ffmpeg(Path(folder), seconds)
         their_clips = [inspect_clip(path) for path in Path(folder).glob("ffmpeg*.mp4")]
         megabits = paths[0].stat().st_size * 8e-6 / results[0].seconds
-        left, right = map(_counters, paths, results)
+        left, right = map(_counters, paths, results, strict=False)
     expected = sum(result.frames + result.dropped for result in results)
     counted = (left[-1][1] - left[0][1]) / (left[-1][0] - left[0][0])
     their_fps = min(clip.frames / clip.seconds for clip in their_clips)

@@ -66,7 +66,7 @@ class Client:
         self._port = socket.socket(type=socket.SOCK_DGRAM)
         try:
             self._port.bind((LOOPBACK, port))
-        except (OSError, OverflowError):
+        except OSError, OverflowError:
             self.say("Failed to start session host.\r\n")
             self.leave(1)
         self._tell(held=port)

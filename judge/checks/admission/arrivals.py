@@ -5,7 +5,7 @@ from itertools import islice
 from judge.checks.admission.lease import Lease, seats, switched_off
 from judge.checks.coop.session import Member
 from judge.checks.games import Game, axel_hits, games
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections
 from judge.evidence.budgets import BOSS_HITS, is_spent
 from judge.evidence.lines.admission import Ack, AckQueued, AckWithheld, Deferred, LetThrough

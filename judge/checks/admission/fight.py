@@ -8,7 +8,7 @@ from judge.checks.aids import on_team_zero, samples_of, seconds_hittable
 from judge.checks.binding import decide
 from judge.checks.coop.session import Member
 from judge.checks.games import HOST, axel_hits, games
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.budgets import BOSS_HITS, is_spent
 from judge.evidence.lines.admission import LeaseState, Released

@@ -1,7 +1,7 @@
 """A lease: one hold of the host's, from its first deferral to its release or retirement."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from judge.checks.games import HOST, Game
 from judge.evidence.lines.admission import (
@@ -24,8 +24,6 @@ from judge.evidence.log import Line, Log
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Cause, Concluded, Finding, inconclusive
 
-T = TypeVar("T")
-
 DEADLINE_MS = 15_000
 GRACE_MS = 250
 ALL_ARRIVED = "all-arrived"
@@ -36,16 +34,16 @@ _BELONG_TO_ONE = (Published, Ack, ReleasedThroughEvent, LossInHold, Abandoned)
 
 
 class Lease:
-    def __init__(self, host: Game, incarnation: int, earlier: list["Lease"]) -> None:
+    def __init__(self, host: Game, incarnation: int, earlier: list[Lease]) -> None:
         self.host, self.evidence, self.earlier = host, host.evidence, earlier
         self.incarnation, self.name = incarnation, f"lease {incarnation}"
         self.events: list[Any] = []  # its typed lines, in the order logged
         self.successor: Lease | None = None
 
-    def all(self, kind: type[T]) -> list[T]:
+    def all[T](self, kind: type[T]) -> list[T]:
         return [event for event in self.events if isinstance(event, kind)]
 
-    def first(self, kind: type[T]) -> T | None:
+    def first[T](self, kind: type[T]) -> T | None:
         return next(iter(self.all(kind)), None)
 
     @property

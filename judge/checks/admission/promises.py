@@ -2,7 +2,7 @@
 
 from judge.checks.admission.arrivals import each_ack_follows_a_real_arrival
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS, Lease
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, warning
 from judge.evidence.lines.admission import (
     Abandoned,

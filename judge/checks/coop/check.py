@@ -3,7 +3,7 @@
 from judge.checks.binding import decide
 from judge.checks.coop.desyncs import exemption
 from judge.checks.coop.session import Pair, Session
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.evidence.lines.grammar import latest, read
 from judge.evidence.lines.sync import PROGRESS_FIELD, Desync, ProgressRefused, StateHash

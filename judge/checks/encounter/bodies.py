@@ -3,7 +3,7 @@
 from judge.checks.binding import decide
 from judge.checks.encounter.census import CENSUS, Look, births_at_axel, encounter_body, moments_in
 from judge.checks.games import Game, games
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.lines.bodies import BirthFailed, Construction, PrologueOff
 from judge.evidence.lines.grammar import read

@@ -5,7 +5,7 @@ from typing import Any
 
 from judge.checks.binding import decide
 from judge.checks.games import Game, games
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.lines.downs import Down, ReviveRequest, ReviveReturned
 from judge.evidence.lines.grammar import read

@@ -4,7 +4,7 @@ from judge.checks.admission.retry import CONTINUE_RULES
 from judge.checks.binding import decide
 from judge.checks.encounter.census import CENSUS, Look, births_at_axel, moments_in, selected_body
 from judge.checks.games import HOST, Game, Visit, games
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude
 from judge.evidence.lines.bodies import BodyRestored, Born, PuppetMotion
 from judge.evidence.lines.grammar import between, read, stream

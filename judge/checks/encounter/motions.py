@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.checks.binding import decide
 from judge.checks.encounter.census import births_at_axel
 from judge.checks.games import Game, games
-from judge.checks.patience import missing, ran_its_course
+from judge.checks.overdue import missing, ran_its_course
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.spans import Span
 from judge.evidence.lines.bodies import PuppetMotion

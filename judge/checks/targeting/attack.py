@@ -4,7 +4,7 @@ from functools import cached_property
 
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
 from judge.checks.games import HOST, Game
-from judge.checks.patience import missing, ran_its_course
+from judge.checks.overdue import missing, ran_its_course
 from judge.checks.rules import Objections
 from judge.evidence.budgets import ASSIGNS, left_out
 from judge.evidence.lines.grammar import highest, latest, read

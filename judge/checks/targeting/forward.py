@@ -3,7 +3,7 @@
 from collections import Counter
 
 from judge.checks.binding import decide
-from judge.checks.patience import DELIVERY_SECONDS, missing, was_watched
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, Rulebook, conclude, warning
 from judge.checks.targeting.attack import (
     PRECONDITIONS,

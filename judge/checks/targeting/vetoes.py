@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.checks.games import Game
-from judge.checks.patience import ran_its_course
+from judge.checks.overdue import ran_its_course
 from judge.checks.rules import Objections
 from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack
 from judge.evidence.budgets import HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent

@@ -27,7 +27,7 @@ class ReviveReturned(NamedTuple):
     line: Line
     hp: int
     max_hp: int
-    fault: int
+    fault: int = 0  # only Roxas logs it
 
 
 @headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ")

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_type_hints
 from weakref import WeakKeyDictionary
 
 from judge.evidence.log import Line, Log, LogFile, Position, decode
@@ -17,7 +17,6 @@ from judge.finding import Concluded, inconclusive
 from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
 
-T = TypeVar("T")
 Words = Mapping[str, str]
 
 LONGEST_LINE = 1024
@@ -72,7 +71,7 @@ class _Grammar(NamedTuple):
 _GRAMMARS: dict[type, _Grammar] = {}
 
 
-def headed(head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], type[T]]:
+def headed[T](head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], type[T]]:
     """Declare the lines that hold `head`.
 
     `pattern` must match what follows the head; its named groups give the fields that have no key.
@@ -113,7 +112,7 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
         words |= {key: text for key, text in match.groupdict().items() if text is not None}
     try:
         return kind(line, *[read_field(words) for read_field in _field_readers(kind)])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
 
 
@@ -134,7 +133,7 @@ def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
             yield line, _record(kind, line, rest)
 
 
-def _unfinished(log: Log, kind: type[T]) -> Iterator[T]:
+def _unfinished[T](log: Log, kind: type[T]) -> Iterator[T]:
     """A last line with no newline counts only if more digits could not change its meaning."""
     if not log.end.tail or log.start > log.end.lines:
         return
@@ -161,7 +160,7 @@ class _Parsed:
 _PARSED: WeakKeyDictionary[LogFile, dict[type, _Parsed]] = WeakKeyDictionary()
 
 
-def read(log: Log, kind: type[T]) -> list[T]:
+def read[T](log: Log, kind: type[T]) -> list[T]:
     """Every line of a kind, in order. Concludes inconclusive if one does not parse."""
     parsed = _PARSED.setdefault(log.file, {}).setdefault(kind, _Parsed())
     if parsed.upto < log.end.lines:
@@ -179,7 +178,7 @@ def read(log: Log, kind: type[T]) -> list[T]:
     return [*parsed.records[first:last], *_unfinished(log, kind)]
 
 
-def stream(log: Log, kind: type[T]) -> Iterator[T]:
+def stream[T](log: Log, kind: type[T]) -> Iterator[T]:
     """As `read`, for a kind so frequent that only the lines asked for should be parsed."""
     for line, record in _records(log, kind):
         if record is None:
@@ -188,7 +187,7 @@ def stream(log: Log, kind: type[T]) -> Iterator[T]:
     yield from _unfinished(log, kind)
 
 
-def latest(log: Log, kind: type[T]) -> T | None:
+def latest[T](log: Log, kind: type[T]) -> T | None:
     """The last line of a kind, with none of the others parsed."""
     records = list(stream(log.after(log.last_number(_GRAMMARS[kind].head) - 1), kind))
     return records[-1] if records else None

@@ -62,7 +62,7 @@ def _read(path: Path) -> dict[str, Any] | None:
     try:
         holder = json.loads(path.read_bytes())
         return {**holder, "pid": int(holder["pid"])}
-    except (OSError, ValueError, KeyError, TypeError, OverflowError):
+    except OSError, ValueError, KeyError, TypeError, OverflowError:
         return None
 
 
@@ -75,5 +75,5 @@ def _still_holds(pid: int, path: Path) -> bool:
         return process.create_time() <= path.stat().st_mtime + CLOCK_SLACK_SECONDS
     except psutil.AccessDenied:
         return True
-    except (psutil.NoSuchProcess, FileNotFoundError):
+    except psutil.NoSuchProcess, FileNotFoundError:
         return False

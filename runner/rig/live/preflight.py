@@ -83,7 +83,7 @@ async def _listed_games(rig: LiveRig) -> dict[int, bool]:
     try:
         games = json.loads(reply.rpartition("\n")[2])["instances"]
         return {int(game["processId"]): game.get("owned") is True for game in games}
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise RigError(f"kh2ctl instances gave no list of games: {reply[-200:]!r}") from None
 
 
@@ -103,7 +103,7 @@ def _can_bind(port: int) -> bool:
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         try:
             probe.bind(("127.0.0.1", port))
-        except (OSError, OverflowError):
+        except OSError, OverflowError:
             return False
     return True
 

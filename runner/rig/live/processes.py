@@ -15,7 +15,7 @@ def find(pid: int) -> psutil.Process | None:
     """The running process with that pid."""
     try:
         process = psutil.Process(pid)
-    except (psutil.Error, ValueError, OverflowError):
+    except psutil.Error, ValueError, OverflowError:
         return None
     return process if is_alive(process) else None
 

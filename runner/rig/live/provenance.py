@@ -47,5 +47,5 @@ def _commit(checkout: Path) -> str | None:
             encoding="ascii",
             timeout=10,
         ).strip()
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return None

@@ -25,7 +25,9 @@ def test_the_more_varied_the_lines_the_less_is_ruled_out():
     absent = [clue_to(text) for text in (b"[log] step on", b"[log] quit", b"[hit] ")]
 
     def ruled_out(line):
-        summary, _ = outline_of("".join(map(line.format, range(9000), words)).encode())
+        summary, _ = outline_of(
+            "".join(map(line.format, range(9000), words, strict=False)).encode()
+        )
         return [not summary.may_hold(clue) for clue in absent]
 
     assert ruled_out("[log] step n={0}\n") == [True, True, True]

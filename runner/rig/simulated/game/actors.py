@@ -63,7 +63,7 @@ class Actor(ctypes.Structure):
     address: int
     model: Model
     status: Status
-    weapons: list["Actor"]
+    weapons: list[Actor]
 
     _fields_ = layout(
         motion=ActorAt.MOTION,
@@ -106,7 +106,7 @@ class Actor(ctypes.Structure):
         if self.motion != motion:
             self.motion, self.motion_time = motion, 0.0
 
-    def distance(self, other: "Actor | Stance") -> float:
+    def distance(self, other: Actor | Stance) -> float:
         return hypot(other.x - self.x, other.z - self.z)
 
     def step_toward(self, x: float, z: float, speed: float, keep: float = 0.0) -> bool:

@@ -20,7 +20,7 @@ REGULAR_BATTLE, FORCED_BATTLE = 1, 2
 
 
 class Encounter:
-    def __init__(self, game: "Game", waves: tuple[Wave, ...]) -> None:
+    def __init__(self, game: Game, waves: tuple[Wave, ...]) -> None:
         self.spawned: dict[int, Enemy] = {}  # by spawn index, the dead included
         self.living: list[Enemy] = []
         self.corpses: list[Enemy] = []

@@ -22,7 +22,7 @@ BOSS_CLEARANCE = 640
 
 
 class Enemy:
-    def __init__(self, game: "Game", species: Species, actor: Actor, spawn: int) -> None:
+    def __init__(self, game: Game, species: Species, actor: Actor, spawn: int) -> None:
         self.species, self.actor, self.spawn = species, actor, spawn
         self.net_id = 0
         self.died_at: int | None = None

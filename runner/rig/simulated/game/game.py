@@ -50,7 +50,7 @@ class Game:
     save: SaveBlock
     player: Player
 
-    def __init__(self, world: "World", pid: int, env: Mapping[str, str]) -> None:
+    def __init__(self, world: World, pid: int, env: Mapping[str, str]) -> None:
         machine = world.machine
         self.world, self.clock, self.pid = world, world.clock, pid
         self.thread_id = pid + 4

@@ -29,7 +29,7 @@ IDLE, WALK, RUN = Motion.IDLE.value, Motion.WALK.value, Motion.RUN.value
 
 
 class Player:
-    def __init__(self, game: "Game", actor: Actor) -> None:
+    def __init__(self, game: Game, actor: Actor) -> None:
         self.actor = actor
         self.is_down = False
         self._game = game

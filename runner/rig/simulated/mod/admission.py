@@ -21,7 +21,7 @@ ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
 class Admission(Part):
     tag = "combat-admission"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self.held: Lease | None = None
         self._latest: Lease | None = None

@@ -16,7 +16,7 @@ FRESH_TICKS = 30
 
 
 class Avatars(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self.puppets: dict[int, Actor] = {}  # by driver index
         self._shown_motions: dict[int, int] = {}

@@ -22,7 +22,7 @@ UNPINNED_HOLD_MS = 3000
 class Bodies(Part):
     tag = "prologue"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self.holds_input = False
         self._was_released = self._exit_armed = False

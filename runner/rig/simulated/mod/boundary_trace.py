@@ -20,7 +20,7 @@ def crosses_boundary(room: Room, destination: Location) -> bool:
 class BoundaryTrace(Part):
     tag = "axel-boundary"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._opened_ms: int | None = None
         self._is_open = False

@@ -43,7 +43,7 @@ class DroppedHit(NamedTuple):
 
 
 class Damage(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self.drop_filter: DropFilter | None = None
         self.dropped: deque[DroppedHit] = deque(maxlen=64)

@@ -35,7 +35,7 @@ class _Channel(ctypes.Structure):
 class Downed(Part):
     tag = "downed"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         game, switches = self.game, self.switches
         self.episode = 0  # nonzero while down

@@ -18,7 +18,7 @@ HASH_EVERY = 60  # frames
 class EnemySync(Part):
     tag = "enemysync"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._census = Census(0, ())  # the last one sent or received
         self._scaled: list[Enemy] = []

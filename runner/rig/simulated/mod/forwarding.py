@@ -21,7 +21,7 @@ BAD_DAMAGE, IN_TRANSITION, DEAD, INVULNERABLE, IN_EVENT, STALE = 1, 3, 4, 5, 6, 
 class Forwarding(Part):
     tag = "enemy-target"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._targeting, self._clock = mod.targeting, self.game.clock
         self._authority: Authority | None = None  # the last one sent or admitted

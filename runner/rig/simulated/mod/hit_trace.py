@@ -25,7 +25,7 @@ class Verdict(Enum):
 
 
 class HitTrace(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._seq = 0
 

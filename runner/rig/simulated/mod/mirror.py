@@ -38,7 +38,7 @@ def _spell_position(at: Stance | Actor) -> str:
 class Mirror(Part):
     tag = "enemy-mirror"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._counts: Counter[str] = Counter()
         self._tracks: dict[int, _Track] = {}

@@ -16,7 +16,7 @@ END = f"trap=mission_complete arg={TRAP_ARGUMENT}"
 class Mission(Part):
     tag = "mission-mirror"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._owed_epoch = 0
 

@@ -33,7 +33,7 @@ HOOKS = ("InputCollector hook installed", "EntityUpdate hook installed")
 
 
 class Mod:
-    def __init__(self, game: "Game", env: Mapping[str, str]) -> None:
+    def __init__(self, game: Game, env: Mapping[str, str]) -> None:
         self.game = game
         self.switches = Switches(env)
         self.session = Session()

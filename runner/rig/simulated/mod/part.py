@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 class Part:
     tag: str  # what `say` puts in brackets
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         self.mod, self.game, self.log = mod, mod.game, mod.game.log
         self.session, self.switches = mod.session, mod.switches
         self.fault = mod.game.world.fault

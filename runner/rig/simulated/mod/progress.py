@@ -21,7 +21,7 @@ def _describe_change(before: bytes, after: bytes) -> str:
 
 
 class ProgressSync(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._version = 0
         self.start_over()

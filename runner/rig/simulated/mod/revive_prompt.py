@@ -15,7 +15,7 @@ QUICK_HOLD_FRAMES, STANDARD_HOLD_FRAMES = 60, 300
 
 
 class RevivePrompt(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self.held_frames = 0
         self._interrupted = False

@@ -27,7 +27,7 @@ OTHER_COUNTERS = (
 class Targeting(Part):
     tag = "enemy-target"
 
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         switches = self.switches
         self.counts: Counter[str] = Counter()

@@ -13,7 +13,7 @@ FOLLOWER_LOADS_LONGER = 0.3  # seconds
 
 
 class Travel(Part):
-    def __init__(self, mod: "Mod") -> None:
+    def __init__(self, mod: Mod) -> None:
         super().__init__(mod)
         self._last_epoch = self._blocked_exits = 0
         self.start_over()

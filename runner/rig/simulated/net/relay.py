@@ -22,7 +22,7 @@ REVIVE_RANGE = 200
 
 class Relay(Program):
     def __init__(
-        self, world: "World", args: Sequence[str], env: Mapping[str, str], console: Sink
+        self, world: World, args: Sequence[str], env: Mapping[str, str], console: Sink
     ) -> None:
         super().__init__(console)
         self._world = world
@@ -45,7 +45,7 @@ class Relay(Program):
         else:
             self.fail("Failed to start session host.")
 
-    def admit(self, runtime: "Runtime") -> None:
+    def admit(self, runtime: Runtime) -> None:
         if self.exit_code is not None:
             return
         if reason := self._objection(runtime):
@@ -59,7 +59,7 @@ class Relay(Program):
         runtime.downlink.carry(lambda: runtime.welcome(self, seat))
         self._send_roster()
 
-    def notice_silence(self, runtime: "Runtime") -> None:
+    def notice_silence(self, runtime: Runtime) -> None:
         def drop() -> None:
             if runtime.slot in self._members and self._members[runtime.slot][1] is runtime:
                 del self._members[runtime.slot]
@@ -75,7 +75,7 @@ class Relay(Program):
                 if slot != sender.slot and slot in self._members:
                     self._members[slot][1].pass_down(sender, packet)
 
-    def _objection(self, runtime: "Runtime") -> str | None:
+    def _objection(self, runtime: Runtime) -> str | None:
         for name, version in self._versions.items():
             if runtime.versions[name] != version:
                 return f"{name} mismatch"

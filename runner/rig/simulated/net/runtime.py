@@ -26,7 +26,7 @@ START_SECONDS, VERIFY_SECONDS, SILENCE_SECONDS = 0.2, 0.4, 5
 
 class Runtime(Program):
     def __init__(
-        self, world: "World", args: Sequence[str], env: Mapping[str, str], console: Sink
+        self, world: World, args: Sequence[str], env: Mapping[str, str], console: Sink
     ) -> None:
         super().__init__(console)
         self.scales_enemies = env.get(PREFIX + "COOP_DIFFICULTY") == "normal"

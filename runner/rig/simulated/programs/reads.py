@@ -44,7 +44,7 @@ def _encode(kind: str, text: str) -> bytes:
         numbers = [parse_number(part, "--value") for part in text.split(",")]
         try:
             return struct.pack("<3f" if kind == "f32x3" else "<f", *numbers)
-        except (struct.error, OverflowError):
+        except struct.error, OverflowError:
             raise Refusal(f"Invalid {kind} for --value: {text}") from None
     size = {"u8": 1, "u16": 2}.get(kind, 4)  # the real tool writes four bytes for any other name
     return (parse_integer(text, "--value") % (1 << 8 * size)).to_bytes(size, "little")

@@ -36,7 +36,7 @@ class Canvas:
         self._luma = self.planes[:HEIGHT]
         self._u, self._v = self.planes[HEIGHT:].reshape(2, HEIGHT // 2, WIDTH // 2)
 
-    def copy(self) -> "Canvas":
+    def copy(self) -> Canvas:
         return Canvas(self.planes.copy())
 
     def box(self, left: int, top: int, right: int, bottom: int, color: Color) -> None:

@@ -44,7 +44,7 @@ EXAMPLES = {
     bodies.CloneBound: [(CLONE, OWN)],
     bodies.PuppetMotion: [(8600, CLONE, 151), (8700, CLONE, None)],
     downs.Down: [(0x1A2B3C4D00000001,)] * 2,
-    downs.ReviveReturned: [(5, 22, 0)],
+    downs.ReviveReturned: [(5, 22, 0), (6, 24, 0)],
     downs.ReviveRequest: [(True, 1, 0x1A2B3C4D00000001)],
     hits.Hit: [(8500, "B_EX110", OWN, 6, 0, 22), (4300, "M_EX990", OWN, 6, 0, 22)],
     hits.HpLoss: [(8500, 0, OWN, 0, -6, 16)],

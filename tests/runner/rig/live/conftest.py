@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from runner.rig.config import RigConfig
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
 
 # Not a virtual environment's python.exe, which is a launcher with a pid of its own.
@@ -52,8 +52,8 @@ def needs(tmp_path):
 
 @pytest.fixture
 def rig(config, needs):
-    with LiveBench(config) as bench:
-        rig = bench.rig_for(needs)
+    with LockedRig(config) as locked_rig:
+        rig = locked_rig.rig_for(needs)
         yield rig
         rig.close()
 

@@ -15,8 +15,8 @@ import pytest
 
 from runner.rig.interface import RigError
 from runner.rig.live import output, processes
-from runner.rig.live.bench import LiveBench
 from runner.rig.live.children import Children
+from runner.rig.live.locked_rig import LockedRig
 from runner.rig.live.rig import LiveRig
 from runner.rig.live.system import system
 from tests.needs import ROOT
@@ -55,7 +55,7 @@ def test_launch_returns_although_the_game_holds_stdout_and_close_ends_the_game(r
 
 def test_launch_is_given_the_configured_paths(config, needs):
     config = replace(config, dll=config.saves / "KHIIFM_WW.png", game_dir=config.checkout)
-    with LiveBench(config) as bench, closing(bench.rig_for(needs)) as rig:
+    with LockedRig(config) as locked_rig, closing(locked_rig.rig_for(needs)) as rig:
         expected = ["--dll", str(config.dll), "--game-dir", str(config.checkout)]
         assert kh2ctl(rig, "launch")["args"] == expected
         assert kh2ctl(rig, "echo")["args"] == []
@@ -111,7 +111,10 @@ def test_direct_reads(rig, config):
 
 
 def test_reads_through_kh2ctl_never_open_memory(config, needs):
-    with LiveBench(replace(config, reads="kh2ctl")) as bench, closing(bench.rig_for(needs)) as rig:
+    with (
+        LockedRig(replace(config, reads="kh2ctl")) as locked_rig,
+        closing(locked_rig.rig_for(needs)) as rig,
+    ):
         assert rig.open_memory(kh2ctl(rig, "launch")["processId"]) is None
 
 

@@ -13,7 +13,7 @@ from runner.rig.live.system import system
 from runner.rig.needs import Needs
 
 
-class LiveBench:
+class LockedRig:
     """Holds the lock and keeps the machine awake. Leaving it ends every process that we started."""
 
     def __init__(self, config: RigConfig) -> None:

@@ -7,7 +7,7 @@ from runner.control.waiting import pause
 from runner.play.stage import Stage, finding_for
 
 
-class Chore:
+class RepeatedTask:
     def __init__(self, stage: Stage, work: Callable[[], Awaitable[None]], seconds: float) -> None:
         self.error: str | None = None
         self.stopping = asyncio.Event()

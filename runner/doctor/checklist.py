@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from judge.report.terminal import say
 
 
-class Chart:
+class Checklist:
     def __init__(self) -> None:
         self.problems = 0
 

@@ -27,7 +27,7 @@ from scenarios.format.step import Step
 NewFolder = Callable[[], Path]
 
 
-class StationLost(Exception):
+class ExecutorLost(Exception):
     """It stopped answering. Whatever it was playing has no result."""
 
 
@@ -37,7 +37,7 @@ class Identity(NamedTuple):
     build: Mapping[str, Any]
 
 
-class Station(Protocol):
+class Executor(Protocol):
     """Calls block. Only `interrupt` may be called while another call is under way."""
 
     name: str
@@ -64,12 +64,12 @@ class Setup:
     fault: str | None = None
 
     @classmethod
-    def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> "Setup":
+    def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> Setup:
         clips = (config.clips if config else "game") if video else None
         protected = ProtectedPaths(config.protected if config else ())
         return cls(RunSettings(out.resolve(), checkout, clips, protected), config)
 
-    def with_settings(self, **changes: Any) -> "Setup":
+    def with_settings(self, **changes: Any) -> Setup:
         return replace(self, settings=replace(self.settings, **changes))
 
     def digest(self) -> str:
@@ -86,7 +86,7 @@ class Setup:
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-class LocalStation:
+class LocalExecutor:
     name = ""
 
     def __init__(self, setup: Setup, *, quiet: bool = False) -> None:
@@ -100,11 +100,11 @@ class LocalStation:
         if config is None:
             return Identity("simulated", self._setup.digest(), {})
         from runner.rig.live import provenance
-        from runner.rig.live.bench import LiveBench
+        from runner.rig.live.locked_rig import LockedRig
 
-        self._bench = self._held.enter_context(LiveBench(config))
-        if self._bench.left_by_dead_run:
-            say(f"ended what a killed run left behind: {self._bench.left_by_dead_run}")
+        self._locked_rig = self._held.enter_context(LockedRig(config))
+        if self._locked_rig.left_by_dead_run:
+            say(f"ended what a killed run left behind: {self._locked_rig.left_by_dead_run}")
         build = provenance.describe(config)
         self._first_files = build["files"]
         return Identity("live", self._setup.digest(), build)
@@ -138,7 +138,7 @@ class LocalStation:
             return SimulatedRig(setup.seed + job.number - 1, setup.fault)
         game_films = settings.clips == "game"
         needs = needs_of(job.case.file.scenario, settings.out, game_films=game_films)
-        return self._bench.rig_for(needs)
+        return self._locked_rig.rig_for(needs)
 
     def _say(self, text: str, style: str) -> None:
         if not self._quiet:

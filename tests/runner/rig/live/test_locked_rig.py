@@ -12,15 +12,15 @@ import pytest
 
 from runner.rig.interface import RigUnavailable
 from runner.rig.live import processes
-from runner.rig.live.bench import LiveBench
 from runner.rig.live.children import RECORD
+from runner.rig.live.locked_rig import LockedRig
 from tests.needs import ROOT
 from tests.runner.rig.live.conftest import eventually, game_pids
 
 
 def refusal(config, needs):
-    with pytest.raises(RigUnavailable) as refused, LiveBench(config) as bench:
-        bench.rig_for(needs)
+    with pytest.raises(RigUnavailable) as refused, LockedRig(config) as locked_rig:
+        locked_rig.rig_for(needs)
     return str(refused.value)
 
 
@@ -31,7 +31,7 @@ def lock(config):
 
 
 def test_the_lock_is_the_old_runners_and_is_released(config, lock, needs):
-    with LiveBench(config):
+    with LockedRig(config):
         holder = json.loads(lock.read_bytes())
         assert (holder.keys(), holder["pid"]) == ({"pid", "since", "cmd"}, os.getpid())
         assert "in use" in refusal(config, needs)
@@ -46,7 +46,7 @@ def test_a_live_holder_blocks_and_a_dead_one_does_not(config, lock, needs, bysta
     assert lock.read_text("utf-8") == held
     bystander.kill()
     eventually(lambda: not processes.find(bystander.pid))
-    with LiveBench(config):
+    with LockedRig(config):
         assert json.loads(lock.read_bytes())["pid"] == os.getpid()
 
 
@@ -54,7 +54,7 @@ def test_a_live_holder_blocks_and_a_dead_one_does_not(config, lock, needs, bysta
 def test_a_stale_lock_never_blocks(config, lock, bystander, text):
     lock.write_text(text.replace("REUSED", str(bystander.pid)), "utf-8")
     os.utime(lock, (time.time() - 3600,) * 2)
-    with LiveBench(config):
+    with LockedRig(config):
         assert json.loads(lock.read_bytes())["pid"] == os.getpid()
 
 
@@ -89,7 +89,7 @@ def test_a_busy_relay_port_is_refused_until_it_is_free(config, needs):
         port = user.getsockname()[1]
         needs = replace(needs, relay_ports=(port,))
         assert f"port {port} is in use" in refusal(config, needs)
-    with LiveBench(config) as bench, closing(bench.rig_for(needs)) as rig:
+    with LockedRig(config) as locked_rig, closing(locked_rig.rig_for(needs)) as rig:
         assert rig.kind == "live"
 
 
@@ -98,14 +98,14 @@ def test_disk_is_needed_only_for_the_games_own_clips(config, needs, monkeypatch)
     monkeypatch.setattr("shutil.disk_usage", lambda path: usage)
     pair = replace(needs, clip_seconds_at_once=60)
     assert "needs 11.3 GB and has 10.0 GB" in refusal(config, pair)
-    with LiveBench(replace(config, clips="screen")) as bench:
-        bench.rig_for(pair).close()
+    with LockedRig(replace(config, clips="screen")) as locked_rig:
+        locked_rig.rig_for(pair).close()
 
 
 DOOMED_RUNNER = """
 import asyncio, sys
 from pathlib import Path
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
 from tests.runner.rig.live.conftest import puppet_config
 
@@ -114,8 +114,8 @@ async def play(rig):
     await rig.run("kh2ctl", ["launch"], {})
     await rig.run("kh2ctl", ["launch", "--hang"], {})
 
-with LiveBench(puppet_config(Path(sys.argv[1]))) as bench:
-    asyncio.run(play(bench.rig_for(Needs(out=Path()))))
+with LockedRig(puppet_config(Path(sys.argv[1]))) as locked_rig:
+    asyncio.run(play(locked_rig.rig_for(Needs(out=Path()))))
 """
 
 
@@ -135,6 +135,6 @@ def test_nothing_of_a_killed_run_survives_the_next(config, bystander):
     with (config.state / RECORD).open("a", encoding="utf-8") as record:
         reused_pid = {"pid": bystander.pid, "created": time.time() - 3600}
         record.write(json.dumps(reused_pid) + '\n{"pid": 1')
-    with LiveBench(config):
+    with LockedRig(config):
         eventually(lambda: not any(map(processes.is_alive, children)))
     assert bystander.poll() is None

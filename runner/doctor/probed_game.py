@@ -15,7 +15,7 @@ class NotTried(Exception):
 
 
 @dataclass(frozen=True)
-class Patient:
+class ProbedGame:
     config: RigConfig
     stage: Stage
     game: Game

@@ -10,7 +10,7 @@ from judge.evidence.loading import load_run
 from judge.report.terminal import say
 from judge.report.writing import write_reports
 from judge.verdict import Verdict, judge_run
-from runner.doctor.chart import Chart
+from runner.doctor.checklist import Checklist
 from runner.doctor.probes import probe
 from runner.interruption import Interruption
 from runner.play.run import Attempt, play
@@ -18,7 +18,7 @@ from runner.play.stage import RunSettings
 from runner.recording.digests import ProtectedPaths
 from runner.recording.folder import write_json
 from runner.rig.interface import RigUnavailable
-from runner.rig.live.bench import LiveBench
+from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
 from scenarios.format.loading import ScenarioFile, load_scenario
 from scenarios.game.switches import DOWNED_FIXTURE, DOWNED_SPIKE
@@ -26,13 +26,13 @@ from scenarios.game.switches import DOWNED_FIXTURE, DOWNED_SPIKE
 BOOT = {"do": "boot", "initTimeoutMs": 60000, "env": {DOWNED_SPIKE: "1", DOWNED_FIXTURE: "1"}}
 
 
-def try_games(chart: Chart, bench: LiveBench) -> None:
-    config, stop = bench.config, Interruption()
+def try_games(checklist: Checklist, locked_rig: LockedRig) -> None:
+    config, stop = locked_rig.config, Interruption()
     out = config.checkout / "build/scenarios"
     settings = RunSettings(out, config.checkout, config.clips, ProtectedPaths(config.protected))
 
     def run(attempt: Attempt, *, overlapped: bool = False) -> Verdict:
-        with closing(bench.rig_for(Needs(out=out))) as rig:
+        with closing(locked_rig.rig_for(Needs(out=out))) as rig:
             rig.overlaps_boots = overlapped
             folder = play(attempt, rig, settings, lambda *_: None, stop)
         verdict = judge_run(load_run(folder))
@@ -43,18 +43,20 @@ def try_games(chart: Chart, bench: LiveBench) -> None:
         with stop.on_signals(), TemporaryDirectory() as scratch:
             say("booting one seat; leave the pads alone", "bold")
             one = _scenario(Path(scratch, "doctor.json"), [BOOT])
-            verdict = run(Attempt(one, afterwards=partial(probe, chart, config)))
-            chart.require("run", map(str, verdict.problems), "ended cleanly, with the saves intact")
+            verdict = run(Attempt(one, afterwards=partial(probe, checklist, config)))
+            checklist.require(
+                "run", map(str, verdict.problems), "ended cleanly, with the saves intact"
+            )
             if not verdict.ok or stop.reason:
                 return
             say("booting two seats at once", "bold")
             two = _scenario(Path(scratch, "doctor_overlapped.json"), [BOOT, BOOT])
             verdict = run(Attempt(two), overlapped=True)
     except (RigUnavailable, OSError) as error:
-        chart.require("run", [str(error)])
+        checklist.require("run", [str(error)])
         return
     binding = config.boots == "overlapped" or verdict.changed_files or stop.reason
-    (chart.require if binding else chart.advise)(
+    (checklist.require if binding else checklist.advise)(
         "overlapped boots",
         (f"{problem}. Use 'boots: sequential'" for problem in verdict.problems),
         "both seats loaded, so 'boots: overlapped' can be used",
