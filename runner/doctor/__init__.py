@@ -8,6 +8,7 @@ from runner.doctor.checks_without_a_game import check_files, check_kh2ctl
 from runner.rig.config import RigConfig
 from runner.rig.interface import UNAVAILABLE, RigUnavailable
 from runner.rig.live.locked_rig import LockedRig
+from runner.rig.live.system import system
 
 
 def doctor(config: RigConfig, boot: bool) -> int:
@@ -19,7 +20,7 @@ def doctor(config: RigConfig, boot: bool) -> int:
         try:
             locked_rig = held.enter_context(LockedRig(config))
         except RigUnavailable as error:
-            checklist.require("lock", [str(error)])
+            checklist.require("lock" if system.has_desktop() else "desktop", [str(error)])
         else:
             checklist.note("lock", "free")
             check_kh2ctl(checklist, locked_rig)

@@ -17,7 +17,7 @@ def start_module(at_exit, *args, cwd=None, **env):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        **system.tool_options(held=False),
+        **system.tool_options(),
     )
     at_exit.enter_context(process)
     at_exit.callback(process.kill)

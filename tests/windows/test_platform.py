@@ -1,10 +1,14 @@
 """What only Windows does. `.ci/windows` also runs the live rig's portable tests there."""
 
+import asyncio
 import ctypes
+import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from runner.rig.interface import RigUnavailable
 from runner.rig.live import processes
 from runner.rig.live.locked_rig import LockedRig
 from tests.runner.rig.live.conftest import eventually, puppet_config
@@ -39,3 +43,26 @@ def test_the_machine_is_kept_awake_only_during_the_suite(tmp_path):
         during = swap_execution_state(CONTINUOUS)
         swap_execution_state(during)
     assert (during, swap_execution_state(CONTINUOUS)) == (CONTINUOUS | 3, CONTINUOUS)
+
+
+def test_session_0_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("win32ts.ProcessIdToSessionId", lambda pid: 0)
+    with pytest.raises(RigUnavailable, match="session 0"), LockedRig(puppet_config(tmp_path)):
+        pass
+
+
+def test_tools_and_services_get_no_console_window(tmp_path, monkeypatch):
+    create, flags = subprocess._winapi.CreateProcess, []
+
+    def noting(*args):
+        flags.append(args[5])
+        return create(*args)
+
+    async def start_both(rig):
+        await rig.start("relay", ["serve"], {})
+        return await rig.run("kh2ctl", ["console"], {})
+
+    monkeypatch.setattr(subprocess._winapi, "CreateProcess", noting)
+    with LockedRig(puppet_config(tmp_path)) as locked, closing(locked.unchecked_rig()) as rig:
+        assert asyncio.run(start_both(rig)).strip() == "0"
+    assert [bool(each & subprocess.CREATE_NO_WINDOW) for each in flags] == [True, True]

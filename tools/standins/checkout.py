@@ -38,7 +38,7 @@ def standin_rig(
         stdout=subprocess.PIPE,
         cwd=checkout,
         env={**os.environ, "PYTHONPATH": str(PROJECT)},
-        **system.tool_options(held=False),
+        **system.tool_options(),
     ) as server:
         if not (server.stdout and server.stdout.readline()):
             raise RuntimeError("the stand-ins' world server did not start")

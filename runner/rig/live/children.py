@@ -12,6 +12,7 @@ import psutil
 
 from runner.rig.interface import RigUnavailable
 from runner.rig.live import processes
+from runner.rig.live.leftovers import remove_movie_copies
 from runner.rig.live.system import system
 
 RECORD = "twoseat-children.jsonl"
@@ -23,7 +24,9 @@ class Children:
 
     def __init__(self, state: Path) -> None:
         self._record = state / RECORD
-        self.left_by_dead_run = _end_dead_runs_children(self._record)
+        earlier = _read_rows(self._record)
+        self.left_by_dead_run = _end_dead_runs_children(earlier)
+        remove_movie_copies(state, (row["pid"] for row in earlier if row.get("game")))
         name = uuid.uuid4().hex
         self.family = system.Family(name)
         self._recorded: list[psutil.Process] = []
@@ -32,12 +35,12 @@ class Children:
     def environment(self, added: Mapping[str, str]) -> dict[str, str]:
         return {**os.environ, **added, **self.family.environment}
 
-    def record(self, process: psutil.Process) -> None:
+    def record(self, process: psutil.Process, *, is_game: bool = False) -> None:
         """Note a long-lived process that is provably ours."""
         self._recorded.append(process)
         # The family still holds it if the disk is full.
         with suppress(OSError, psutil.Error), self._record.open("a", encoding="utf-8") as file:
-            file.write(_row(process))
+            file.write(_row(process, game=is_game))
 
     def alive(self) -> list[psutil.Process]:
         return _alive(self.family, self._recorded)
@@ -52,7 +55,7 @@ class Children:
                 self._record.unlink(missing_ok=True)
 
 
-def _row(process: psutil.Process, **more: str) -> str:
+def _row(process: psutil.Process, **more: object) -> str:
     return json.dumps({"pid": process.pid, "created": process.create_time(), **more}) + "\n"
 
 
@@ -71,8 +74,7 @@ def _end(family: system.Family, recorded: list[psutil.Process]) -> list[int]:
     return sorted(ended)
 
 
-def _end_dead_runs_children(record: Path) -> list[int]:
-    rows = _read_rows(record)
+def _end_dead_runs_children(rows: list[dict[str, Any]]) -> list[int]:
     if not rows or "family" not in rows[0]:
         return []
     runner, *children = map(_same_process, rows)

@@ -21,6 +21,8 @@ class LockedRig:
 
     def __enter__(self) -> Self:
         checkout, state = self.config.checkout, self.config.state
+        for problem in preflight.missing_desktop():
+            raise RigUnavailable(problem)
         if not checkout.is_dir():
             raise RigUnavailable(f"{checkout} is not a folder. Correct 'checkout' in rig.yaml")
         with ExitStack() as held:

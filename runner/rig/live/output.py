@@ -7,10 +7,14 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from queue import Queue
+from subprocess import PIPE, STDOUT, Popen
+from typing import Any
 
 import pexpect
 import psutil
 from pexpect.popen_spawn import PopenSpawn
+from pexpect.spawnbase import SpawnBase
 
 from runner.rig.live import processes
 from runner.rig.live.system import system
@@ -52,11 +56,22 @@ class FollowedLog:
         return data
 
 
-class LiveConsole:
+class _WindowlessSpawn(PopenSpawn):  # type: ignore[type-arg]
+    """PopenSpawn with our own options for the child: its constructor takes no creation flags."""
+
     def __init__(self, command: Sequence[str], cwd: Path, env: Mapping[str, str]) -> None:
-        self._child: PopenSpawn[bytes] = PopenSpawn(
-            list(command), cwd=cwd, env=env, **system.CONSOLE_OPTIONS
-        )
+        SpawnBase.__init__(self)
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": STDOUT}
+        self.proc = Popen(command, bufsize=0, cwd=cwd, env=env, **pipes, **system.tool_options())
+        self.closed, self._buf, self._read_queue = False, b"", Queue[bytes | None]()
+        threading.Thread(target=self._read_incoming, daemon=True).start()  # type: ignore[attr-defined]
+
+
+class LiveConsole:
+    """A running relay or runtime."""
+
+    def __init__(self, command: Sequence[str], cwd: Path, env: Mapping[str, str]) -> None:
+        self._child = _WindowlessSpawn(command, cwd, env)
         self.pid = self._child.proc.pid
         self.process = processes.find(self.pid)
         self._unread = bytearray()

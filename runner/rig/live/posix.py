@@ -15,12 +15,14 @@ assert sys.platform != "win32"
 MAPPINGS = Path("/dev/shm")
 FAMILY_VARIABLE = "TWOSEAT_FAMILY"
 
-# A session of their own keeps the terminal's Ctrl-C from our children.
-CONSOLE_OPTIONS: dict[str, Any] = {"preexec_fn": os.setsid}
 
-
-def tool_options(*, held: bool) -> dict[str, Any]:
+def tool_options(*, held: bool = False) -> dict[str, Any]:
+    """How to start a child: in a session of its own, which the terminal's Ctrl-C does not reach."""
     return {"start_new_session": True}
+
+
+def has_desktop() -> bool:
+    return True
 
 
 class Family:

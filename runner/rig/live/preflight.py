@@ -13,6 +13,7 @@ from runner.rig.config import RigConfig
 from runner.rig.interface import RigError
 from runner.rig.live import processes
 from runner.rig.live.rig import LiveRig
+from runner.rig.live.system import system
 from runner.rig.needs import Needs
 from scenarios.game.title_menu import SCREEN_SIZE
 
@@ -31,6 +32,14 @@ def problems(rig: LiveRig, needs: Needs) -> list[str]:
         *busy_ports(needs.relay_ports),
         *too_little_disk(config, needs),
     ]
+
+
+def missing_desktop() -> Iterator[str]:
+    if not system.has_desktop():
+        yield (
+            "this process is in Windows session 0, which has no desktop, and the game dies there. "
+            "Start it from the signed-in user's desktop, not from a service or over SSH"
+        )
 
 
 def missing_programs(config: RigConfig, names: Iterable[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from runner.recording.digests import sha256_of
 from runner.rig.config import RigConfig
+from runner.rig.live.system import system
 
 SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".ps1", ".bat", ".cmd", ".js", ".exe")
 
@@ -40,12 +41,14 @@ def _commit(checkout: Path) -> str | None:
     if not (checkout / ".git").exists():
         return None
     try:
-        return subprocess.check_output(
+        commit: str = subprocess.check_output(
             ["git", "-C", checkout, "rev-parse", "HEAD"],
             stdin=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             encoding="ascii",
             timeout=10,
-        ).strip()
+            **system.tool_options(),
+        )
     except OSError, subprocess.SubprocessError:
         return None
+    return commit.strip()

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from tempfile import TemporaryFile
@@ -14,6 +13,7 @@ from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigError, Service, Tool
 from runner.rig.live import processes, provenance
 from runner.rig.live.children import Children
+from runner.rig.live.leftovers import remove_movie_copies, remove_staged_frames
 from runner.rig.live.memory import DirectMemory, NamedMapping
 from runner.rig.live.output import FollowedLog, LiveConsole, OutputWatch
 from runner.rig.live.system import system
@@ -33,6 +33,7 @@ class LiveRig(Rig):
         self.overlaps_boots = config.boots == "overlapped"
         self._children = children
         self._games: dict[int, psutil.Process] = {}
+        self._own_pids: list[int] = []  # also of games that died before their launch replied
         self._memories: dict[int, DirectMemory] = {}
         self._mappings: dict[str, NamedMapping] = {}
         self._watch = OutputWatch()
@@ -94,12 +95,16 @@ class LiveRig(Rig):
                 await child.wait()
 
     def _adopt_game(self, reply: str, launch_began: float | None) -> None:
-        pids = LAUNCHED_PID.findall(reply)
-        if pids and (game := processes.find(int(pids[-1]))):
-            self._games[game.pid] = game
+        if not (pids := LAUNCHED_PID.findall(reply)):
+            return
+        pid = int(pids[-1])
+        if game := processes.find(pid):
+            self._games[pid] = game
             # One that is older than the launch is not provably ours: only kh2ctl may end it.
-            if launch_began and (_creation_time(game.pid) or 0) >= launch_began:
-                self._children.record(game)
+            if not launch_began or (_creation_time(pid) or 0) < launch_began:
+                return
+            self._children.record(game, is_game=True)
+        self._own_pids.append(pid)
 
     async def start(
         self, service: Service, args: Sequence[str], env: Mapping[str, str]
@@ -168,14 +173,8 @@ class LiveRig(Rig):
         with self._opened:
             self._children.end_all()
             self._watch.close()
-            self._remove_staged_frames()
-
-    def _remove_staged_frames(self) -> None:
-        """A clip that fails or is cancelled leaves a folder with gigabytes of BMP files."""
-        for pid in self._games:
-            for staged in set(self.config.staged_clips.glob(f"{pid}_*")) - self._frames_to_keep:
-                if staged.is_dir():
-                    shutil.rmtree(staged, ignore_errors=True)
+            remove_staged_frames(self.config.staged_clips, self._own_pids, self._frames_to_keep)
+            remove_movie_copies(self.config.state, self._own_pids)
 
 
 def _creation_time(pid: int) -> float | None:

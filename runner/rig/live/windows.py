@@ -1,6 +1,7 @@
 """The live rig's Windows calls."""
 
 import ctypes
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ import win32con
 import win32event
 import win32job
 import win32process
+import win32ts
 
 assert sys.platform == "win32"
 
@@ -23,15 +25,20 @@ TH32CS_SNAPPROCESS = 2
 ES_CONTINUOUS = 0x80000000
 ES_SYSTEM_REQUIRED = 1
 ES_DISPLAY_REQUIRED = 2  # a game may stop drawing when the display sleeps
-
-# A process group of their own keeps the console's Ctrl-C from our children. pexpect asks for one.
-CONSOLE_OPTIONS: dict[str, Any] = {}
+SERVICES_SESSION = 0
 
 
-def tool_options(*, held: bool) -> dict[str, Any]:
-    """A held tool waits for `Family.admit`, so that it can start nothing outside the job."""
-    suspended = win32con.CREATE_SUSPENDED if held else 0
-    return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | suspended}
+def tool_options(*, held: bool = False) -> dict[str, Any]:
+    """How to start a child: out of reach of Ctrl-C, and with no console to cover a game.
+
+    A held child waits for `Family.admit`, so that it can start nothing outside the job.
+    """
+    flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    return {"creationflags": flags | (win32con.CREATE_SUSPENDED if held else 0)}
+
+
+def has_desktop() -> bool:
+    return bool(win32ts.ProcessIdToSessionId(os.getpid()) != SERVICES_SESSION)
 
 
 @contextmanager

@@ -15,6 +15,8 @@ if command == "instances":
     print(listed.read_text("utf-8") if listed.exists() else '{"ok":true,"instances":[]}')
 elif command == "echo":
     print(json.dumps({"args": args, "added": os.environ.get("ADDED"), "cwd": str(Path.cwd())}))
+elif command == "console":
+    print(ctypes.windll.kernel32.GetConsoleWindow(), flush=True)
 elif command == "launch":
     game = subprocess.Popen([sys.executable, __file__, "game"])  # inherits our stdout
     while not Path(f"ready_{game.pid}").exists():

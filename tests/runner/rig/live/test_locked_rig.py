@@ -14,6 +14,7 @@ from runner.rig.interface import RigUnavailable
 from runner.rig.live import processes
 from runner.rig.live.children import RECORD
 from runner.rig.live.locked_rig import LockedRig
+from runner.rig.live.system import system
 from tests.needs import ROOT
 from tests.runner.rig.live.conftest import eventually, game_pids
 
@@ -138,3 +139,11 @@ def test_nothing_of_a_killed_run_survives_the_next(config, bystander):
     with LockedRig(config):
         eventually(lambda: not any(map(processes.is_alive, children)))
     assert bystander.poll() is None
+
+
+def test_a_session_with_no_desktop_is_refused_before_anything_is_touched(
+    config, needs, monkeypatch
+):
+    monkeypatch.setattr(system, "has_desktop", lambda: False)
+    assert "Windows session 0" in refusal(config, needs)
+    assert not config.state.exists()
