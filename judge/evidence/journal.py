@@ -1,20 +1,41 @@
 """Fold the journal's records into Evidence. The runner feeds it the records as it writes them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import ClassVar
 
+from judge.evidence.journal_format import (
+    FORMAT_VERSION,
+    QUERY_START,
+    AidSwitched,
+    ClipFilmed,
+    ClipOrdered,
+    Closed,
+    Evaluated,
+    FilesHashed,
+    Header,
+    LogFollowed,
+    LogGrew,
+    Record,
+    Sampled,
+    SeatLaunched,
+    StepEnded,
+    StepProblem,
+    StepStarted,
+    ToolCalled,
+    TroubleMet,
+    Warned,
+    from_json,
+)
 from judge.evidence.log import Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import (
-    FORMAT_VERSION,
     JOURNAL,
     Aid,
     Call,
     ClipRecord,
     Digests,
-    Header,
     Instant,
     Remark,
     Sample,
@@ -22,13 +43,9 @@ from judge.evidence.records import (
     StepRecord,
     Trouble,
 )
-from judge.finding import Cause, Finding, Status
+from judge.finding import Finding
 from scenarios.expressions.errors import Read
 
-Record = Mapping[str, Any]
-# Read-only commands are most of the journal, and are there for people: no verdict rests on them.
-QUERY = "query"
-QUERY_START = f'{{"kind":"{QUERY}",'.encode()
 # What reading JSON of the wrong shape can raise.
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
@@ -37,29 +54,19 @@ class UnreadableRun(Exception):
     """There is nothing here to judge."""
 
 
-def finding_to_json(finding: Finding) -> dict[str, Any]:
-    return {"status": finding.status, "cause": finding.cause, "message": finding.message}
+def _finding(record: StepProblem | TroubleMet) -> Finding:
+    return Finding(record.status, record.message, record.cause)
 
 
-def _finding(data: Record) -> Finding:
-    cause = Cause(data["cause"]) if data["cause"] else None
-    return Finding(Status(data["status"]), str(data["message"]), cause)
-
-
-def _texts(mapping: Mapping[str, Any]) -> dict[str, str]:
-    return {key: str(value) for key, value in mapping.items()}
-
-
-def _number(value: Any) -> float:
-    if not -1e12 < float(value) < 1e12:
-        raise ValueError(value)
-    return float(value)
+def _step_of(record: Record) -> int:
+    if record.step is None:
+        raise ValueError("the record names no step")
+    return record.step
 
 
 class JournalReader:
     def __init__(self) -> None:
         self.header: Header | None = None
-        self.log_names: list[str] = []
         self._now = Instant(0.0, {})
         self._cut_short: str | None = "the journal ends before the run does"
         self._seats: list[SeatRecord] = []
@@ -72,119 +79,127 @@ class JournalReader:
         self._troubles: list[Trouble] = []
         self._clips: dict[str, ClipRecord] = {}
         self._digests: dict[str, Digests] = {}
+        self._others: list[Record] = []
 
     def read(self, lines: Iterable[bytes]) -> None:
-        """Take records for as long as they are whole and make sense."""
+        """Take records up to the first line that is cut or damaged."""
         for number, line in enumerate(lines, 1):
             try:
-                if line.strip() and not line.startswith(QUERY_START):
-                    self.add(json.loads(line))
+                self.add(line)
             except MALFORMED:
                 self._cut_short = f"{JOURNAL} is cut short or damaged at line {number}"
                 return
 
-    def add(self, record: Record) -> None:
-        kind, t = record["kind"], _number(record["t"])
-        if (self.header is None) != (kind == "run"):
+    def add(self, line: bytes) -> None:
+        if line.startswith(QUERY_START) or not line.strip():
+            return
+        data = json.loads(line)
+        if (self.header is None) != (data["kind"] == "run"):
             raise ValueError("the header comes first, and once")
-        step = None if record.get("step") is None else int(record["step"])
-        self._now = Instant(t, self._now.logs)
-        match kind:
-            case "mark":
-                self._mark(record["log"], Position(int(record["lines"]), int(record["tail"])))
-            case "call":
-                args, seat = tuple(map(str, record["args"])), record["seat"]
-                seconds, reply = _number(record["seconds"]), dict(record["reply"])
-                self._calls.append(Call(t, seconds, step, seat and int(seat), args, reply))
-            case "start" | "eval" | "end":
-                self._add_to_step(kind, int(record["step"]), record)
-            case "sample":
-                for what, value in record["changes"].items():
-                    self._samples.append(Sample(t, int(record["seat"]), what, value))
-            case "run":
-                self.header = self._header(record)
-            case "seat":
-                pid, log = int(record["pid"]), str(record["log"])
-                self._seats.append(SeatRecord(pid, log, _texts(record["env"]), t))
-            case "log":
-                self.log_names.append(str(record["log"]))
-                self._marks[record["log"]] = []
-            case "aid":
-                name, on = str(record["name"]), bool(record["on"])
-                self._aids.append(Aid(t, step, name, int(record["seat"]), on))
-            case "warning":
-                self._remarks.append(Remark(t, step, str(record["message"]), record["derails"]))
-            case "trouble":
-                bundle = tuple(map(str, record["bundle"]))
-                self._troubles.append(Trouble(t, step, _finding(record), record["endsRun"], bundle))
-            case "clip" | "filmed":
-                self._add_to_clip(kind, step, record)
-            case "digests":
-                files, earlier = _texts(record["files"]), self._digests.get(record["of"])
-                digests = Digests(earlier.before, files) if earlier else Digests(files)
-                self._digests[str(record["of"])] = digests
-            case "closed":
-                self._cut_short = None
-
-    def _header(self, record: Record) -> Header:
-        if record["version"] != FORMAT_VERSION:
+        if self.header is None and data["version"] != FORMAT_VERSION:
             raise UnreadableRun(
-                f"its journal has format {record['version']!r}, and this twoseat reads format "
+                f"its journal has format {data['version']!r}, and this twoseat reads format "
                 f"{FORMAT_VERSION}; upgrade twoseat"
             )
-        return Header(
-            scenario=str(record["scenario"]),
-            file=str(record["file"]),
-            attempt=int(record["attempt"]),
-            started=str(record["started"]),
-            rig="live" if record["rig"] == "live" else "simulated",
-            video=bool(record["video"]),
-            build=dict(record["build"]),
-            plan=record["plan"],
-            foreign_steps=tuple(map(str, record["foreignSteps"])),
-        )
+        if record := from_json(data):
+            self._now = Instant(record.t, self._now.logs)
+            self._FOLDS.get(type(record), JournalReader._keep)(self, record)
 
-    def _mark(self, log: str, position: Position) -> None:
-        if not 0 <= min(position) <= max(position) < 2**40:
-            raise ValueError(position)
-        self._marks[log].append((position.lines, self._now.t))
-        self._now = Instant(self._now.t, {**self._now.logs, log: position})
+    def _keep(self, record: Record) -> None:
+        self._others.append(record)
 
-    def _add_to_step(self, kind: str, index: int, record: Record) -> None:
-        if kind == "start":
-            if index < 0:
-                raise ValueError(index)
-            self._steps[index] = StepRecord(self._now)
-            return
-        step = self._steps[index]
-        if kind == "eval":
-            reads = {Read(*read): value for *read, value in record["reads"]}
-            self._steps[index] = replace(step, reads={**step.reads, record["field"]: reads})
-            return
+    def _open(self, record: Header) -> None:
+        self.header = record
+
+    def _close(self, _: Closed) -> None:
+        self._cut_short = None
+
+    def _add_seat(self, record: SeatLaunched) -> None:
+        self._seats.append(SeatRecord(record.pid, record.log, record.env, record.t))
+
+    def _add_log(self, record: LogFollowed) -> None:
+        self._marks[record.log] = []
+
+    def _add_mark(self, record: LogGrew) -> None:
+        self._marks[record.log].append((record.lines, record.t))
+        ends = {**self._now.logs, record.log: Position(record.lines, record.tail)}
+        self._now = Instant(record.t, ends)
+
+    def _start_step(self, record: StepStarted) -> None:
+        self._steps[_step_of(record)] = StepRecord(self._now)
+
+    def _add_reads(self, record: Evaluated) -> None:
+        step = self._steps[index := _step_of(record)]
+        reads = {Read(what, seat, detail): value for what, seat, detail, value in record.reads}
+        self._steps[index] = replace(step, reads={**step.reads, record.field: reads})
+
+    def _end_step(self, record: StepEnded) -> None:
+        index = _step_of(record)
         self._steps[index] = replace(
-            step,
+            self._steps[index],
             end=self._now,
-            skipped=bool(record.get("skipped")),
-            result=dict(record.get("result", {})),
-            stored=dict(record.get("stored", {})),
-            observed=record.get("observed"),
-            problem=_finding(record["problem"]) if "problem" in record else None,
+            skipped=bool(record.skipped),
+            result=record.result or {},
+            stored=record.stored,
+            observed=record.observed,
+            problem=_finding(record.problem) if record.problem else None,
         )
 
-    def _add_to_clip(self, kind: str, step: int | None, record: Record) -> None:
-        file, t = str(record["file"]), self._now.t
-        if kind == "clip":
-            seat, seconds, fps = int(record["seat"]), _number(record["seconds"]), int(record["fps"])
-            self._clips[file] = ClipRecord(file, seat, step, seconds, fps, ordered=t)
-        else:
-            start = None if record["start"] is None else _number(record["start"])
-            error = record["error"] and str(record["error"])
-            self._clips[file] = self._clips[file]._replace(start=start, finished=t, error=error)
+    def _add_call(self, call: ToolCalled) -> None:
+        self._calls.append(Call(call.t, call.seconds, call.step, call.seat, call.args, call.reply))
+
+    def _add_samples(self, record: Sampled) -> None:
+        for what, value in record.changes.items():
+            self._samples.append(Sample(record.t, record.seat, what, value))
+
+    def _add_aid(self, record: AidSwitched) -> None:
+        self._aids.append(Aid(record.t, record.step, record.name, record.seat, record.on))
+
+    def _add_warning(self, record: Warned) -> None:
+        self._remarks.append(Remark(record.t, record.step, record.message, record.derails))
+
+    def _add_trouble(self, record: TroubleMet) -> None:
+        trouble = Trouble(record.t, record.step, _finding(record), record.ends_run, record.bundle)
+        self._troubles.append(trouble)
+
+    def _order_clip(self, clip: ClipOrdered) -> None:
+        self._clips[clip.file] = ClipRecord(
+            clip.file, clip.seat, clip.step, clip.seconds, clip.fps, ordered=clip.t
+        )
+
+    def _finish_clip(self, clip: ClipFilmed) -> None:
+        self._clips[clip.file] = self._clips[clip.file]._replace(
+            start=clip.start, finished=clip.t, error=clip.error
+        )
+
+    def _add_digests(self, record: FilesHashed) -> None:
+        earlier, files = self._digests.get(record.of), record.files
+        self._digests[record.of] = Digests(earlier.before, files) if earlier else Digests(files)
+
+    # A kind that is not listed here is kept as it is, for `Evidence.recorded`.
+    _FOLDS: ClassVar[Mapping[type[Record], Callable[..., None]]] = {
+        Header: _open,
+        SeatLaunched: _add_seat,
+        LogFollowed: _add_log,
+        LogGrew: _add_mark,
+        StepStarted: _start_step,
+        Evaluated: _add_reads,
+        StepEnded: _end_step,
+        ToolCalled: _add_call,
+        Sampled: _add_samples,
+        AidSwitched: _add_aid,
+        Warned: _add_warning,
+        TroubleMet: _add_trouble,
+        ClipOrdered: _order_clip,
+        ClipFilmed: _finish_clip,
+        FilesHashed: _add_digests,
+        Closed: _close,
+    }
 
     def evidence(self) -> Evidence:
         """All that the journal gives. The caller adds the scenario, the logs and the files."""
         return Evidence(
-            header=self.header or Header(rig="unknown"),
+            header=self.header or Header(),
             seats=self._seats,
             marks=self._marks,
             steps=dict(self._steps),
@@ -195,6 +210,7 @@ class JournalReader:
             troubles=self._troubles,
             clips=dict(self._clips),
             digests=dict(self._digests),
+            other_records=self._others,
             now=self._now,
             cut_short=self._cut_short,
         )

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
 from judge.evidence.journal import JournalReader, UnreadableRun
+from judge.evidence.journal_format import Header
 from judge.evidence.log import LogFile
 from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
 from judge.evidence.older_report import aids_of, header_of, remarks_of, troubles_of
-from judge.evidence.records import JOURNAL, RELAY_LOG, Header, Instant, SeatRecord
+from judge.evidence.records import JOURNAL, RELAY_LOG, Instant, SeatRecord
 from scenarios.format.problems import InvalidScenario
 
 RUN_NAME = re.compile(r"(?P<started>\d{8}-\d{6})_(?P<scenario>.+)_\d+")
@@ -47,7 +48,7 @@ def load_run(path: Path) -> Evidence:
     except OSError as error:
         raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
     if RUN_NAME.fullmatch(path.name):
-        return Evidence(Header(rig="unknown"), cut_short="the run ended before it wrote a record")
+        return Evidence(Header(), cut_short="the run ended before it wrote a record")
     raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
 
 
@@ -68,7 +69,8 @@ def _from_journal(files: Files) -> Evidence:
     reader = JournalReader()
     with files.open(JOURNAL) as journal:
         reader.read(journal)
-    evidence = replace(reader.evidence(), files=files, logs=_logs(files, reader.log_names))
+    evidence = reader.evidence()
+    evidence = replace(evidence, files=files, logs=_logs(files, evidence.marks))
     if reader.header is None:
         return evidence
     from scenarios.format.loading import parse_scenario  # bare logs start sooner without it
@@ -99,7 +101,7 @@ def _from_report(files: Files) -> Evidence:
 
 def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:
     now = Instant(0.0, {name: log.end() for name, log in logs.items()})
-    return Evidence(Header(rig="unknown"), seats=seats, logs=logs, now=now)
+    return Evidence(Header(), seats=seats, logs=logs, now=now)
 
 
 def load_logs(game_logs: Sequence[Path], relay_log: Path | None = None) -> Evidence:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO, Protocol, Self
 
+from judge.evidence.journal_format import Header, Record
 from judge.evidence.log import MAX_LINE_BYTES, Line, Log, LogFile, Position
 from judge.evidence.records import (
     Aid,
     Call,
     ClipRecord,
     Digests,
-    Header,
     Instant,
     Remark,
     Sample,
@@ -58,6 +58,7 @@ class Evidence:
     troubles: Sequence[Trouble] = ()
     clips: Mapping[str, ClipRecord] = field(default_factory=dict)
     digests: Mapping[str, Digests] = field(default_factory=dict)
+    other_records: Sequence[Record] = ()  # those that none of the above is made from
     files: Files | None = None
     now: Instant = field(default_factory=lambda: Instant(0.0, {}))
     # Why the record stops before the run's end, if it does.
@@ -75,7 +76,12 @@ class Evidence:
             samples=[sample for sample in self.samples if sample.t <= now.t],
             aids=[aid for aid in self.aids if aid.t <= now.t],
             clips={name: clip for name, clip in self.clips.items() if (clip.step or 0) <= step},
+            other_records=[record for record in self.other_records if record.t <= now.t],
         )
+
+    def recorded[Kind: Record](self, kind: type[Kind]) -> list[Kind]:
+        """The records of a kind that has no field of its own here, in order."""
+        return [record for record in self.other_records if isinstance(record, kind)]
 
     def log(self, name: str, end: Position | None = None) -> Log:
         """A log so far. Concludes inconclusive if it is missing, empty or has lost lines."""

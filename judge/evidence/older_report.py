@@ -6,7 +6,8 @@ That runner passes a step whose bot or clip errored, and leaves the error in the
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from judge.evidence.records import Aid, Header, Remark, Trouble
+from judge.evidence.journal_format import Header
+from judge.evidence.records import Aid, Remark, Trouble
 from judge.finding import Cause, cause_named_in, inconclusive
 from scenarios.format.steps.piloting import STUCK_EXIT
 

@@ -1,4 +1,4 @@
-"""What the journal says, as values."""
+"""What the journal's records add up to: seats, steps, clips and the like."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,7 +9,6 @@ from judge.finding import Finding
 from scenarios.expressions.errors import Read
 
 JOURNAL = "journal.jsonl"
-FORMAT_VERSION = 1
 RELAY_LOG = "relay.log"
 THORN_FLOOR = "thornFloor"  # a sample of where a piloted seat was, under the floor
 
@@ -21,19 +20,6 @@ class Instant(NamedTuple):
 
     t: float
     logs: Mapping[str, Position]
-
-
-@dataclass(frozen=True)
-class Header:
-    scenario: str = ""
-    file: str = ""
-    attempt: int = 1
-    started: str = ""
-    rig: str = "live"
-    video: bool = True
-    build: Mapping[str, Any] = field(default_factory=dict)
-    plan: Any = None
-    foreign_steps: tuple[str, ...] = ()
 
 
 class SeatRecord(NamedTuple):

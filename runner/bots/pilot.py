@@ -6,6 +6,7 @@ import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from judge.evidence.journal_format import Sampled
 from judge.evidence.records import THORN_FLOOR
 from judge.finding import failed
 from runner.bots.rescue import Rescuer
@@ -99,7 +100,7 @@ class RoutePilot:
     def _report_fall(self, spot: Sequence[float]) -> None:
         if not self._has_fallen:
             self._has_fallen = True
-            self.stage.journal.write("sample", seat=self.game.seat, changes={THORN_FLOOR: spot})
+            self.stage.journal.write(Sampled(self.game.seat, {THORN_FLOOR: spot}))
             fell = f"the {self.game.name} fell through the floor of Twilight Thorn's room"
             self.stage.trouble(failed(f"{fell}, to y = {spot[1]:.0f}"))
 

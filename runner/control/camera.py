@@ -10,6 +10,7 @@ from typing import Any, Literal
 from clips.container import index_problem
 from clips.errors import ClipError
 from clips.timing import read_capture_times, write_timing
+from judge.evidence.journal_format import ClipFilmed, ClipOrdered
 from runner.control.game import Game
 from runner.control.tools import Reply
 from runner.recording.folder import RunFolder
@@ -56,7 +57,7 @@ class Camera:
     ) -> asyncio.Task[Receipt]:
         """A clip that fails says so in its receipt, and keeps the run from passing."""
         name = self._folder.name_of(path)
-        self._journal.write("clip", file=name, seat=game.seat, seconds=seconds, fps=fps)
+        self._journal.write(ClipOrdered(name, game.seat, seconds, fps))
         self._clips.append(asyncio.create_task(self._film(game, path, seconds, fps)))
         if background:
             self._background.append(self._clips[-1])
@@ -90,7 +91,7 @@ class Camera:
                 write_timing(path, start, game.name)
         except (RigError, ClipError, OSError) as problem:
             error = str(problem)
-        self._journal.write("filmed", file=self._folder.name_of(path), start=start, error=error)
+        self._journal.write(ClipFilmed(self._folder.name_of(path), start, error))
         return receipt | {"path": str(path), "ok": error is None, "error": error}
 
     async def _from_game(

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from judge.evidence.journal import QUERY
+from judge.evidence.journal_format import ToolCalled, ToolQueried
 from runner.recording.journal import Journal
 from runner.rig.interface import Rig, RigError, Tool
 
@@ -73,9 +73,9 @@ class Tools:
             reply["error"] = str(error) or f"{command} did not answer within {seconds:g} s"
             raise RigError(reply["error"]) from None
         finally:
-            kind = QUERY if words[0] in QUERIES else "call"
+            kind = ToolQueried if words[0] in QUERIES else ToolCalled
             took = round(self._journal.now() - started, 4)
-            self._journal.write(kind, tool=tool, seat=seat, args=words, seconds=took, reply=reply)
+            self._journal.write(kind(tool, seat, tuple(words), took, reply))
         if reply.get("ok") is not True:
             raise Refused(command, reply)
         return reply

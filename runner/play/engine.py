@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
+from copy import replace
 from itertools import takewhile
-from typing import Any
 
-from judge.evidence.journal import finding_to_json
+from judge.evidence.journal_format import StepEnded, StepProblem, StepStarted
 from judge.finding import Cause, inconclusive
 from judge.replay import StepVerdict
 from runner.control.waiting import together
@@ -61,28 +61,28 @@ class Engine:
         stage, step = self._stage, self._steps[number]
         token = current_step.set(number)
         stage.logs.catch_up()
-        stage.journal.write("start", do=step.do)
+        stage.journal.write(StepStarted(step.do))
         self._progress(stage.now(), number, step)
-        end: dict[str, Any] = {}
+        end = StepEnded()
         try:
             if step.skip_if is not None and await evaluate(stage, step.skip_if, "skipIf"):
-                end["skipped"] = True
+                end = StepEnded(skipped=True)
             else:
-                end["result"] = await perform(step, stage) or {}
+                end = StepEnded(result=await perform(step, stage) or {})
         except asyncio.CancelledError:
             stopped = stage.end_reason or inconclusive("the step was stopped", Cause.HARNESS)
-            end["problem"] = finding_to_json(stopped)
+            end = StepEnded(problem=StepProblem.of(stopped))
             raise
         except Exception as error:
             # A command fails when its game has died, and then the death is the news.
             self._watchdog.look_for_deaths()
             wrong = inconclusive(f"error in an expression: {error}", Cause.HARNESS)
             finding = wrong if isinstance(error, ExpressionError) else finding_for(error)
-            end["problem"] = finding_to_json(stage.end_reason or finding)
+            end = StepEnded(problem=StepProblem.of(stage.end_reason or finding))
         finally:
             stage.logs.catch_up()
             outcome = stage.outcome
-            stage.journal.write("end", **end, stored=outcome.stored, observed=outcome.observed)
+            stage.journal.write(replace(end, stored=outcome.stored, observed=outcome.observed))
             current_step.reset(token)
 
     async def _judge(self, number: int) -> StepVerdict:

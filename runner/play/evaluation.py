@@ -5,6 +5,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+from judge.evidence.journal_format import Evaluated
 from judge.finding import Cause, Concluded
 from judge.functions import Sources
 from judge.functions.sources import LOG_END
@@ -60,8 +61,8 @@ async def evaluate(
             reads |= await make_reads(stage, wanted)
     finally:
         if field is not None:
-            rows = [[*read, value] for read, value in reads.items()]
-            stage.journal.write("eval", field=field, reads=rows)
+            rows = [(*read, value) for read, value in reads.items()]
+            stage.journal.write(Evaluated(field, rows))
 
 
 def _is_ready(read: Read, loaded_seats: list[int]) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
+from judge.evidence.journal_format import SceneKept
 from runner.control.game import Game
 from runner.control.scenes import read_scene
 from runner.control.waiting import together
@@ -23,7 +24,7 @@ async def keep_failure_scene(
         path = stage.folder.claim("failure_scene", ".json")
         write_json(path, {"step": step, "seats": seats})
         screens = [seat["screen"] for seat in seats if "screen" in seat]
-        stage.journal.write("scene", step=step, file=path.name, screens=screens)
+        stage.journal.write_for_step(step, SceneKept(path.name, screens))
 
 
 async def _look(stage: Stage, game: Game, play_goes_on: bool) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from judge.evidence.records import FORMAT_VERSION, JOURNAL
+from judge.evidence.journal_format import Closed, Header
+from judge.evidence.records import JOURNAL
 from judge.finding import Cause, Concluded, Status, inconclusive
 from runner.control.waiting import together
 from runner.interruption import Interruption
@@ -75,9 +76,7 @@ def start_journal(
     source = attempt.source or file.path.read_bytes()
     (folder / f"{SCENARIO_COPY}{file.path.suffix.lower()}").write_bytes(source)
     journal = Journal((folder / JOURNAL).open("wb"), clock)
-    journal.write(
-        "run",
-        version=FORMAT_VERSION,
+    header = Header(
         scenario=file.scenario.name,
         file=str(file.path),
         attempt=attempt.number,
@@ -85,9 +84,10 @@ def start_journal(
         rig=rig,
         video=settings.clips is not None,
         build={**build, "scenarioSha256": hashlib.sha256(source).hexdigest()},
-        foreignSteps=settings.foreign_steps,
+        foreign_steps=settings.foreign_steps,
         plan=file.document,
     )
+    journal.write(header)
     return journal
 
 
@@ -171,7 +171,7 @@ class _Run:
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
         await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
-        stage.journal.write("closed")
+        stage.journal.write(Closed())
 
 
 async def _cancel(tasks: Sequence[asyncio.Task[Any]]) -> None:

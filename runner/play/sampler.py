@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+from judge.evidence.journal_format import Sampled
 from runner.control.game import Game
 from runner.play.stage import Stage
 from runner.rig.interface import RigError
@@ -27,7 +28,7 @@ async def keep_sampling(stage: Stage) -> None:
                     if game.seat not in seats:
                         seats[game.seat] = _Seat(game)
                     if changes := await seats[game.seat].changes(stage.now()):
-                        stage.journal.write("sample", seat=game.seat, changes=changes)
+                        stage.journal.write(Sampled(game.seat, changes))
 
 
 class _Seat:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.evidence.files import FolderFiles
-from judge.evidence.journal import finding_to_json
+from judge.evidence.journal_format import FilesHashed, TroubleMet
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from judge.replay import Replay
@@ -19,7 +19,7 @@ from runner.control.network import Network
 from runner.control.tools import Tools
 from runner.recording.digests import ProtectedPaths, hash_saves
 from runner.recording.folder import RunFolder
-from runner.recording.journal import Journal, current_step
+from runner.recording.journal import Journal
 from runner.recording.logs import Logs
 from runner.rig.interface import Rig, RigError
 from scenarios.format.loading import ScenarioFile
@@ -144,8 +144,9 @@ class Stage:
     def trouble(
         self, finding: Finding, *, ends_run: bool = False, bundle: Sequence[str] = ()
     ) -> None:
-        fields = {"step": current_step.get(), "endsRun": ends_run, "bundle": bundle}
-        self.journal.write("trouble", **finding_to_json(finding), **fields)
+        self.journal.write(
+            TroubleMet(finding.status, finding.cause, finding.message, ends_run, tuple(bundle))
+        )
         if ends_run and not self.ended.is_set():
             self.end_reason = finding
             self.ended.set()
@@ -157,9 +158,9 @@ class Stage:
 
     async def hash_protected_files(self, *, first: bool = False, thorough: bool = False) -> None:
         saves = await asyncio.to_thread(hash_saves, self.rig.saves)
-        self.journal.write("digests", of="saves", files=saves)
+        self.journal.write(FilesHashed("saves", saves))
         if (paths := self.settings.protected).roots:
             files = await asyncio.to_thread(
                 paths.baseline if first else lambda: paths.hash(thorough=thorough)
             )
-            self.journal.write("digests", of="protected", files=files)
+            self.journal.write(FilesHashed("protected", files))

@@ -1,17 +1,16 @@
 """Append records to the journal, and keep the Evidence that they add up to."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from typing import Any, BinaryIO
+from copy import replace
+from typing import BinaryIO
 
-from judge.evidence.journal import QUERY, JournalReader
+from judge.evidence.journal import JournalReader
+from judge.evidence.journal_format import Record, Warned, to_line
 
 # A background task keeps the number of the step that started it.
 current_step: ContextVar[int | None] = ContextVar("current_step", default=None)
-
-_encode = json.JSONEncoder(separators=(",", ":"), default=repr).encode
 
 
 class Journal:
@@ -24,11 +23,14 @@ class Journal:
         """Seconds on the run's clock."""
         return round(self._clock() - self._zero, 4)
 
-    def write(self, kind: str, /, **fields: Any) -> None:
-        line = _encode({"kind": kind, "t": self.now(), "step": current_step.get(), **fields})
-        if kind != QUERY:
-            self.reader.add(json.loads(line))
-        self.append(self._file, line.encode() + b"\n")
+    def write(self, record: Record) -> None:
+        """Write it as part of the current step."""
+        self.write_for_step(current_step.get(), record)
+
+    def write_for_step(self, step: int | None, record: Record) -> None:
+        line = to_line(replace(record, t=self.now(), step=step))
+        self.reader.add(line)
+        self.append(self._file, line)
 
     def append(self, file: BinaryIO, data: bytes) -> None:
         """A full disk must not stop the clean-up, so it is noted and nothing more is written.
@@ -43,7 +45,7 @@ class Journal:
                 self.write_error = error
 
     def warn(self, message: str, *, derails: bool = False) -> None:
-        self.write("warning", message=message, derails=derails)
+        self.write(Warned(message, derails))
 
     def close(self) -> None:
         with suppress(OSError):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from judge.evidence.files import log_on_disk
+from judge.evidence.journal_format import LogFollowed, LogGrew
 from judge.evidence.log import Log, LogFile, Position
 from runner.control.waiting import pause
 from runner.recording.journal import Journal
@@ -38,7 +39,7 @@ class Logs:
     def follow(self, source: Stream, copy: Path) -> None:
         self._followed[copy.name] = _Followed(source, copy.open("wb"))
         self.files[copy.name] = log_on_disk(copy, copy.name)
-        self._journal.write("log", log=copy.name)
+        self._journal.write(LogFollowed(copy.name))
         self.catch_up()
 
     def catch_up(self, *, is_last: bool = False) -> None:
@@ -53,7 +54,7 @@ class Logs:
             is_held = not is_last and self._journal.now() < log.held_until
             if (end := Position(log.copied.lines) if is_held else log.copied) > log.marked:
                 log.marked = end
-                self._journal.write("mark", step=None, log=name, **end._asdict())
+                self._journal.write_for_step(None, LogGrew(name, end.lines, end.tail))
                 self._growth.set()
                 self._growth = asyncio.Event()
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from judge.evidence.journal_format import AidSwitched
 from judge.finding import Cause
 from runner.bots.repeated_task import RepeatedTask
 from runner.control.game import Game
@@ -23,7 +24,7 @@ ASSIST_SECONDS = 0.25
 
 
 def start_protecting(stage: Stage, game: Game) -> None:
-    stage.journal.write("aid", name=Protect.called, seat=game.seat, on=True)
+    stage.journal.write(AidSwitched(Protect.called, game.seat, on=True))
     task = RepeatedTask(stage, lambda: _keep_unhittable(stage, game), PROTECT_SECONDS)
     stage.running[Protect.called, game.seat] = task
 
@@ -62,7 +63,7 @@ async def _protect(step: Protect, stage: Stage) -> Result:
         raise setup_failure(f"collect the {game.name}'s pilot with pilot_wait first")
     if task := stage.running.pop((Protect.called, game.seat), None):
         await task.stop()
-        stage.journal.write("aid", name=Protect.called, seat=game.seat, on=False)
+        stage.journal.write(AidSwitched(Protect.called, game.seat, on=False))
     if step.on:
         await _keep_unhittable(stage, game)
         start_protecting(stage, game)
@@ -123,7 +124,7 @@ async def _hp_assist(step: HpAssist, stage: Stage) -> Result:
         assistant = stage.running.pop(key)
         await assistant.task.stop()
     for game in assistant.games:
-        stage.journal.write("aid", name=HpAssist.called, seat=game.seat, on=step.on)
+        stage.journal.write(AidSwitched(HpAssist.called, game.seat, step.on))
     if step.on:
         await asyncio.sleep(0)  # the first refill is under way before the next step starts
         return None

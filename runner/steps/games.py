@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from judge.evidence.journal_format import SeatLaunched
 from judge.evidence.loading import game_log_name
 from runner.bots.title_menu import TitleMenu
 from runner.control.game import Game
@@ -62,7 +63,7 @@ def _seat(stage: Stage, pid: int, log_path: str | None, env: dict[str, str]) -> 
     log_path = log_path or str(stage.settings.checkout / RIG_STATE / "logs" / name)
     copy = stage.folder.claim(name.removesuffix(".log"), ".log")
     game = Game(len(stage.games), pid, log_path, copy.name, stage.rig, stage.tools, stage.logs)
-    stage.journal.write("seat", seat=game.seat, pid=pid, log=copy.name, env=switches_in(env))
+    stage.journal.write(SeatLaunched(pid, copy.name, switches_in(env), game.seat))
     stage.logs.follow(stage.rig.open_log(log_path), copy)
     stage.games.append(game)
     return game

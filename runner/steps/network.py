@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from judge.evidence.journal_format import ServiceStarted
 from judge.evidence.records import RELAY_LOG
 from runner.control.network import Service
 from runner.control.waiting import pause
@@ -32,7 +33,7 @@ async def _start(
     except interface.RigError as error:
         raise setup_failure(str(error)) from None
     service = stage.network.services[name] = Service(name, log.name, console)
-    stage.journal.write("service", name=name, pid=console.pid, args=words, log=log.name)
+    stage.journal.write(ServiceStarted(name, console.pid, words, log.name))
     stage.logs.follow(console, log)
     return service
 

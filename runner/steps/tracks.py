@@ -2,6 +2,7 @@
 
 import csv
 
+from judge.evidence.journal_format import Sampled
 from judge.functions.tracks import fixes_of, track_name
 from runner.bots.repeated_task import RepeatedTask
 from runner.bots.view import look
@@ -32,7 +33,7 @@ async def _note_bodies(stage: Stage, game: Game, track: str) -> None:
         "head": view.actors[0]["address"] if view.actors else None,
         "bodies": bodies,
     }
-    stage.journal.write("sample", seat=game.seat, changes={track: fix})
+    stage.journal.write(Sampled(game.seat, {track: fix}))
 
 
 @perform.register

@@ -3,10 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
-from judge.evidence.journal import finding_to_json
+from judge.evidence.journal_format import Header, TroubleMet
 from judge.evidence.loading import load_run
 from judge.evidence.model import Evidence
-from judge.evidence.records import JOURNAL, Header
+from judge.evidence.records import JOURNAL
 from judge.finding import Cause, Status, inconclusive
 from judge.report.terminal import say
 from judge.report.writing import write_reports
@@ -47,5 +47,4 @@ def record_loss(job: Job, folder: Path, rig: Identity, settings: RunSettings, wh
     clock = iter((0.0, judge_folder(folder, job).evidence.now.t))
     with closing(Journal(path.open("ab"), clock.__next__)) as journal:
         journal.reader.header = Header()
-        finding = finding_to_json(inconclusive(why, Cause.HARNESS))
-        journal.write("trouble", **finding, endsRun=True, bundle=[])
+        journal.write(TroubleMet(Status.INCONCLUSIVE, Cause.HARNESS, why, ends_run=True))

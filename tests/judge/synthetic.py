@@ -4,6 +4,7 @@ import io
 from contextlib import contextmanager
 from dataclasses import replace
 
+from judge.evidence.journal_format import Header
 from judge.evidence.loading import from_logs
 from judge.evidence.log import LogFile, Position
 from judge.evidence.model import Evidence
@@ -11,7 +12,6 @@ from judge.evidence.records import (
     RELAY_LOG,
     Aid,
     Call,
-    Header,
     Instant,
     Sample,
     SeatRecord,

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from judge.evidence.records import ClipRecord, Digests, Header
+from judge.evidence.journal_format import Header
+from judge.evidence.records import ClipRecord, Digests
 from scenarios.format.checks import Clips, ProtectedFiles
 from tests.clips.footage import counting, film, flat
 from tests.judge.checks.outcomes import judged, outcome

@@ -1,6 +1,6 @@
 """What the reports say."""
 
-from dataclasses import replace
+from copy import replace
 
 import pytest
 
