@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import Any
 from unittest.mock import patch
 
-from runner.rig.simulated.log import Log
+from runner.rig.simulated.log import LogWriter
 from runner.suite.single import simulate
 from scenarios.format.loading import BUNDLED, load_scenario
 from scenarios.game import log_marks
@@ -90,14 +90,16 @@ def simulated_run(scenario: Path, out: Path, seed: int, megabytes: float = 0) ->
     folder, _ = simulate(file, out, seed=seed, video=False, reports=False)
     if not megabytes:
         return folder
-    paddings: dict[Log, _Padding] = defaultdict(lambda: _Padding(game_logs(folder)[0], megabytes))
-    write = Log.__call__
+    paddings: dict[LogWriter, _Padding] = defaultdict(
+        lambda: _Padding(game_logs(folder)[0], megabytes)
+    )
+    write = LogWriter.__call__
 
-    def write_padded(log: Log, line: str) -> None:
+    def write_padded(log: LogWriter, line: str) -> None:
         for each in (line, *paddings[log].after(f"{line}\r\n".encode()).decode().splitlines()):
             write(log, each)
 
-    with patch.object(Log, "__call__", write_padded):
+    with patch.object(LogWriter, "__call__", write_padded):
         return simulate(file, out, seed=seed, video=False)[0]
 
 

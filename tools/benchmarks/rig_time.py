@@ -18,7 +18,7 @@ from runner.own_steps import forget_own_steps, load_own_steps
 from runner.play.run import Attempt, play
 from runner.play.stage import RunSettings
 from runner.rig.interface import Tool
-from runner.rig.simulated.programs import call, pictures
+from runner.rig.simulated.programs import pictures, tool_run
 from runner.rig.simulated.rig import SimulatedRig
 from scenarios.format.loading import load_scenario
 from tools.benchmarks.inputs import OWN_STEPS, Json, sample_steps, write_scenario
@@ -33,7 +33,7 @@ SCREEN_CLIP_SECONDS = 0.5  # the most that the recording benchmark lets a record
 
 class Timings(NamedTuple):
     overlaps_boots: bool = False
-    call_seconds: float = call.START_SECONDS
+    call_seconds: float = tool_run.START_SECONDS
     after_clip_seconds: float | None = None  # in place of kh2ctl's measuring and encoding
 
 
@@ -57,7 +57,7 @@ def simulate(steps: Sequence[Json], timings: Timings, seed: int) -> Verdict:
         try:
             settings = RunSettings(Path(name), Path(name), foreign_steps=load_own_steps(OWN_STEPS))
             attempt = Attempt(load_scenario(write_scenario(Path(name, "benchmark.json"), steps)))
-            with patch.object(call, "START_SECONDS", timings.call_seconds):
+            with patch.object(tool_run, "START_SECONDS", timings.call_seconds):
                 folder = play(attempt, rig, settings, lambda *_: None, Interruption())
         finally:
             forget_own_steps()

@@ -10,9 +10,9 @@ import psutil
 
 from runner.rig.config import RIG_STATE
 from runner.rig.live import processes
+from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.game.memory import IMAGE_SIZE
 from runner.rig.simulated.machine import Machine, Sink
-from runner.rig.simulated.programs.arguments import Refusal
 from tools.standins.client import forget_pages, shared_pages
 from tools.standins.folder import StandinFolder
 from tools.standins.peer import Peer

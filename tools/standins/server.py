@@ -14,14 +14,14 @@ from functools import partial
 from typing import Any
 
 from runner.rig.live import processes
+from runner.rig.simulated.arguments import Arguments
 from runner.rig.simulated.clock import TICK_RATE
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game import title
 from runner.rig.simulated.net.relay import DEFAULT_PORT
 from runner.rig.simulated.programs import processes as process_commands
-from runner.rig.simulated.programs.arguments import Arguments
-from runner.rig.simulated.programs.call import Call, Reply, answer
 from runner.rig.simulated.programs.catalogue import KH2CTL, SERVICES, TOOLS
+from runner.rig.simulated.programs.tool_run import Reply, ToolRun, answer
 from runner.rig.simulated.world import World
 from tools.standins.client import LOOPBACK
 from tools.standins.folder import Mischief, StandinFolder
@@ -148,12 +148,12 @@ class WorldServer:
         games = processes.named(self._standins.game_file.name)
         return [game.pid for game in games if game.pid not in self._world.games]
 
-    async def _instances(self, call: Call) -> Reply:
+    async def _instances(self, call: ToolRun) -> Reply:
         owned = (await KH2CTL["instances"].handler(call))["instances"]
         others = [{"processId": pid, "owned": False} for pid in self._unowned()]
         return {"instances": owned + [game | {"windowTitle": "", "log": ""} for game in others]}
 
-    async def _kill(self, call: Call) -> Reply:
+    async def _kill(self, call: ToolRun) -> Reply:
         reply, given = await KH2CTL["kill"].handler(call), call.given
         asked = (
             pid for pid in self._unowned() if given.has("--all") or pid == given.integer("--pid")

@@ -5,7 +5,7 @@ from collections import Counter
 from runner.rig.simulated.machine import Sink
 
 
-class Log:
+class LogWriter:
     def __init__(self, sink: Sink) -> None:
         self._sink = sink
         self._spent: Counter[str] = Counter()

@@ -17,9 +17,9 @@ from runner.rig.interface import (
     Stream,
     Tool,
 )
+from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import FAULTS, Fault
 from runner.rig.simulated.machine import Machine
-from runner.rig.simulated.net.program import Program
 from runner.rig.simulated.programs.catalogue import SERVICES, TOOLS
 from runner.rig.simulated.virtual_time import VirtualTimeLoop
 from runner.rig.simulated.world import World
@@ -37,7 +37,7 @@ class _Output:
 
 
 class _Console(_Output):
-    def __init__(self, machine: Machine, pid: int, program: Program) -> None:
+    def __init__(self, machine: Machine, pid: int, program: ConsoleProgram) -> None:
         super().__init__(machine, str(pid))
         self.pid = pid
         self._program = program

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from random import Random
 
 from runner.rig.simulated.clock import Clock
+from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.game.game import Game
 from runner.rig.simulated.machine import Machine
-from runner.rig.simulated.net.relay import Relay
+from runner.rig.simulated.mod.mod import ModdedGame
 
 
 class World:
     def __init__(self, machine: Machine, seed: int, fault: Fault | None = None) -> None:
         self.machine = machine
         self.fault = fault
-        self.games: dict[int, Game] = {}
-        self.relays: dict[int, Relay] = {}  # by port
+        self.games: dict[int, ModdedGame] = {}
+        self.listeners: dict[int, ConsoleProgram] = {}  # by port
         self._seed = seed
         self._streams = 0
         self.clock = Clock(uptime_ms=self.new_random().randrange(10**8, 10**9))
@@ -25,11 +25,12 @@ class World:
         self._streams += 1
         return Random(f"{self._seed}/{self._streams}")
 
-    def start_game(self, pid: int, env: Mapping[str, str]) -> Game:
-        self.games[pid] = Game(self, pid, env)
-        return self.games[pid]
+    def start_game(self, pid: int, env: Mapping[str, str]) -> ModdedGame:
+        game = ModdedGame(self.machine, self.clock, self.new_random(), pid, env, self.fault)
+        self.games[pid] = game
+        return game
 
-    def end_game(self, game: Game) -> None:
+    def end_game(self, game: ModdedGame) -> None:
         if self.games.pop(game.pid, None):
             game.running = False
             self.machine.end_game_process(game.pid)

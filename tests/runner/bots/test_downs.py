@@ -1,4 +1,5 @@
 from runner.rig.simulated.mod.downed import Downed
+from runner.rig.simulated.mod.mod import Mod
 from tests.runner.steps.scenes import (
     REVIVABLE,
     holds,
@@ -53,14 +54,14 @@ def test_owner_downs_gives_up_and_still_stores(tmp_path):
 
 def both_fall(monkeypatch):
     """The host goes down soon after the friend has been forced down."""
-    real = Downed.frame
+    real = Mod.frame
 
-    def frame(downed):
-        if downed.session.is_host and any(p.episode for p in downed.mod.avatars.poses.values()):
-            downed._kill()
-        real(downed)
+    def frame(mod):
+        if mod.session.is_host and any(pose.episode for pose in mod.avatars.poses.values()):
+            mod.downed_channel._kill()
+        real(mod)
 
-    monkeypatch.setattr(Downed, "frame", frame)
+    monkeypatch.setattr(Mod, "frame", frame)
 
 
 def test_a_wipe_ends_the_step_as_a_pass_only_with_full_party(tmp_path, monkeypatch):

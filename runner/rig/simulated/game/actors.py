@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from runner.rig.simulated.game import memory
-from runner.rig.simulated.game.memory import GameMemory, layout
+from runner.rig.simulated.game.memory import AddressSpace, layout
 from scenarios.game.memory import (
     STATUS_COUNT,
     STATUS_POOL,
@@ -23,7 +23,7 @@ ON_GROUND, IN_AIR = 2, 3
 KEYBLADE_ID = 104
 
 
-class Model(NamedTuple):
+class ActorModel(NamedTuple):
     name: str
     object_id: int
     type: ObjectType
@@ -40,7 +40,7 @@ class Stance(NamedTuple):
     motion_time: float
 
 
-class Status(ctypes.Structure):
+class StatusRecord(ctypes.Structure):
     hp: int
     address: int
     index: int
@@ -61,8 +61,8 @@ class Actor(ctypes.Structure):
 
     motion: int
     address: int
-    model: Model
-    status: Status
+    model: ActorModel
+    status: StatusRecord
     weapons: list[Actor]
 
     _fields_ = layout(
@@ -122,10 +122,10 @@ class Actor(ctypes.Structure):
         return not distance - speed > keep
 
 
-class Stage:
+class ActorPool:
     """The active list of one room, and the memory its actors live in."""
 
-    def __init__(self, game_memory: GameMemory, random: Random) -> None:
+    def __init__(self, game_memory: AddressSpace, random: Random) -> None:
         self.actors: list[Actor] = []
         self._memory, self._random = game_memory, random
         self._free_slots: list[int] = []
@@ -141,16 +141,18 @@ class Stage:
         self._used_slots = []
         self._free_statuses = list(range(STATUS_COUNT))
 
-    def new_status(self, hp: int, max_hp: int) -> Status:
+    def new_status(self, hp: int, max_hp: int) -> StatusRecord:
         index = self._free_statuses.pop()
         rva = STATUS_POOL + index * STATUS_SIZE
         self._memory.clear(rva, STATUS_SIZE)
-        status = Status.from_buffer(self._memory.image, rva)
+        status = StatusRecord.from_buffer(self._memory.image, rva)
         status.address, status.index = self._memory.base + rva, index
         status.hp, status.max_hp = hp, max_hp
         return status
 
-    def add(self, model: Model, position: Point, team: Team, status: Status | None) -> Actor:
+    def add(
+        self, model: ActorModel, position: Point, team: Team, status: StatusRecord | None
+    ) -> Actor:
         slot = self._free_slots.pop()
         self._used_slots.append(slot)
         rva = memory.ACTORS + slot * memory.ACTOR_SIZE
@@ -162,20 +164,20 @@ class Stage:
         actor.address, actor.objentry = self._memory.base + rva, self._memory.base + entry_rva
         actor.model, actor.team, actor.move_state, actor.weapons = model, team, ON_GROUND, []
         actor.x, actor.y, actor.z = position
-        actor.status = Status(hp=-1, max_hp=-1) if status is None else status
+        actor.status = StatusRecord(hp=-1, max_hp=-1) if status is None else status
         actor.status_pointer = 0 if status is None else status.address
         self.actors.append(actor)
         return actor
 
-    def add_body(self, body: Body, position: Point, status: Status) -> Actor:
+    def add_body(self, body: Body, position: Point, status: StatusRecord) -> Actor:
         """What the game's constructor does for a player, whether that is its own or a clone."""
-        model = Model(body.name, body.object_id, ObjectType.PLAYER)
+        model = ActorModel(body.name, body.object_id, ObjectType.PLAYER)
         actor = self.add(model, position, Team.PARTY, status)
         actor.form = body.form
         if body.form:
             status.form_row = 0x80000000 | SAVE + form_row(body.form)
         for number, name in enumerate(body.keyblades):
-            weapon = Model(name, KEYBLADE_ID + number, ObjectType.WEAPON)
+            weapon = ActorModel(name, KEYBLADE_ID + number, ObjectType.WEAPON)
             actor.weapons.append(self.add(weapon, position, Team.UNHITTABLE, None))
         return actor
 

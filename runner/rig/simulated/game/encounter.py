@@ -1,34 +1,42 @@
-"""A room's fight: its waves, its corpses and how hard its enemies press."""
+"""A room's fight: its waves of enemies and their corpses."""
 
 from math import hypot
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from runner.rig.simulated.clock import SLOW_EVERY, ticks
 from runner.rig.simulated.game.actors import Actor
-from runner.rig.simulated.game.enemy import Enemy
+from runner.rig.simulated.game.attack_turns import AttackTurns
+from runner.rig.simulated.game.enemy import EnemyHooks, SimulatedEnemy
 from runner.rig.simulated.game.rooms import TRIGGER_RADIUS, Wave
-from runner.rig.simulated.game.species import Attack, Species
+from runner.rig.simulated.game.state import GameState
 from scenarios.game.memory import DEAD_FLAG
 from scenarios.game.objects import Motion, Team
 
-if TYPE_CHECKING:
-    from runner.rig.simulated.game.game import Game
-
 CORPSE_FRAMES = ticks(2)
-PATIENCE = ticks(120)
 REGULAR_BATTLE, FORCED_BATTLE = 1, 2
 
 
+class EncounterHooks(EnemyHooks, Protocol):
+    """Where a room's fight calls the mod."""
+
+    def allows_waves(self) -> bool: ...
+
+    def enemy_died(self, enemy: SimulatedEnemy) -> None: ...
+
+    def corpse_removed(self, enemy: SimulatedEnemy) -> None: ...
+
+    def fight_won(self) -> None: ...
+
+
 class Encounter:
-    def __init__(self, game: Game, waves: tuple[Wave, ...]) -> None:
-        self.spawned: dict[int, Enemy] = {}  # by spawn index, the dead included
-        self.living: list[Enemy] = []
-        self.corpses: list[Enemy] = []
-        self._game = game
+    def __init__(self, game: GameState, hooks: EncounterHooks, waves: tuple[Wave, ...]) -> None:
+        self.spawned: dict[int, SimulatedEnemy] = {}  # by spawn index, the dead included
+        self.living: list[SimulatedEnemy] = []
+        self.corpses: list[SimulatedEnemy] = []
+        self._game, self._hooks = game, hooks
         self._spawns = [(wave, point) for wave in waves for point in wave.points]
         self._waiting = list(waves)
-        self._left_alone_until: dict[int, int] = {}  # both by the address of a seat's body
-        self._spared_since: dict[int, int] = {}
+        self._turns = AttackTurns()
         for wave in waves:
             if not wave.after_deaths and not wave.trigger:
                 self._bring(wave)
@@ -37,7 +45,7 @@ class Encounter:
     def is_won(self) -> bool:
         return not self.living and len(self.spawned) == len(self._spawns)
 
-    def update(self, frozen_groups: int) -> None:
+    def update(self, frozen_groups: int, player: Actor) -> None:
         game = self._game
         for enemy in self.living:
             if enemy.actor.status.hp <= 0:
@@ -46,23 +54,24 @@ class Encounter:
                 enemy.update(frozen_groups)
         if self.corpses and game.frame - (self.corpses[0].died_at or 0) >= CORPSE_FRAMES:
             gone = self.corpses.pop(0)
-            game.stage.actors.remove(gone.actor)
-            game.mod.enemies.left_the_list(gone)
-        if self._waiting and game.frame % SLOW_EVERY == 0 and not game.mod.session.is_client:
-            for wave in [wave for wave in self._waiting if self._is_due(wave)]:
+            game.actor_pool.actors.remove(gone.actor)
+            self._hooks.corpse_removed(gone)
+        if self._waiting and game.frame % SLOW_EVERY == 0 and self._hooks.allows_waves():
+            for wave in [wave for wave in self._waiting if self._is_due(wave, player)]:
                 self._bring(wave)
 
-    def spawn(self, index: int) -> Enemy:
+    def spawn(self, index: int) -> SimulatedEnemy:
         game, (wave, (x, z)) = self._game, self._spawns[index]
-        status = game.stage.new_status(wave.species.hp, wave.species.hp)
+        status = game.actor_pool.new_status(wave.species.hp, wave.species.hp)
         position = x, wave.trigger[1] if wave.trigger else 0, z
-        actor = game.stage.add(wave.species.model, position, Team.ENEMY, status)
-        enemy = self.spawned[index] = Enemy(game, wave.species, actor, index)
+        actor = game.actor_pool.add(wave.species.model, position, Team.ENEMY, status)
+        enemy = SimulatedEnemy(game, self._hooks, self._turns, wave.species, actor, index)
+        self.spawned[index] = enemy
         self.living = [*self.living, enemy]
         game.state.battle = FORCED_BATTLE if game.room.site else REGULAR_BATTLE
         return enemy
 
-    def bury(self, enemy: Enemy) -> None:
+    def bury(self, enemy: SimulatedEnemy) -> None:
         enemy.died_at, enemy.actor.status.hp = self._game.frame, 0
         enemy.actor.flags |= DEAD_FLAG
         enemy.actor.play(Motion.DOWN)
@@ -70,27 +79,14 @@ class Encounter:
         self.corpses.append(enemy)
         if not self.living:
             self._game.state.battle = 0
-        self._game.mod.enemies.died(enemy)
+        self._hooks.enemy_died(enemy)
         if self.is_won:
-            self._game.mod.mission.won()
+            self._hooks.fight_won()
 
-    def permits(self, species: Species, attack: Attack, target: Actor) -> bool:
-        """Enemies take turns on a seat, and for a long while they spare one that is weak."""
-        frame, seat = self._game.frame, target.address
-        if frame < self._left_alone_until.get(seat, 0):
-            return False
-        if self._game.mod.avatars.owner_hp(target) - attack.damage >= species.leaves_hp:
-            self._spared_since.pop(seat, None)
-        elif frame - self._spared_since.setdefault(seat, frame) < PATIENCE:
-            return False
-        self._left_alone_until[seat] = frame + ticks(species.breather)
-        return True
-
-    def _is_due(self, wave: Wave) -> bool:
+    def _is_due(self, wave: Wave, player: Actor) -> bool:
         if wave.trigger is None:
             return len(self.spawned) - len(self.living) >= wave.after_deaths
-        body = self._game.player.actor
-        return hypot(body.x - wave.trigger[0], body.z - wave.trigger[2]) <= TRIGGER_RADIUS
+        return hypot(player.x - wave.trigger[0], player.z - wave.trigger[2]) <= TRIGGER_RADIUS
 
     def _bring(self, wave: Wave) -> None:
         self._waiting.remove(wave)

@@ -2,15 +2,14 @@
 
 from collections.abc import Generator, Iterator
 from math import cos, hypot, sin, tau
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from runner.rig.simulated.clock import ticks
 from runner.rig.simulated.game.actors import Actor
-from runner.rig.simulated.game.species import Attack, Species
+from runner.rig.simulated.game.attack_turns import AttackTurns
+from runner.rig.simulated.game.species import EnemyAttack, Species
+from runner.rig.simulated.game.state import GameState
 from scenarios.game.objects import Motion, ObjectType, Team
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.game.game import Game
 
 STRIDE = 3  # frames between two steps
 SEARCH_EVERY = 90
@@ -21,15 +20,33 @@ DODGE_DISTANCE = 420
 BOSS_CLEARANCE = 640
 
 
-class Enemy:
-    def __init__(self, game: Game, species: Species, actor: Actor, spawn: int) -> None:
+class EnemyHooks(Protocol):
+    """Where an enemy calls the mod."""
+
+    def search_target(self, enemy: SimulatedEnemy) -> Actor | None: ...
+
+    def owner_hp(self, body: Actor) -> int: ...
+
+    def enemy_strikes(self, enemy: SimulatedEnemy, victim: Actor, attack: EnemyAttack) -> None: ...
+
+
+class SimulatedEnemy:
+    def __init__(
+        self,
+        game: GameState,
+        hooks: EnemyHooks,
+        turns: AttackTurns,
+        species: Species,
+        actor: Actor,
+        spawn: int,
+    ) -> None:
         self.species, self.actor, self.spawn = species, actor, spawn
         self.net_id = 0
         self.died_at: int | None = None
         self.driven = False  # by the host's stream, in place of the brain
         self.target: Actor | None = None
-        self.pending_attack: Attack | None = None
-        self._game = game
+        self.pending_attack: EnemyAttack | None = None
+        self._game, self._hooks, self._turns = game, hooks, turns
         self._group = 1 << species.model.type
         self._wait = self._pause()
         self._brain: Iterator[int] = self._live()
@@ -64,7 +81,7 @@ class Enemy:
         self.actor.play(Motion.IDLE)
         self._wait, self._brain = self._pause(), self._live()
 
-    def _land(self, attack: Attack) -> None:
+    def _land(self, attack: EnemyAttack) -> None:
         self.pending_attack, victim = None, self.target
         if (
             victim is not None
@@ -72,7 +89,7 @@ class Enemy:
             and victim.ignore_hits <= 0
             and self.actor.distance(victim) <= ATTACK_REACH
         ):
-            self._game.mod.damage.enemy_strikes(self, victim, attack)
+            self._hooks.enemy_strikes(self, victim, attack)
 
     def _pause(self) -> int:
         return ticks(self._game.random.uniform(*self.species.pause))
@@ -81,7 +98,7 @@ class Enemy:
         while True:
             target = yield from self._chase()
             attack = self._game.random.choice(self.species.attacks)
-            if target is not None and self._game.encounter.permits(self.species, attack, target):
+            if target is not None and self._may_attack(attack, target):
                 yield from self._attack(attack, target)
             self.actor.play(Motion.IDLE)
             yield self._pause()
@@ -89,11 +106,15 @@ class Enemy:
                 yield from self._run_to(*self._far_side(), 2 * self.species.speed)
                 yield self._pause()
 
+    def _may_attack(self, attack: EnemyAttack, target: Actor) -> bool:
+        hp = self._hooks.owner_hp(target)
+        return self._turns.take(self.species, attack, target.address, hp, self._game.frame)
+
     def _chase(self) -> Generator[int, None, Actor | None]:
         actor, target = self.actor, None
         for frame in range(0, LONGEST_CHASE, STRIDE):
             if frame % SEARCH_EVERY == 0:
-                target = self.target = self._game.mod.targeting.search(self)
+                target = self.target = self._hooks.search_target(self)
                 actor.target_handle = 0 if target is None else target.handle
             if target is None:
                 break
@@ -103,7 +124,7 @@ class Enemy:
             yield STRIDE
         return None
 
-    def _attack(self, attack: Attack, target: Actor) -> Iterator[int]:
+    def _attack(self, attack: EnemyAttack, target: Actor) -> Iterator[int]:
         self.actor.play(attack.motion)
         self.pending_attack = attack
         for _ in range(0, ATTACK_LANDS, STRIDE):
@@ -127,7 +148,7 @@ class Enemy:
 
     def _far_side(self) -> tuple[float, float]:
         """A place on the rim, clear of every seat, and nearer to another than to the last one."""
-        bodies = [a for a in self._game.stage.actors if a.model.type == ObjectType.PLAYER]
+        bodies = [a for a in self._game.actor_pool.actors if a.model.type == ObjectType.PLAYER]
         last = bodies[0] if self.target is None else self.target
         radius, turn = self._game.room.walls[2], self._game.random.uniform(0, tau)
 

@@ -1,29 +1,27 @@
 """One game process: its title menu, loads, events, menus and frames."""
 
 import ctypes
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from random import Random
 
-from runner.rig.simulated.clock import SLOW_EVERY, ticks
+from runner.rig.simulated.clock import SLOW_EVERY, Clock, ticks
 from runner.rig.simulated.game import memory, rooms
-from runner.rig.simulated.game.actors import Stage
 from runner.rig.simulated.game.encounter import Encounter
-from runner.rig.simulated.game.memory import GameMemory, layout, stamp
+from runner.rig.simulated.game.hooks import GameHooks
+from runner.rig.simulated.game.memory import AddressSpace, layout, stamp
 from runner.rig.simulated.game.pad import NEUTRAL, Pad
 from runner.rig.simulated.game.player import Player
 from runner.rig.simulated.game.saves import SaveBlock, SaveSlot
-from runner.rig.simulated.game.title import Title
-from runner.rig.simulated.log import Log
-from runner.rig.simulated.mod.mod import Mod
+from runner.rig.simulated.game.state import GameState
+from runner.rig.simulated.game.title import TitleScreen
+from runner.rig.simulated.log import LogWriter
+from runner.rig.simulated.machine import Machine
 from scenarios.game import save
 from scenarios.game.channels import WARP, WarpAt
 from scenarios.game.memory import DEAD_FLAG, NO_WORLD, Menu
 from scenarios.game.pad import BUTTONS
 from scenarios.game.places import AXEL_II, Location
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.world import World
 
 SAVE_LOAD_SECONDS = 3
 BUILT_BEFORE_LOAD_ENDS = 5  # ticks
@@ -45,28 +43,25 @@ class _Event:
     exit_to: Location | None
 
 
-class Game:
+class SimulatedGame(GameState):
+    # These exist once `install` has been called.
+    _hooks: GameHooks
+    encounter: Encounter
     # These exist once the first room is built. Ask `in_room` first.
     save: SaveBlock
     player: Player
 
-    def __init__(self, world: World, pid: int, env: Mapping[str, str]) -> None:
-        machine = world.machine
-        self.world, self.clock, self.pid = world, world.clock, pid
+    def __init__(self, machine: Machine, clock: Clock, random: Random, pid: int) -> None:
+        super().__init__(AddressSpace(*machine.create_image(pid, memory.IMAGE_SIZE)), random)
+        self.machine, self.clock, self.pid = machine, clock, pid
         self.thread_id = pid + 4
-        self.random = world.new_random()
         self.running, self.suspended = True, False
-        self.log = Log(machine.create_output(str(machine.log_path(pid))))
-        self.memory = GameMemory(*machine.create_image(pid, memory.IMAGE_SIZE))
-        self.state = self.memory.globals
+        self.log = LogWriter(machine.create_output(str(machine.log_path(pid))))
         self.state.world = self.state.room = NO_WORLD
         self.state.menu = Menu.NONE
         self.pad = Pad()
-        self.title: Title | None = Title()
-        self.stage = Stage(self.memory, self.random)
-        self.room = rooms.Room("")
-        self.encounter = Encounter(self, ())
-        self.presents = self.frame = self.frames_in_room = 0
+        self.title: TitleScreen | None = TitleScreen()
+        self.presents = self.frames_in_room = 0
         self.loads = self.transitions = 0
         self.on_present: Callable[[], None] | None = None
         self.capture_busy = self.hit_busy = self.overlay = False
@@ -74,7 +69,10 @@ class Game:
         self._event: _Event | None = None
         channel = machine.create_mapping(WARP.name(pid), WARP.size)
         self._warp_channel = _WarpChannel.from_buffer(stamp(channel, WARP))
-        self.mod = Mod(self, env)
+
+    def install(self, hooks: GameHooks) -> None:
+        self._hooks = hooks
+        self.encounter = Encounter(self, hooks, ())
 
     @property
     def location(self) -> Location:
@@ -102,8 +100,8 @@ class Game:
         if self.suspended:
             return
         self.presents += 1
-        self.pad.sample(self.presents, self.mod.session.runtime is not None)
-        self.mod.service()
+        self.pad.sample(self.presents, self._hooks.has_runtime())
+        self._hooks.tick()
         if self.title:
             if slot := self.title.tick(self.pad.pressed):
                 self._load_save(slot)
@@ -120,7 +118,7 @@ class Game:
 
     def request_room(self, location: Location, extra_seconds: float = 0) -> None:
         self.transitions += 1
-        self.mod.leaving_room()
+        self._hooks.leaving_room()
         self.save.keep_hp(self.player.actor.status.hp)
         self._begin_load(location, rooms.room_at(location).load_seconds + extra_seconds)
 
@@ -128,7 +126,7 @@ class Game:
         body = self.player.actor
         if body.status.hp <= 0 and not self.player.is_down:
             body.flags |= DEAD_FLAG
-            if not self.mod.downed.intercepts_death():
+            if not self._hooks.intercepts_death():
                 self.start_game_over()
 
     def start_game_over(self) -> None:
@@ -144,7 +142,7 @@ class Game:
     def _load_save(self, slot: SaveSlot) -> None:
         self.title = None
         self.save = SaveBlock(self.memory.save, slot)
-        self.mod.guard_system_file_write()
+        self._hooks.writing_system_file()
         self._begin_load(slot.location, SAVE_LOAD_SECONDS)
 
     def _begin_load(self, location: Location, seconds: float) -> None:
@@ -155,36 +153,36 @@ class Game:
         now.own_player = now.followed_actor = 0
         self.room, self._event = rooms.room_at(location), None
         self._load_ticks, self.frames_in_room = ticks(seconds), 0
-        self.stage.clear()
-        self.encounter = Encounter(self, ())
+        self.actor_pool.clear()
+        self.encounter = Encounter(self, self._hooks, ())
         self._list_actors()
-        self.mod.trace.row("load-task-start")
+        self._hooks.load_started()
 
     def _go_on_loading(self) -> None:
         self._load_ticks -= 1
         now = self.state
         if self._load_ticks == BUILT_BEFORE_LOAD_ENDS:
-            self.mod.progress.apply()
+            self._hooks.building_room()
             self.save.set_room_flag(save.VISITED, self.location)
-            body = self.mod.bodies.choose_own()
-            status = self.stage.new_status(max(1, self.save.hp), self.save.slot.hp)
-            entry = self.room.entry_for(self.mod.session.slot or 0)
-            self.player = Player(self, self.stage.add_body(body, entry, status))
+            body, slot = self._hooks.choose_body()
+            status = self.actor_pool.new_status(max(1, self.save.hp), self.save.slot.hp)
+            entry = self.room.entry_for(slot)
+            self.player = Player(self, self._hooks, self.actor_pool.add_body(body, entry, status))
             now.member_0 = body.object_id
-            self.mod.bodies.build_others(body)
-            self.encounter = Encounter(self, self.room.waves)
+            self._hooks.player_built(body)
+            self.encounter = Encounter(self, self._hooks, self.room.waves)
         elif self._load_ticks == 0:
             self.loads += 1
             now.in_field, now.freeze_mask = 1, 0
             now.own_player = now.followed_actor = self.player.actor.address
-            self.mod.entered_room()
+            self._hooks.entered_room()
             if self.room.intro_seconds:
                 self._start_event(self.room.intro_seconds, None)
             self._list_actors()
 
     def _list_actors(self) -> None:
         """The player heads the list in play, but not in an event."""
-        actors = self.stage.actors
+        actors = self.actor_pool.actors
         if actors:
             actors.remove(self.player.actor)
             actors.insert(len(actors) if self._event else 0, self.player.actor)
@@ -198,7 +196,7 @@ class Game:
 
     def _end_event(self, event: _Event) -> None:
         for group in PARTY_GROUPS:
-            if not self.mod.admission.defers_unfreezing(group):
+            if not self._hooks.defers_unfreezing(group):
                 self.state.freeze_mask &= ~(1 << group)
         self._event, self.state.cutscene, self.state.event_context = None, 0, 0
         self._list_actors()
@@ -207,7 +205,7 @@ class Game:
 
     def _leave_for(self, location: Location, continuing: bool = False) -> bool:
         """The game's own request for a room, which the mod sees first."""
-        if not self.mod.allows_exit(location, continuing):
+        if not self._hooks.allows_exit(location, continuing):
             return False
         if continuing:
             self.player.actor.status.hp = self.player.actor.status.max_hp
@@ -231,15 +229,15 @@ class Game:
         body, door = player.actor, self.room.door
         self.frame = self._warp_channel.frame = self.frame + 1
         self.frames_in_room += 1
-        if frozen & PLAYER_FROZEN or self.mod.bodies.holds_input:
-            player.update(NEUTRAL, 0)
+        if frozen & PLAYER_FROZEN or self._hooks.holds_input():
+            player.update(NEUTRAL, 0, self.encounter.living)
         else:
-            player.update(self.pad.held, self.pad.pressed)
-        self.encounter.update(ALL_FROZEN if event else frozen)
+            player.update(self.pad.held, self.pad.pressed, self.encounter.living)
+        self.encounter.update(ALL_FROZEN if event else frozen, body)
         if self.frame % SLOW_EVERY == 0:
-            self.stage.carry_weapons()
+            self.actor_pool.carry_weapons()
         self.notice_death()
-        self.mod.frame()
+        self._hooks.frame()
         if event:
             event.frames_left -= 1
             if event.frames_left == 0:

@@ -80,7 +80,7 @@ class Globals(ctypes.Structure):
     )
 
 
-class GameMemory:
+class AddressSpace:
     def __init__(self, base: int, image: memoryview) -> None:
         self.base = base
         self.image = image

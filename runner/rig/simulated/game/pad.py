@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Input(NamedTuple):
+class PadInput(NamedTuple):
     buttons: int = 0
     lx: float = 0.0
     ly: float = 0.0
@@ -11,7 +11,7 @@ class Input(NamedTuple):
     ry: float = 0.0
 
 
-NEUTRAL = Input()
+NEUTRAL = PadInput()
 UNATTACHED_POLL_TICKS = 6
 
 

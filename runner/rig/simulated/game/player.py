@@ -1,16 +1,15 @@
 """The seat's own body under the pad, and the camera that follows it."""
 
+from collections.abc import Sequence
 from math import atan2, cos, hypot, sin
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from runner.rig.simulated.game.actors import IN_AIR, ON_GROUND, Actor
-from runner.rig.simulated.game.enemy import Enemy
-from runner.rig.simulated.game.pad import Input
+from runner.rig.simulated.game.enemy import SimulatedEnemy
+from runner.rig.simulated.game.pad import PadInput
+from runner.rig.simulated.game.state import GameState
 from scenarios.game.objects import Motion
 from scenarios.game.pad import BUTTONS
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.game.game import Game
 
 RUN_SPEED = 7.0
 DEAD_ZONE = 0.2
@@ -28,20 +27,26 @@ ATTACK, JUMP = BUTTONS["cross"], BUTTONS["circle"]
 IDLE, WALK, RUN = Motion.IDLE.value, Motion.WALK.value, Motion.RUN.value
 
 
+class PlayerHooks(Protocol):
+    """Where the player calls the mod."""
+
+    def player_strikes(self, enemy: SimulatedEnemy, attack_id: int, amount: int) -> None: ...
+
+
 class Player:
-    def __init__(self, game: Game, actor: Actor) -> None:
+    def __init__(self, game: GameState, hooks: PlayerHooks, actor: Actor) -> None:
         self.actor = actor
         self.is_down = False
-        self._game = game
+        self._game, self._hooks = game, hooks
         self._yaw = game.room.camera_yaw
         self._busy = 0  # frames left of a swing, a flinch or a landing
         self._airborne = 0
         self._swing_queued = False
-        self._aim: Enemy | None = None
+        self._aim: SimulatedEnemy | None = None
         self._seen_at: tuple[float, float, float] | None = None
         self._move_camera()
 
-    def update(self, held: Input, pressed: int) -> None:
+    def update(self, held: PadInput, pressed: int, enemies: Sequence[SimulatedEnemy]) -> None:
         actor = self.actor
         actor.motion_time += 1
         if actor.ignore_hits > 0:
@@ -50,11 +55,11 @@ class Player:
             self._fly()
         if self._busy:
             self._swing_queued |= bool(pressed & ATTACK)
-            self._carry_on()
+            self._carry_on(enemies)
         elif self.is_down:
             actor.play(Motion.DOWN)
         elif pressed & ATTACK and not self._airborne:
-            self._swing(COMBO[0])
+            self._swing(COMBO[0], enemies)
         elif pressed & JUMP and not self._airborne:
             self._airborne, actor.move_state = JUMP_FRAMES, IN_AIR
             actor.play(Motion.JUMP)
@@ -73,7 +78,7 @@ class Player:
         self.is_down, self._busy, self._swing_queued = True, 0, False
         self.actor.play(Motion.DOWN)
 
-    def _steer(self, held: Input) -> None:
+    def _steer(self, held: PadInput) -> None:
         actor, tilt = self.actor, hypot(held.lx, held.ly)
         if tilt > DEAD_ZONE:
             heading = actor.facing = atan2(*self._on_ground(held))
@@ -84,7 +89,7 @@ class Player:
         if not self._airborne:
             actor.play(IDLE if tilt <= DEAD_ZONE else WALK if tilt < 0.6 else RUN)
 
-    def _on_ground(self, stick: Input) -> tuple[float, float]:
+    def _on_ground(self, stick: PadInput) -> tuple[float, float]:
         forward_x, forward_z = sin(self._yaw), cos(self._yaw)
         return (
             stick.ly * forward_x + stick.lx * forward_z,
@@ -108,18 +113,14 @@ class Player:
             self._busy = LANDING_FRAMES
             actor.play(Motion.LAND)
 
-    def _swing(self, motion: int) -> None:
+    def _swing(self, motion: int, enemies: Sequence[SimulatedEnemy]) -> None:
         actor = self.actor
         self._busy, self._swing_queued = SWING_FRAMES, False
         actor.play(motion)
-        in_range = [
-            enemy
-            for enemy in self._game.encounter.living
-            if actor.distance(enemy.actor) <= AUTO_AIM_RANGE
-        ]
+        in_range = [enemy for enemy in enemies if actor.distance(enemy.actor) <= AUTO_AIM_RANGE]
         self._aim = min(in_range, key=lambda enemy: actor.distance(enemy.actor), default=None)
 
-    def _carry_on(self) -> None:
+    def _carry_on(self, enemies: Sequence[SimulatedEnemy]) -> None:
         actor, aim = self.actor, self._aim
         self._busy -= 1
         swinging = actor.motion in COMBO
@@ -128,9 +129,10 @@ class Player:
             if self._busy == SWING_FRAMES - SWING_LANDS:
                 self._aim = None
                 if aim.can_be_hit and actor.distance(aim.actor) <= BLADE_REACH:
-                    self._game.mod.damage.player_strikes(aim, ATTACK_ID, DAMAGE)
+                    self._hooks.player_strikes(aim, ATTACK_ID, DAMAGE)
         if not self._busy and self._swing_queued:
-            self._swing(COMBO[(COMBO.index(actor.motion) + 1) % len(COMBO) if swinging else 0])
+            following = (COMBO.index(actor.motion) + 1) % len(COMBO) if swinging else 0
+            self._swing(COMBO[following], enemies)
 
     def _move_camera(self) -> None:
         actor, state = self.actor, self._game.state

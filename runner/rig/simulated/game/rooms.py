@@ -23,7 +23,7 @@ class Wave(NamedTuple):
     trigger: Point | None = None
 
 
-class Door(NamedTuple):
+class RoomDoor(NamedTuple):
     x: float
     z: float
     to: Location
@@ -32,7 +32,7 @@ class Door(NamedTuple):
         return body.z < self.z and abs(body.x - self.x) < DOOR_HALF_WIDTH
 
 
-class Room(NamedTuple):
+class RoomLayout(NamedTuple):
     title: str
     walls: tuple[float, float, float, float] = (-1200, -1200, 1200, 1200)  # least, greatest x, z
     is_round: bool = False
@@ -42,7 +42,7 @@ class Room(NamedTuple):
     intro_seconds: float = 0
     waves: tuple[Wave, ...] = ()
     site: Site | None = None
-    door: Door | None = None
+    door: RoomDoor | None = None
     after_victory: Location | None = None
     checkpoint: Location | None = None
 
@@ -60,9 +60,9 @@ class Room(NamedTuple):
             actor.x, actor.z = min(max(x, left), right), min(max(z, near), far)
 
 
-def _courtyard(kind: Species, trigger: Point, *offsets: tuple[float, float]) -> Room:
+def _courtyard(kind: Species, trigger: Point, *offsets: tuple[float, float]) -> RoomLayout:
     points = tuple((trigger[0] + dx, trigger[2] + dz) for dx, dz in offsets)
-    return Room(
+    return RoomLayout(
         "Courtyard",
         walls=(-3400, -2300, 2000, 2000),
         entry=(places.SHADOW_TRIGGER[0], places.SHADOW_TRIGGER[1], 1600),
@@ -72,14 +72,14 @@ def _courtyard(kind: Species, trigger: Point, *offsets: tuple[float, float]) -> 
 
 
 _ROOMS = {
-    COMPUTER_ROOM: Room(
+    COMPUTER_ROOM: RoomLayout(
         "Computer Room",
         walls=(-600, -830, 600, 500),
         entry=(0, 0, 200),
         camera_yaw=-2.2,
-        door=Door(*places.HALL_DOOR, to=HALL.location),
+        door=RoomDoor(*places.HALL_DOOR, to=HALL.location),
     ),
-    HALL.location: Room(
+    HALL.location: RoomLayout(
         "Basement Hall",
         walls=(-900, -700, 900, 700),
         entry=(-200, 0, 480),
@@ -94,7 +94,7 @@ _ROOMS = {
         after_victory=AXEL_II.location,
         checkpoint=COMPUTER_ROOM,
     ),
-    AXEL_II.location: Room(
+    AXEL_II.location: RoomLayout(
         "Axel II",
         walls=(-680, -680, 680, 680),
         is_round=True,
@@ -112,7 +112,7 @@ _ROOMS = {
     places.COURTYARD_SOLDIERS: _courtyard(
         species.SOLDIER, places.SOLDIER_TRIGGER, (-200, 250), (0, -300), (200, 250)
     ),
-    Location(*places.GARDEN_OF_ASSEMBLAGE, 0, 0, 0, 0): Room("Garden of Assemblage"),
+    Location(*places.GARDEN_OF_ASSEMBLAGE, 0, 0, 0, 0): RoomLayout("Garden of Assemblage"),
 }
 
 
@@ -122,10 +122,10 @@ def usual_location(world: int, room: int) -> Location:
     return next(known, Location(world, room, 0, 0, 0, 0))
 
 
-def room_at(location: Location) -> Room:
+def room_at(location: Location) -> RoomLayout:
     """The battle program decides what happens in a room; without a known one it is empty."""
     same_floor = {key.btl: room for key, room in _ROOMS.items() if key[:2] == location[:2]}
     if location.btl in same_floor:
         return same_floor[location.btl]
-    floor = next(iter(same_floor.values()), Room(f"Room {location.logged_room}"))
+    floor = next(iter(same_floor.values()), RoomLayout(f"Room {location.logged_room}"))
     return floor._replace(waves=(), site=None, intro_seconds=0, after_victory=None)

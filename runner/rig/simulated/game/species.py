@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from runner.rig.simulated.game.actors import Model
+from runner.rig.simulated.game.actors import ActorModel
 from scenarios.game import objects
 from scenarios.game.objects import ObjectType
 
 
-class Attack(NamedTuple):
+class EnemyAttack(NamedTuple):
     motion: int
     attack_id: int
     damage: int
 
 
 class Species(NamedTuple):
-    model: Model
+    model: ActorModel
     hp: int
-    attacks: tuple[Attack, ...]
+    attacks: tuple[EnemyAttack, ...]
     speed: float  # units a frame
     pause: tuple[float, float]  # seconds between two moves
     breather: float  # seconds for which an attacked seat is then left alone
@@ -25,9 +25,9 @@ class Species(NamedTuple):
 
 
 DUSK = Species(
-    Model(*objects.DUSK, ObjectType.MOB),
+    ActorModel(*objects.DUSK, ObjectType.MOB),
     hp=25,
-    attacks=(Attack(201, 17, 3), Attack(202, 18, 6)),
+    attacks=(EnemyAttack(201, 17, 3), EnemyAttack(202, 18, 6)),
     speed=4,
     pause=(1.5, 3),
     breather=8,
@@ -35,33 +35,33 @@ DUSK = Species(
     dodge_frames=90,
 )
 SECOND_WAVE = DUSK._replace(
-    model=Model("M_EX900", objects.HALL_SECOND_WAVE_ID, ObjectType.MOB),
+    model=ActorModel("M_EX900", objects.HALL_SECOND_WAVE_ID, ObjectType.MOB),
     hp=37,
-    attacks=(Attack(201, 73, 4),),
+    attacks=(EnemyAttack(201, 73, 4),),
     dodge_frames=60,
 )
 SOLDIER = Species(
-    Model(*objects.SOLDIER, ObjectType.MOB),
+    ActorModel(*objects.SOLDIER, ObjectType.MOB),
     hp=39,
-    attacks=(Attack(201, 10, 12), Attack(202, 11, 12)),
+    attacks=(EnemyAttack(201, 10, 12), EnemyAttack(202, 11, 12)),
     speed=4,
     pause=(1, 2),
     breather=6,
     leaves_hp=-99,
 )
 SHADOW = Species(
-    Model(*objects.SHADOW, ObjectType.MOB),
+    ActorModel(*objects.SHADOW, ObjectType.MOB),
     hp=20,
-    attacks=(Attack(201, 12, 2),),
+    attacks=(EnemyAttack(201, 12, 2),),
     speed=4,
     pause=(1, 2),
     breather=3,
     leaves_hp=1,
 )
 AXEL = Species(
-    Model(*objects.AXEL, ObjectType.BOSS),
+    ActorModel(*objects.AXEL, ObjectType.BOSS),
     hp=345,
-    attacks=(Attack(201, 12, 6),),
+    attacks=(EnemyAttack(201, 12, 6),),
     speed=8,
     pause=(2, 3.5),
     breather=4,

@@ -12,7 +12,7 @@ MENU_ROWS = ("NEW GAME", "LOAD")
 Page = Literal["logos", "menu", "saves"]
 
 
-class Title:
+class TitleScreen:
     def __init__(self) -> None:
         self.page: Page = "logos"
         self.row = 0

@@ -1,30 +1,32 @@
 """The combat-admission barrier: the host keeps Axel's room frozen until its friends are there."""
 
-from typing import TYPE_CHECKING
-
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.mod.boundary_trace import DESTINATION, SOURCE, crosses_boundary
-from runner.rig.simulated.mod.lease import ADMITTED, DEADLINE_MS, Lease, Situation
-from runner.rig.simulated.mod.part import Part, spell
-from runner.rig.simulated.net.packets import AdmissionAck, Announcement, Arrival, Seat
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.boundary_trace import (
+    DESTINATION,
+    SOURCE,
+    BoundaryTrace,
+    crosses_boundary,
+)
+from runner.rig.simulated.mod.lease import ADMITTED, DEADLINE_MS, BarrierLease, LeaseSituation
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
+from runner.rig.simulated.mod.packets import AdmissionAck, Announcement, Arrival, Seat
 from scenarios.game.objects import ENEMY_TYPES
 from scenarios.game.places import Location
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 CALLERS = ("3ACC03", "3ACC0D")
 ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
 
 
-class Admission(Part):
+class AdmissionBarrier(ModPart):
     tag = "combat-admission"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
-        self.held: Lease | None = None
-        self._latest: Lease | None = None
+    def __init__(self, context: ModContext, trace: BoundaryTrace, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._trace, self._avatars = trace, avatars
+        self.held: BarrierLease | None = None
+        self._latest: BarrierLease | None = None
         self._armed_transition = -1
         self._waiting_for_event = False
         self._acks_sent = 0
@@ -40,7 +42,7 @@ class Admission(Part):
     def see_request(self, destination: Location, continuing: bool) -> None:
         """The game itself asks for a room."""
         source, transition = self.game.location, self.game.transitions + 1
-        self.mod.trace.see_request(destination)
+        self._trace.see_request(destination)
         if continuing:
             in_scope = self.fault is Fault.CONTINUE_ARMS
         else:
@@ -51,7 +53,7 @@ class Admission(Part):
         if continuing:
             self.say(
                 f"continue-retry from={source.logged_room} btl={source.btl}"
-                f" to={spell(destination)} transition={transition} armed={armed:d}"
+                f" to={location_fields(destination)} transition={transition} armed={armed:d}"
             )
 
     def defers_unfreezing(self, group: int) -> bool:
@@ -74,7 +76,7 @@ class Admission(Part):
             f" seats={len(lease.required)} deadlineMs={DEADLINE_MS}"
             f" challenge={lease.challenge:016X}"
         )
-        self.mod.trace.row("admission-defer", group)
+        self._trace.row("admission-defer", group)
         if group == len(CALLERS) - 1:
             self._armed_transition = -1
         return True
@@ -98,7 +100,7 @@ class Admission(Part):
             return 0
         lease.epoch = epoch
         self.say(f"published epoch={epoch} incarnation={lease.incarnation} bound=1")
-        self.mod.trace.row("admission-published", epoch)
+        self._trace.row("admission-published", epoch)
         if self.fault is Fault.STALE_ACK_ADMITS:
             self.session.inbox += [
                 (seat, AdmissionAck(*arrival, 0)) for seat, arrival in self._arrivals.items()
@@ -121,7 +123,7 @@ class Admission(Part):
             f"client ack queued epoch={epoch} seq={self._acks_sent}"
             f" room={location.logged_room} btl={location.btl}"
         )
-        self.mod.trace.row("client-admission-ack-queued", epoch)
+        self._trace.row("client-admission-ack-queued", epoch)
         self.session.send(AdmissionAck(*announcement))
 
     def receive_ack(self, sender: Seat, ack: AdmissionAck) -> None:
@@ -134,7 +136,7 @@ class Admission(Part):
             f"ack {subject} result={result} incarnation={latest.incarnation if latest else 0}"
             f" missingSeats={latest.missing_seats if latest else 0:X}"
         )
-        self.mod.trace.row("admission-ack", sender.slot)
+        self._trace.row("admission-ack", sender.slot)
 
     def note_hp_loss(self, address: int, delta: int, result: int) -> None:
         if self.held and self.held.outcome is None:
@@ -143,7 +145,7 @@ class Admission(Part):
                 f" incarnation={self.held.incarnation} elapsedMs={self.elapsed_ms(self.held)}"
             )
 
-    def elapsed_ms(self, lease: Lease) -> int:
+    def elapsed_ms(self, lease: BarrierLease) -> int:
         return self.game.clock.tick_ms - lease.started_ms
 
     def service(self, leaving: bool = False) -> None:
@@ -159,7 +161,7 @@ class Admission(Part):
             if same_load:
                 self._report("decided", lease)
                 exit_number = 1 + list(lease.exits(now)).index(lease.outcome)
-                self.mod.trace.row("admission-decided", exit_number)
+                self._trace.row("admission-decided", exit_number)
         if same_load and (now.event_installed or not self.game.in_room):
             if not self._waiting_for_event:
                 self._waiting_for_event = True
@@ -175,7 +177,7 @@ class Admission(Part):
             head, site = "released failed-barrier native-fallback", "admission-release-failed"
         self._report(head, lease, freed)
         self.game.state.freeze_mask &= ~freed
-        self.mod.trace.row(site, lease.incarnation)
+        self._trace.row(site, lease.incarnation)
 
     def _reason_to_forward(self, group: int) -> str | None:
         if not self.switches.admission:
@@ -188,10 +190,10 @@ class Admission(Part):
             return "room"
         return None if self.session.others else "solo"
 
-    def _open_lease(self) -> Lease:
+    def _open_lease(self) -> BarrierLease:
         game = self.game
         to_freeze = 0 if self.fault is Fault.BOSS_NOT_FROZEN else ENEMY_GROUPS
-        self.held = self._latest = Lease(
+        self.held = self._latest = BarrierLease(
             incarnation=self._latest.incarnation + 1 if self._latest else 1,
             challenge=game.random.getrandbits(64) | 1,
             started_ms=game.clock.tick_ms,
@@ -206,10 +208,10 @@ class Admission(Part):
         game.state.freeze_mask |= to_freeze
         return self.held
 
-    def _situation(self, leaving: bool) -> Situation:
+    def _situation(self, leaving: bool) -> LeaseSituation:
         game = self.game
-        poses = map(self.mod.avatars.fresh_pose, self.session.others)
-        return Situation(
+        poses = map(self._avatars.fresh_pose, self.session.others)
+        return LeaseSituation(
             now_ms=game.clock.tick_ms,
             load=game.loads,
             leaving=leaving,
@@ -221,7 +223,7 @@ class Admission(Part):
             downed_epochs=frozenset(pose.epoch for pose in poses if pose and pose.episode),
         )
 
-    def _report(self, head: str, lease: Lease, freed: int = 0) -> None:
+    def _report(self, head: str, lease: BarrierLease, freed: int = 0) -> None:
         state = self.game.state
         self.say(
             f"{head} incarnation={lease.incarnation} outcome={lease.outcome}"

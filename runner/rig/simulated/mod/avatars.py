@@ -1,24 +1,20 @@
 """Each seat publishes its pose, and drives a local body with every other seat's."""
 
-from typing import TYPE_CHECKING
-
 from runner.rig.simulated.clock import SLOW_EVERY
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game.actors import Actor, Stance
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import SLOTS, Pose, Seat
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import SLOTS, Pose, Seat
 from scenarios.game.objects import ObjectType
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 FRESH_TICKS = 30
 
 
-class Avatars(Part):
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+class Avatars(ModPart):
+    def __init__(self, context: ModContext) -> None:
+        super().__init__(context)
         self.puppets: dict[int, Actor] = {}  # by driver index
+        self.own_episode = 0  # nonzero while this seat is down
         self._shown_motions: dict[int, int] = {}
         self._last_sent: tuple[float, ...] = ()
         self.start_over()
@@ -41,8 +37,8 @@ class Avatars(Part):
             (game.state.world, game.state.room),
             body.stance,
             body.status.hp,
-            self.mod.downed.episode,
-            self.mod.travel.epoch,
+            self.own_episode,
+            self.epoch.number,
             game.in_event,
         )
 

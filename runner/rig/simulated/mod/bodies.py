@@ -1,29 +1,29 @@
 """Which body each seat gets in a room, and the prologue's hold on input until all are there."""
 
-from typing import TYPE_CHECKING
-
 from runner.rig.simulated.clock import ticks
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.game.actors import Actor, Model, Point
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import Seat
+from runner.rig.simulated.game.actors import Actor, ActorModel, Point
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import Seat
 from scenarios.game.objects import DUAL_WIELD, ROXAS, SORA, Body, ObjectType, Team
 from scenarios.game.places import AXEL_II, COURTYARD_SHADOWS, GARDEN_OF_ASSEMBLAGE, Site
 
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
-
-COMPANIONS = {1: Model("P_EX020", 92, ObjectType.PARTY), 2: Model("P_EX030", 93, ObjectType.PARTY)}
+COMPANIONS = {
+    1: ActorModel("P_EX020", 92, ObjectType.PARTY),
+    2: ActorModel("P_EX030", 93, ObjectType.PARTY),
+}
 HERO_AGAIN = 0  # in a companion's place in the party row, this builds a clone
 SEAT_COLORS = ("FFFFFF", "6080FF", "60FF80")
 UNPINNED_HOLD_MS = 3000
 
 
-class Bodies(Part):
+class SeatBodies(ModPart):
     tag = "prologue"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._avatars = avatars
         self.holds_input = False
         self._was_released = self._exit_armed = False
         self._unpinned_until: int | None = None
@@ -65,7 +65,7 @@ class Bodies(Part):
         return native
 
     def build_others(self, own: Body) -> None:
-        game, avatars = self.game, self.mod.avatars
+        game, avatars = self.game, self._avatars
         self._clones_of = list(self.session.others.values()) if self._site else []
         if self._site:
             for seat in self._clones_of:
@@ -78,8 +78,10 @@ class Bodies(Part):
             if member == HERO_AGAIN:
                 avatars.puppets[index] = self._build_party_clone(own, position)
             elif member in COMPANIONS:
-                status = game.stage.new_status(18, 18)
-                companion = game.stage.add(COMPANIONS[member], position, Team.UNHITTABLE, status)
+                status = game.actor_pool.new_status(18, 18)
+                companion = game.actor_pool.add(
+                    COMPANIONS[member], position, Team.UNHITTABLE, status
+                )
                 avatars.puppets[index] = companion
 
     def enter_room(self) -> None:
@@ -117,7 +119,7 @@ class Bodies(Part):
 
     def _everyone_is_here(self) -> bool:
         slots = [seat.slot for seat in self._clones_of if seat.slot in self.session.others]
-        return all(pose and not pose.in_event for pose in map(self.mod.avatars.fresh_pose, slots))
+        return all(pose and not pose.in_event for pose in map(self._avatars.fresh_pose, slots))
 
     def _body_for(self, profile: int) -> Body:
         if profile == SORA.object_id:
@@ -125,12 +127,12 @@ class Bodies(Part):
         return DUAL_WIELD if self.game.room.site is AXEL_II else ROXAS
 
     def _build_clone(self, body: Body, position: Point, private_status: bool) -> Actor:
-        stage, status = self.game.stage, self.game.player.actor.status
+        actor_pool, status = self.game.actor_pool, self.game.player.actor.status
         if private_status and self.fault is not Fault.SHARED_STATUS:
-            status = stage.new_status(status.max_hp, status.max_hp)
+            status = actor_pool.new_status(status.max_hp, status.max_hp)
         if self.fault is Fault.SINGLE_KEYBLADE:
             body = body._replace(keyblades=body.keyblades[:1])
-        clone = stage.add_body(body, position, status)
+        clone = actor_pool.add_body(body, position, status)
         clone.team = Team.PARTY if self.switches.target_all else Team.UNHITTABLE
         return clone
 

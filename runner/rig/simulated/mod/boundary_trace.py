@@ -1,27 +1,22 @@
 """The timed trace of the way into Axel's room. Its window opens once per process."""
 
-from typing import TYPE_CHECKING
-
-from runner.rig.simulated.game.rooms import Room
-from runner.rig.simulated.mod.part import Part, spell
+from runner.rig.simulated.game.rooms import RoomLayout
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
 from scenarios.game.places import AXEL_II, HALL, Location
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 WINDOW_SECONDS, MAX_ROWS = 30, 16384
 SOURCE, DESTINATION = HALL.location, AXEL_II.location
 
 
-def crosses_boundary(room: Room, destination: Location) -> bool:
+def crosses_boundary(room: RoomLayout, destination: Location) -> bool:
     return room.site is HALL and destination == DESTINATION
 
 
-class BoundaryTrace(Part):
+class BoundaryTrace(ModPart):
     tag = "axel-boundary"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext) -> None:
+        super().__init__(context)
         self._opened_ms: int | None = None
         self._is_open = False
         self._rows = 0
@@ -51,13 +46,13 @@ class BoundaryTrace(Part):
         self.say(
             f"site={site} seq={self._rows} call={call} ms={now} tid={game.thread_id}"
             f" fiber=1A0 stack=5FF0 callerRva=0 arg={arg:X} value={value}"
-            f" player={state.own_player:X} read=1 room={spell(game.location)}"
+            f" player={state.own_player:X} read=1 room={location_fields(game.location)}"
             f" event={state.event_context:X} frozen={state.freeze_mask:08X} blockers=00000000"
             f" fieldState={state.in_field} fieldGroup=2B0 cutscene={state.cutscene}"
             f" menu={state.menu} ownerMs={now} frame={game.frame} sessionSalt=AB12"
             f" generation={session.generation} delivery=1 connection={session.connection}"
             f" host={session.is_host:d} role={session.role}"
-            f" epoch={self.mod.travel.epoch} load={game.loads} transition={game.transitions}"
+            f" epoch={self.epoch.number} load={game.loads} transition={game.transitions}"
             f" ownerMask=7F target={DESTINATION.logged_room} targetDoor={DESTINATION.door}"
             f" targetMap={DESTINATION.map} targetBtl={DESTINATION.btl}"
             f" targetEvt={DESTINATION.evt} dropped=0"

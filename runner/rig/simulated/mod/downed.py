@@ -1,52 +1,35 @@
 """A seat that loses its last HP lies down until it is revived. All down is the host's game over."""
 
-import ctypes
-from typing import TYPE_CHECKING
-
-from runner.rig.simulated.game.memory import layout, stamp
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import ReviveRequest, Seat
-from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult, DownedState
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import RevivePacket, Seat
+from scenarios.game.channels import DownedState
 from scenarios.game.memory import DEAD_FLAG
 from scenarios.game.objects import ROXAS
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 GRACE_FRAMES, FULL_PARTY_FRAMES, EPISODE_FRAMES = 120, 60, 1800
 
 
-class _Channel(ctypes.Structure):
-    _fields_ = layout(
-        request=DownedAt.REQUEST,
-        done=DownedAt.DONE,
-        command=DownedAt.COMMAND,
-        result=DownedAt.RESULT,
-        live_frame=DownedAt.LIVE_FRAME,
-        state=DownedAt.STATE,
-        actor=DownedAt.ACTOR,
-        hp=DownedAt.HP,
-        max_hp=DownedAt.MAX_HP,
-        episode=DownedAt.EPISODE,
-        arg=DownedAt.ARG,
-    )
-
-
-class Downed(Part):
+class Downed(ModPart):
     tag = "downed"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._avatars = avatars
         game, switches = self.game, self.switches
-        self.episode = 0  # nonzero while down
         self._last_episode = game.random.randrange(1 << 28, 1 << 32) << 32
         self._minted_at = self._all_down_for = 0
         self._is_logical = False
         self._intercepts = switches.downed and not switches.downed_control
-        self._channel: _Channel | None = None
-        if switches.downed_fixture or switches.downed_control:
-            mapping = game.world.machine.create_mapping(DOWNED.name(game.pid), DOWNED.size)
-            self._channel = _Channel.from_buffer(stamp(mapping, DOWNED))
+
+    @property
+    def episode(self) -> int:
+        """Nonzero while this seat is down."""
+        return self._avatars.own_episode
+
+    @episode.setter
+    def episode(self, episode: int) -> None:
+        self._avatars.own_episode = episode
 
     @property
     def state(self) -> DownedState:
@@ -78,31 +61,17 @@ class Downed(Part):
                 )
             self.episode = self._all_down_for = 0
 
-    def receive_request(self, sender: Seat, request: ReviveRequest) -> None:
+    def receive_request(self, sender: Seat, request: RevivePacket) -> None:
         if request.episode == self.episode != 0 and self.game.is_calm:
-            self._revive()
+            self.revive()
 
     def frame(self) -> None:
-        game, channel = self.game, self._channel
-        if channel is not None and channel.request != channel.done:
-            channel.result = self._obey(channel.command, channel.arg)
-            self.say(f"command seq={channel.request} cmd={channel.command} result={channel.result}")
-            self._show(channel)
-            channel.done = channel.request
         if self.episode:
-            if game.frame - self._minted_at >= EPISODE_FRAMES:
+            if self.game.frame - self._minted_at >= EPISODE_FRAMES:
                 self._mint()
                 self.say(f"episode re-minted reason=timeout episode={self.episode:X}")
             if self.session.is_host:
                 self._watch_party()
-        if channel is not None:
-            self._show(channel)
-
-    def _show(self, channel: _Channel) -> None:
-        body = self.game.player.actor
-        channel.live_frame = self.game.frame
-        channel.state, channel.episode = self.state, self.episode
-        channel.actor, channel.hp, channel.max_hp = body.address, body.status.hp, body.status.max_hp
 
     def _mint(self) -> None:
         self.episode = self._last_episode = self._last_episode + 1
@@ -121,7 +90,7 @@ class Downed(Part):
             budget=16,
         )
 
-    def _revive(self) -> None:
+    def revive(self) -> None:
         game, body = self.game, self.game.player.actor
         status, logical = body.status, f"logical={self._is_logical:d}"
         target = _quarter(status.max_hp)
@@ -139,7 +108,7 @@ class Downed(Part):
         )
 
     def _watch_party(self) -> None:
-        poses = map(self.mod.avatars.fresh_pose, self.session.others)
+        poses = map(self._avatars.fresh_pose, self.session.others)
         all_down = all(pose and pose.episode for pose in poses)
         self._all_down_for = self._all_down_for + 1 if all_down else 0
         if self._all_down_for == FULL_PARTY_FRAMES:
@@ -149,39 +118,6 @@ class Downed(Part):
             )
             self.say(f"gate pass mode=0 full party down: native game over frame={self.game.frame}")
             self.game.start_game_over()
-
-    def _obey(self, command: int, arg: int) -> DownedResult:
-        match command:
-            case DownedCommand.KILL:
-                return self._kill()
-            case DownedCommand.REVIVE if self.episode:
-                self._revive()
-                return DownedResult.Ok
-            case DownedCommand.REVIVE:
-                return DownedResult.WrongState
-            case DownedCommand.REQUEST_REVIVE:
-                return self.mod.prompt.request(arg)
-        return DownedResult.BadCommand
-
-    def _kill(self) -> DownedResult:
-        game, body = self.game, self.game.player.actor
-        if self.episode:
-            return DownedResult.WrongState
-        if game.in_event:
-            return DownedResult.InEvent
-        if body.status.hp <= 0:
-            return DownedResult.Unsafe
-        self.say(
-            f"kill actor={body.address:X} hp={body.status.hp}/{body.status.max_hp}"
-            f" frame={game.frame} control={self.switches.downed_control:d}"
-        )
-        self.mod.damage.hurt(body, body.status.hp)
-        game.notice_death()
-        self.say(
-            f"kill returned=1 hp={body.status.hp} flags9B8=0x{body.flags:X} deadAction=0"
-            f" controllerOff=0 task={game.state.game_over_task:X} state={self.state:d}"
-        )
-        return DownedResult.Ok
 
 
 def _quarter(max_hp: int) -> int:

@@ -1,27 +1,25 @@
 """The host numbers and scales its enemies and publishes their HP; friends copy it. All hash it."""
 
-from typing import TYPE_CHECKING
 from zlib import crc32
 
-from runner.rig.simulated.game.enemy import Enemy
-from runner.rig.simulated.mod.part import Part, spell
-from runner.rig.simulated.net.packets import Census, CensusRow, Seat, StateHash
+from runner.rig.simulated.game.enemy import SimulatedEnemy
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
+from runner.rig.simulated.mod.packets import Census, CensusRow, Seat, StateHashPacket
+from runner.rig.simulated.mod.progress import ProgressSync
 from scenarios.game.objects import ObjectType
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 MOB_SCALE_PER_FRIEND, BOSS_SCALE_PER_FRIEND = 600, 300  # thousandths
 HASH_EVERY = 60  # frames
 
 
-class EnemySync(Part):
+class EnemySync(ModPart):
     tag = "enemysync"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext, progress: ProgressSync) -> None:
+        super().__init__(context)
+        self._progress = progress
         self._census = Census(0, ())  # the last one sent or received
-        self._scaled: list[Enemy] = []
+        self._scaled: list[SimulatedEnemy] = []
 
     def begin_epoch(self) -> None:
         spawned = self.game.encounter.spawned.values()
@@ -35,32 +33,32 @@ class EnemySync(Part):
         )
 
     def review(self) -> None:
-        game, travel = self.game, self.mod.travel
+        game = self.game
         on_the_second = game.frame % HASH_EVERY == 0
         if not game.is_safe:
             if on_the_second:
                 self.say("native census unavailable: gameplay gate at=0 nodes=0")
             return
-        if travel.is_settled and self.session.is_host:
+        if self.epoch.is_settled and self.session.is_host:
             self._take_census()
-        elif travel.is_in(self._census.epoch):
+        elif self.epoch.is_in(self._census.epoch):
             self._copy_census()
-        if on_the_second and travel.epoch:
+        if on_the_second and self.epoch.number:
             self._report_hash()
 
-    def died(self, enemy: Enemy) -> None:
+    def died(self, enemy: SimulatedEnemy) -> None:
         if self.session.is_host and enemy.net_id:
-            self._say_rationed(f"host death epoch {self.mod.travel.epoch} netId {enemy.net_id}")
+            self._say_rationed(f"host death epoch {self.epoch.number} netId {enemy.net_id}")
             self.publish()
 
-    def note_kill(self, enemy: Enemy) -> None:
+    def note_kill(self, enemy: SimulatedEnemy) -> None:
         if self.session.is_host and enemy.net_id:
             self._say_rationed(
                 f"host native kill netId={enemy.net_id} objectId={enemy.actor.model.object_id}"
-                f" epoch={self.mod.travel.epoch}: recorded at the funnel"
+                f" epoch={self.epoch.number}: recorded at the funnel"
             )
 
-    def left_the_list(self, enemy: Enemy) -> None:
+    def left_the_list(self, enemy: SimulatedEnemy) -> None:
         if self.session.is_host and enemy.net_id:
             self._say_rationed(
                 f"spawn {enemy.spawn} @{enemy.actor.address:X} left the list (last hp 0)"
@@ -72,7 +70,7 @@ class EnemySync(Part):
             for spawn, enemy in self.game.encounter.spawned.items()
             if enemy.net_id
         ]
-        census = Census(self.mod.travel.epoch, tuple(rows))
+        census = Census(self.epoch.number, tuple(rows))
         if census != self._census:
             self._census = census
             self.session.send(census)
@@ -85,7 +83,7 @@ class EnemySync(Part):
                 self._say_rationed(
                     f"client: host death epoch {census.epoch} netId {row.net_id} left=0"
                 )
-        if self.mod.travel.is_in(census.epoch):
+        if self.epoch.is_in(census.epoch):
             self._copy_census()
 
     def _take_census(self) -> None:
@@ -96,7 +94,7 @@ class EnemySync(Part):
                 self._scale_once(enemy)
             last = new[-1].actor
             self._say_rationed(
-                f"host manifest epoch {self.mod.travel.epoch} frame {self.game.frame}:"
+                f"host manifest epoch {self.epoch.number} frame {self.game.frame}:"
                 f" {len(new)} new ({'append' if len(new) < len(spawned) else 'replace'}),"
                 f" {len(spawned)} total; last objectId={last.model.object_id}@{last.address:X}"
                 f" at ({last.x:.0f},{last.y:.0f},{last.z:.0f})"
@@ -118,7 +116,7 @@ class EnemySync(Part):
                 self.say(f"client: host death netId {row.net_id} applied (hp {status.hp} -> 0)")
                 encounter.bury(enemy)
 
-    def _bind(self, enemy: Enemy, net_id: int) -> None:
+    def _bind(self, enemy: SimulatedEnemy, net_id: int) -> None:
         enemy.net_id, actor, frame = net_id, enemy.actor, self.game.frame
         self._say_rationed(
             f"client: local spawn {enemy.spawn} frame {frame} objectId {actor.model.object_id}"
@@ -141,7 +139,7 @@ class EnemySync(Part):
     def _scale(self, per_friend: int) -> int:
         return 1000 + per_friend * len(self.session.others) * self._scales()
 
-    def _scale_once(self, enemy: Enemy) -> None:
+    def _scale_once(self, enemy: SimulatedEnemy) -> None:
         actor, status = enemy.actor, enemy.actor.status
         is_boss = actor.model.type == ObjectType.BOSS
         scale = self._scale(BOSS_SCALE_PER_FRIEND if is_boss else MOB_SCALE_PER_FRIEND)
@@ -157,20 +155,20 @@ class EnemySync(Part):
         )
 
     def _report_hash(self) -> None:
-        game, epoch = self.game, self.mod.travel.epoch
+        game, epoch = self.game, self.epoch.number
         living = game.encounter.living
         listed = sorted(living + game.encounter.corpses, key=lambda enemy: enemy.net_id)
         rows = sorted((e.net_id, e.actor.model.object_id, e.actor.status.hp) for e in living)
         if self.session.is_host:
-            self.mod.progress.publish()
-        sample = StateHash(
-            epoch, game.location, crc32(repr(rows).encode()), self.mod.progress.hash()
+            self._progress.publish()
+        sample = StateHashPacket(
+            epoch, game.location, crc32(repr(rows).encode()), self._progress.hash()
         )
         self.session.send(sample)
         self.log(
             f"[statehash] role={'host' if self.session.is_host else 'client'} epoch={epoch}"
-            f" frame={game.frame} room={spell(sample.location)} enemies={sample.enemies:08X}"
-            f" progress={sample.progress:08X} count={len(living)}"
+            f" frame={game.frame} room={location_fields(sample.location)}"
+            f" enemies={sample.enemies:08X} progress={sample.progress:08X} count={len(living)}"
             f" unmatched={sum(not enemy.net_id for enemy in living)} observed={len(listed)}"
             f" tickMs={game.clock.tick_ms}"
         )

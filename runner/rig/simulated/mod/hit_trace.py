@@ -1,20 +1,16 @@
 """The extra lines about each hit that KH2COOP_TRACE_HITS=1 asks for."""
 
 from enum import Enum
-from typing import TYPE_CHECKING
 
 from runner.rig.simulated.clock import TICK_RATE
 from runner.rig.simulated.game.actors import Actor
-from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from scenarios.game.objects import ObjectType
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 WITNESS_AFTER = 4  # frames
 
 
-class Verdict(Enum):
+class DamageDecision(Enum):
     """The damage policy's reason and action, as it numbers them."""
 
     REMOTE_VICTIM = 7, 1
@@ -24,12 +20,12 @@ class Verdict(Enum):
     HOST_ENEMY_AUTHORITY = 15, 1
 
 
-class HitTrace(Part):
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+class HitTrace(ModPart):
+    def __init__(self, context: ModContext) -> None:
+        super().__init__(context)
         self._seq = 0
 
-    def decision(self, attacker: Actor, victim: Actor, verdict: Verdict) -> None:
+    def decision(self, attacker: Actor, victim: Actor, verdict: DamageDecision) -> None:
         if self.switches.trace_hits:
             self._seq += 1
             reason, action = verdict.value

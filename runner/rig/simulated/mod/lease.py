@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from runner.rig.simulated.faults import Fault
-from runner.rig.simulated.net.packets import AdmissionAck, Seat
+from runner.rig.simulated.mod.packets import AdmissionAck, Seat
 from scenarios.game.places import Location
 
 DEADLINE_MS = 15000
 ADMITTED = "all-arrived"
 
 
-class Situation(NamedTuple):
+class LeaseSituation(NamedTuple):
     """What the game thread sees when it services a lease."""
 
     now_ms: int
@@ -27,7 +27,7 @@ class Situation(NamedTuple):
 
 
 @dataclass
-class Lease:
+class BarrierLease:
     incarnation: int
     challenge: int
     started_ms: int
@@ -70,10 +70,10 @@ class Lease:
         self.acked.add(sender.slot)
         return "accepted"
 
-    def exit_in(self, now: Situation) -> str | None:
+    def exit_in(self, now: LeaseSituation) -> str | None:
         return next((outcome for outcome, applies in self.exits(now).items() if applies), None)
 
-    def exits(self, now: Situation) -> dict[str, object]:
+    def exits(self, now: LeaseSituation) -> dict[str, object]:
         """Whether each exit applies, in the order in which the mod tests them."""
         deadline_ms = DEADLINE_MS + (2000 if self.fault is Fault.LATE_DEADLINE else 0)
         all_acked = not self.missing_seats or self.fault is Fault.RELEASE_BEFORE_ACK

@@ -2,16 +2,13 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from runner.rig.simulated.game.actors import Actor, Stance
-from runner.rig.simulated.game.enemy import ATTACK_LANDS, Enemy
-from runner.rig.simulated.game.species import Attack
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import EnemyPose, EnemyStream, Seat
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
+from runner.rig.simulated.game.enemy import ATTACK_LANDS, SimulatedEnemy
+from runner.rig.simulated.game.species import EnemyAttack
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import EnemyPose, EnemyStream, Seat
 
 INTERVAL, DELAY, STALE = 3, 6, 30  # frames
 TRACE_EVERY, STATS_EVERY, HOST_STATS_EVERY = 30, 300, 600
@@ -22,7 +19,7 @@ BUDGET = 512
 class _Track:
     """One enemy's history under the stream. A run is an unbroken stretch of being driven."""
 
-    enemy: Enemy
+    enemy: SimulatedEnemy
     run_start: int = 0
     runs: int = 0
     updates: int = 0
@@ -35,11 +32,12 @@ def _spell_position(at: Stance | Actor) -> str:
     return f"pos={at.x:.1f},{at.y:.1f},{at.z:.1f} motion={at.motion}"
 
 
-class Mirror(Part):
+class Mirror(ModPart):
     tag = "enemy-mirror"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._avatars = avatars
         self._counts: Counter[str] = Counter()
         self._tracks: dict[int, _Track] = {}
         self._waiting: deque[tuple[int, EnemyStream]] = deque()
@@ -64,7 +62,7 @@ class Mirror(Part):
         if not self.switches.mirror:
             line = "stream-ignored flag=0 (the host has KH2COOP_ENEMY_MIRROR=1)"
             self.say(line, 1, "stream-ignored")
-        elif self.mod.travel.is_in(stream.epoch) and self.game.is_calm:
+        elif self.epoch.is_in(stream.epoch) and self.game.is_calm:
             self._waiting.append((self.game.frame + DELAY, stream))
 
     def frame(self) -> None:
@@ -80,7 +78,7 @@ class Mirror(Part):
         if frame % STATS_EVERY == 0:
             self._report_stats()
 
-    def note_hit(self, enemy: Enemy, victim: Actor, attack: Attack) -> None:
+    def note_hit(self, enemy: SimulatedEnemy, victim: Actor, attack: EnemyAttack) -> None:
         if track := self._tracks.get(enemy.spawn):
             actor, frame = enemy.actor, self.game.frame
             self._counts["hits"] += 1
@@ -96,25 +94,25 @@ class Mirror(Part):
             self.say(line, BUDGET, "hit")
 
     def _publish(self) -> None:
-        game, travel = self.game, self.mod.travel
+        game = self.game
         enemies = [enemy for enemy in game.encounter.living if enemy.net_id]
-        if not (enemies and travel.is_settled and game.is_safe):
+        if not (enemies and self.epoch.is_settled and game.is_safe):
             return
         poses = []
         for enemy in enemies:
             actor = enemy.actor
-            aim = self.mod.avatars.slot_of(enemy.target) if enemy.pending_attack else None
+            aim = self._avatars.slot_of(enemy.target) if enemy.pending_attack else None
             poses.append(EnemyPose(enemy.spawn, actor.stance, aim))
             if self.switches.mirror_trace and game.frame % TRACE_EVERY == 0:
                 self.say(
                     f"trace-host netId={enemy.net_id} hostFrame={game.frame}"
                     f" {_spell_position(actor)} time={actor.motion_time:.1f}"
                 )
-        self.session.send(EnemyStream(travel.epoch, game.frame, poses))
+        self.session.send(EnemyStream(self.epoch.number, game.frame, poses))
         self._counts["published"] += 1
         if game.frame % HOST_STATS_EVERY == 0:
             self.say(
-                f"host frame={game.frame} epoch={travel.epoch} entries={len(poses)}"
+                f"host frame={game.frame} epoch={self.epoch.number} entries={len(poses)}"
                 f" published={self._counts['published']}"
                 " sendFailures=0 muted=0 outOfBounds=0 truncated=0"
             )
@@ -139,7 +137,7 @@ class Mirror(Part):
                         f" driven=1 blend=0 {_spell_position(enemy.actor)}"
                     )
 
-    def _drive(self, enemy: Enemy, pose: EnemyPose) -> None:
+    def _drive(self, enemy: SimulatedEnemy, pose: EnemyPose) -> None:
         actor, stance, frame = enemy.actor, pose.stance, self.game.frame
         if not enemy.driven:
             track = self._tracks.setdefault(enemy.spawn, _Track(enemy))
@@ -161,7 +159,7 @@ class Mirror(Part):
             is_live = frame > track.run_start and stance.motion_time < ATTACK_LANDS
             attacks = (a for a in enemy.species.attacks if a.motion == stance.motion and is_live)
             enemy.pending_attack = next(attacks, None)
-            enemy.target = self.mod.avatars.body_of(pose.target_slot)
+            enemy.target = self._avatars.body_of(pose.target_slot)
 
     def _running(self) -> list[_Track]:
         return [t for t in self._tracks.values() if t.enemy.driven and t.enemy.died_at is None]

@@ -1,15 +1,11 @@
 """The host's story progress, which a friend copies into its SAVE block at its next load."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from zlib import crc32
 
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import Progress, Seat
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import Progress, Seat
 from scenarios.game.save import RANGES, SHARED_RANGES, SaveRange
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 PERSONAL_RANGES = [span for span in RANGES.values() if span not in SHARED_RANGES]
 
@@ -20,9 +16,9 @@ def _describe_change(before: bytes, after: bytes) -> str:
     return f"spans={spans} bytes={len(changed)} hash={crc32(after):08X}"
 
 
-class ProgressSync(Part):
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+class ProgressSync(ModPart):
+    def __init__(self, context: ModContext) -> None:
+        super().__init__(context)
         self._version = 0
         self.start_over()
 

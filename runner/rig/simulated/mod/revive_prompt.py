@@ -1,22 +1,19 @@
 """Reviving another seat: stand by it, hold Triangle, let go."""
 
-from typing import TYPE_CHECKING
-
-from runner.rig.simulated.mod.part import Part
-from runner.rig.simulated.net.packets import ReviveRequest
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
+from runner.rig.simulated.mod.packets import RevivePacket
 from scenarios.game.channels import DownedResult
 from scenarios.game.pad import BUTTONS
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
 RANGE = 150
 QUICK_HOLD_FRAMES, STANDARD_HOLD_FRAMES = 60, 300
 
 
-class RevivePrompt(Part):
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+class RevivePrompt(ModPart):
+    def __init__(self, context: ModContext, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._avatars = avatars
         self.held_frames = 0
         self._interrupted = False
         self._requests = 0
@@ -28,7 +25,7 @@ class RevivePrompt(Part):
 
     def frame(self) -> None:
         slot = None
-        for other, pose in self.mod.avatars.poses.items():
+        for other, pose in self._avatars.poses.items():
             if pose.episode and self._is_offered(other):
                 slot = other
         needed = QUICK_HOLD_FRAMES if self.switches.quick_revive else STANDARD_HOLD_FRAMES
@@ -40,7 +37,7 @@ class RevivePrompt(Part):
             self.held_frames, self._interrupted = 0, False
 
     def request(self, slot: int) -> DownedResult:
-        avatars = self.mod.avatars
+        avatars = self._avatars
         if slot not in self.session.others or avatars.body_of(slot) is None:
             return DownedResult.NotCanonical
         pose = avatars.fresh_pose(slot)
@@ -51,11 +48,11 @@ class RevivePrompt(Part):
             f"[downed] revive-request sent=1 target={slot} episode={pose.episode:X}"
             f" seq={self._requests}"
         )
-        self.session.send(ReviveRequest(slot, pose.episode))
+        self.session.send(RevivePacket(slot, pose.episode))
         return DownedResult.Ok
 
     def _is_offered(self, slot: int) -> bool:
-        player, pose = self.game.player, self.mod.avatars.fresh_pose(slot)
+        player, pose = self.game.player, self._avatars.fresh_pose(slot)
         if not (self.switches.revive_prompt and pose and self.game.is_calm) or player.is_down:
             return False
         distance = player.actor.distance(pose.stance)

@@ -1,16 +1,22 @@
 """The mod's view of the session, as its runtime last told it."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from runner.rig.simulated.net.packets import HOST, Roster, Seat
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.net.runtime import Runtime
+from runner.rig.simulated.mod.packets import HOST, Roster, Seat
 
 
-class Session:
+class AttachedRuntime(Protocol):
+    """What the mod sees of the runtime."""
+
+    scales_enemies: bool
+    exit_code: int | None
+
+    def pass_up(self, packet: object) -> None: ...
+
+
+class ModSession:
     def __init__(self) -> None:
-        self.runtime: Runtime | None = None
+        self.runtime: AttachedRuntime | None = None
         self.inbox: list[tuple[Seat, object]] = []
         self.generation = 0  # changes with every join and every leave
         self.slot: int | None = None

@@ -7,14 +7,14 @@ LOCAL = 0
 HOLD_FRAMES, HYSTERESIS, CAP = 180, 150, 3
 
 
-class Choice(NamedTuple):
+class TargetChoice(NamedTuple):
     candidate: int
     since: int
 
 
 class TargetPolicy:
     def __init__(self) -> None:
-        self.choices: dict[int, Choice] = {}  # by enemy
+        self.choices: dict[int, TargetChoice] = {}  # by enemy
 
     def choose(self, enemy: int, frame: int, distances: Mapping[int, float]) -> int | None:
         """Choose among the valid candidates. None leaves the game's own answer standing."""
@@ -25,9 +25,9 @@ class TargetPolicy:
             return None
         nearest = min(open_to, key=distances.__getitem__)
         if current is None or current.candidate not in distances:
-            current = Choice(nearest, frame)
+            current = TargetChoice(nearest, frame)
         elif frame - current.since >= HOLD_FRAMES:
             is_much_nearer = distances[nearest] + HYSTERESIS < distances[current.candidate]
-            current = Choice(nearest, frame) if is_much_nearer else current
+            current = TargetChoice(nearest, frame) if is_much_nearer else current
         self.choices[enemy] = current
         return current.candidate

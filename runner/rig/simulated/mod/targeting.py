@@ -1,34 +1,23 @@
 """The host's replacement for the game's target search, which lets enemies go for clones."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game.actors import Actor
-from runner.rig.simulated.game.enemy import Enemy
+from runner.rig.simulated.game.enemy import SimulatedEnemy
 from runner.rig.simulated.mod import target_policy
-from runner.rig.simulated.mod.part import Part
+from runner.rig.simulated.mod.avatars import Avatars
+from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.target_policy import LOCAL, TargetPolicy
 from scenarios.game.objects import SHADOW, ObjectType, Team
 
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.mod import Mod
 
-STATS_EVERY = 300  # frames
-SEARCH_COUNTERS = (
-    "searches rewrites keptLocal releases forgets forwards forwardFailed forwardUnmatched"
-)
-OTHER_COUNTERS = (
-    "keeps authoritySent authorityFailed vetoes vetoNoAuthority ownerApplied ownerRefused"
-    " refusedInvulnerable invulnOverride refusedStale"
-)
-
-
-class Targeting(Part):
+class Targeting(ModPart):
     tag = "enemy-target"
 
-    def __init__(self, mod: Mod) -> None:
-        super().__init__(mod)
+    def __init__(self, context: ModContext, avatars: Avatars) -> None:
+        super().__init__(context)
+        self._avatars = avatars
         switches = self.switches
         self.counts: Counter[str] = Counter()
         self.is_enabled = switches.target_all or switches.target_remote
@@ -47,18 +36,14 @@ class Targeting(Part):
         elif switches.asks_target_all:
             self.say("configure refused=mirror-off")
 
-    def covers(self, enemy: Enemy) -> bool:
+    def covers(self, enemy: SimulatedEnemy) -> bool:
         return self.switches.target_all or enemy.actor.model.object_id == SHADOW.object_id
 
-    def start_over(self) -> None:
-        if self.is_swapped:
-            self.is_swapped = False
-            self.counts["releases"] += len(self._clones_in_use())
-            self._policy = TargetPolicy()
-            self.say("search-restore ok=1")
-            why = "no-session" if self.session.slot is None else "session-changed"
-            self.say(f"stop why={why} {self._spell(SEARCH_COUNTERS)} notPlayerForm=0 tableFull=0")
-            self._report_stats()
+    def restore_search(self) -> None:
+        self.is_swapped = False
+        self.counts["releases"] += len(self._clones_in_use())
+        self._policy = TargetPolicy()
+        self.say("search-restore ok=1")
 
     def leave_room(self) -> None:
         self.counts["forgets"] += len(self._policy.choices)
@@ -75,16 +60,13 @@ class Targeting(Part):
                 self.counts["forgets"] += bool(self._policy.choices.pop(enemy.spawn, None))
             if self.switches.target_remote:
                 self._keep_targeted_clones_hittable()
-                self.mod.forwarding.advertise(sum(1 << slot for slot in self._valid_clones()))
-        if self.game.frame % STATS_EVERY == 0:
-            self._report_stats()
 
-    def search(self, enemy: Enemy) -> Actor | None:
+    def search(self, enemy: SimulatedEnemy) -> Actor | None:
         player = self.game.player
         native = None if player.is_down else player.actor
         if not (self.is_swapped and self.covers(enemy)):
             return native
-        candidates = {} if self.fault is Fault.NEVER_TARGETS_FRIEND else self._valid_clones()
+        candidates = {} if self.fault is Fault.NEVER_TARGETS_FRIEND else self.valid_clones()
         if native is not None:
             candidates[LOCAL] = native
         before = self._policy.choices.get(enemy.spawn)
@@ -117,8 +99,8 @@ class Targeting(Part):
                 kind="boss-target",
             )
 
-    def _valid_clones(self) -> dict[int, Actor]:
-        avatars, own_status = self.mod.avatars, self.game.player.actor.status
+    def valid_clones(self) -> dict[int, Actor]:
+        avatars, own_status = self._avatars, self.game.player.actor.status
         return {
             slot: body
             for slot in self.session.others
@@ -136,19 +118,6 @@ class Targeting(Part):
     def _keep_targeted_clones_hittable(self) -> None:
         in_use = self._clones_in_use()
         for slot in self.session.others:
-            if (body := self.mod.avatars.body_of(slot)) is not None:
+            if (body := self._avatars.body_of(slot)) is not None:
                 body.team = Team.PARTY if slot in in_use else Team.UNHITTABLE
                 self.counts["keeps"] += slot in in_use
-
-    def _spell(self, counters: str) -> str:
-        return " ".join(f"{name}={self.counts[name]}" for name in counters.split())
-
-    def _report_stats(self) -> None:
-        held = self.mod.forwarding.held_authority()
-        self.say(
-            f"stats frame={self.game.frame} role={self.session.role}"
-            f" active={self.is_swapped:d} swapped={self.is_swapped:d} mode={self.switches.mirror:d}"
-            f" {self._spell(SEARCH_COUNTERS)} {self._spell(OTHER_COUNTERS)}"
-            f" authorityHeld={held is not None:d} heldMask={held.slot_mask if held else 0}"
-            f" heldMode={held.mode if held else 0:d}"
-        )

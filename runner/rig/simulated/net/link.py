@@ -14,7 +14,7 @@ class Impairment(NamedTuple):
     loss_percent: float = 0.0
 
 
-class Link:
+class ImpairedLink:
     def __init__(self, clock: Clock, random: Random, impairment: Impairment) -> None:
         self._clock, self._random, self._impairment = clock, random, impairment
         self._last_reliable = 0

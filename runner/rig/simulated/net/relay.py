@@ -2,31 +2,48 @@
 
 from collections.abc import Mapping, Sequence
 from math import hypot
-from typing import TYPE_CHECKING
+from typing import Protocol
 
+from runner.rig.simulated.arguments import Arguments, Refusal
+from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.machine import Sink
-from runner.rig.simulated.net import packets
+from runner.rig.simulated.mod import packets
+from runner.rig.simulated.mod.packets import HOST, Seat
 from runner.rig.simulated.net.desync import DesyncWatch
-from runner.rig.simulated.net.packets import HOST, Seat
-from runner.rig.simulated.net.program import Program
-from runner.rig.simulated.programs.arguments import Arguments, Refusal
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.net.runtime import Runtime
-    from runner.rig.simulated.world import World
+from runner.rig.simulated.net.link import ImpairedLink
+from runner.rig.simulated.world import World
 
 FLAGS = "--port --build --content --mod --bind --desync-dir --heartbeat-timeout-ms --max-peers"
 DEFAULT_PORT = 7782
 REVIVE_RANGE = 200
 
 
-class Relay(Program):
+class RelayPeer(Protocol):
+    """What the relay sees of a runtime."""
+
+    peer_id: str
+    slot: int
+    profile: int
+    versions: dict[str, str]
+    exit_code: int | None
+    downlink: ImpairedLink
+
+    def welcome(self, relay: SimulatedRelay, seat: Seat) -> None: ...
+
+    def pass_down(self, sender: Seat, packet: object) -> None: ...
+
+    def stop_networking(self, reason: str) -> None: ...
+
+    def notice_silence(self) -> None: ...
+
+
+class SimulatedRelay(ConsoleProgram):
     def __init__(
         self, world: World, args: Sequence[str], env: Mapping[str, str], console: Sink
     ) -> None:
         super().__init__(console)
         self._world = world
-        self._members: dict[int, tuple[Seat, Runtime]] = {}
+        self._members: dict[int, tuple[Seat, RelayPeer]] = {}
         self._connections = 0
         self._announcement: packets.Announcement | None = None
         self._poses: dict[int, packets.Pose] = {}
@@ -40,12 +57,12 @@ class Relay(Program):
             self.fail(str(refusal))
             return
         self._versions = given.versions(build="dev", mod="none")
-        if world.relays.setdefault(self._port, self) is self:
+        if world.listeners.setdefault(self._port, self) is self:
             self.say("[Server] Running. Press Ctrl+C to stop.")
         else:
             self.fail("Failed to start session host.")
 
-    def admit(self, runtime: Runtime) -> None:
+    def admit(self, runtime: RelayPeer) -> None:
         if self.exit_code is not None:
             return
         if reason := self._objection(runtime):
@@ -59,7 +76,7 @@ class Relay(Program):
         runtime.downlink.carry(lambda: runtime.welcome(self, seat))
         self._send_roster()
 
-    def notice_silence(self, runtime: Runtime) -> None:
+    def notice_silence(self, runtime: RelayPeer) -> None:
         def drop() -> None:
             if runtime.slot in self._members and self._members[runtime.slot][1] is runtime:
                 del self._members[runtime.slot]
@@ -75,7 +92,7 @@ class Relay(Program):
                 if slot != sender.slot and slot in self._members:
                     self._members[slot][1].pass_down(sender, packet)
 
-    def _objection(self, runtime: Runtime) -> str | None:
+    def _objection(self, runtime: RelayPeer) -> str | None:
         for name, version in self._versions.items():
             if runtime.versions[name] != version:
                 return f"{name} mismatch"
@@ -106,16 +123,16 @@ class Relay(Program):
                 )
             case packets.AdmissionAck() if packets.Announcement(*packet) != self._announcement:
                 return ()
-            case packets.StateHash():
+            case packets.StateHashPacket():
                 self._compare(sender, packet)
                 return ()
-            case packets.ReviveRequest(slot):
+            case packets.RevivePacket(slot):
                 return (slot,) if self._are_close(sender.slot, slot) else ()
-            case packets.RemoteHit(slot):
+            case packets.RemoteHitPacket(slot):
                 return (slot,)
         return packets.SLOTS if sender.slot == HOST else (HOST,)
 
-    def _compare(self, sender: Seat, sample: packets.StateHash) -> None:
+    def _compare(self, sender: Seat, sample: packets.StateHashPacket) -> None:
         if sender.slot == HOST:
             self._desync.host_sample(sample)
         elif fields := self._desync.friend_sample(sender.slot, sample):
@@ -129,6 +146,6 @@ class Relay(Program):
         return hypot(a.stance.x - b.stance.x, a.stance.z - b.stance.z) <= REVIVE_RANGE
 
     def _fall_silent(self) -> None:
-        del self._world.relays[self._port]
+        del self._world.listeners[self._port]
         for _, runtime in self._members.values():
             runtime.notice_silence()

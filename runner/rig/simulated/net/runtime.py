@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+from runner.rig.simulated.arguments import Arguments, Refusal
+from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.machine import Sink
-from runner.rig.simulated.net.link import Impairment, Link
-from runner.rig.simulated.net.packets import SLOTS, UNRELIABLE, Seat
-from runner.rig.simulated.net.program import Program
-from runner.rig.simulated.net.relay import Relay
-from runner.rig.simulated.programs.arguments import Arguments, Refusal
+from runner.rig.simulated.mod.packets import SLOTS, UNRELIABLE, Seat
+from runner.rig.simulated.mod.session import ModSession
+from runner.rig.simulated.net.link import ImpairedLink, Impairment
+from runner.rig.simulated.net.relay import SimulatedRelay
+from runner.rig.simulated.world import World
 from scenarios.game.switches import GAME_BUILD, PREFIX
-
-if TYPE_CHECKING:
-    from runner.rig.simulated.mod.session import Session
-    from runner.rig.simulated.world import World
 
 FLAGS = (
     "--server --port --pid --role --peer-id --build --content --mod --config --tick-ms"
@@ -24,7 +21,7 @@ ROLES = ("player", "friend1", "friend2", "spectator")
 START_SECONDS, VERIFY_SECONDS, SILENCE_SECONDS = 0.2, 0.4, 5
 
 
-class Runtime(Program):
+class SimulatedRuntime(ConsoleProgram):
     def __init__(
         self, world: World, args: Sequence[str], env: Mapping[str, str], console: Sink
     ) -> None:
@@ -32,8 +29,8 @@ class Runtime(Program):
         self.scales_enemies = env.get(PREFIX + "COOP_DIFFICULTY") == "normal"
         self.profile = 0
         self._world = world
-        self._session: Session | None = None
-        self._membership: tuple[Relay, Seat] | None = None
+        self._session: ModSession | None = None
+        self._membership: tuple[SimulatedRelay, Seat] | None = None
         self._networking = False
         try:
             given = Arguments(args, FLAGS, switches="--network --no-camera")
@@ -54,8 +51,8 @@ class Runtime(Program):
         self._server_is_here = server == "localhost" or server.startswith("127.")
         self._networking = given.has("--network")
         random = world.new_random()
-        self._uplink = Link(world.clock, random, impairment)
-        self.downlink = Link(world.clock, random, impairment)
+        self._uplink = ImpairedLink(world.clock, random, impairment)
+        self.downlink = ImpairedLink(world.clock, random, impairment)
         world.clock.after(START_SECONDS, self._start)
 
     def pass_up(self, packet: object) -> None:
@@ -68,7 +65,7 @@ class Runtime(Program):
         deliver = partial(self._hand_to_game, sender, packet)
         self.downlink.carry(deliver, not isinstance(packet, UNRELIABLE))
 
-    def welcome(self, relay: Relay, seat: Seat) -> None:
+    def welcome(self, relay: SimulatedRelay, seat: Seat) -> None:
         if not self._networking:
             relay.notice_silence(self)
             return
@@ -105,7 +102,8 @@ class Runtime(Program):
             self._session.leave()
             self._session.runtime = self
         if self._networking:
-            if self._server_is_here and (relay := self._world.relays.get(self._port)):
+            relay = self._world.listeners.get(self._port)
+            if self._server_is_here and isinstance(relay, SimulatedRelay):
                 self._uplink.carry(partial(relay.admit, self))
             self._world.clock.after(SILENCE_SECONDS, self._give_up_unless_welcome)
 

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from runner.rig.simulated.net.packets import Pose
-from runner.rig.simulated.programs.call import Call, Command, Reply, six_digits
+from runner.rig.simulated.mod.packets import Pose
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
 
 HELD = 8
 
@@ -22,7 +22,7 @@ def _describe(pose: Pose, owner: int, flags: int = 0) -> Reply:
     }
 
 
-async def peek(call: Call) -> Reply:
+async def peek(call: ToolRun) -> Reply:
     seconds, game = call.given.number("--seconds", 1, 0.001, 3600), call.game()
     first_frame = game.frame
     await asyncio.sleep(seconds)
@@ -40,4 +40,4 @@ async def peek(call: Call) -> Reply:
     return reply
 
 
-COMMANDS = {"peek": Command(peek, "--pid --seconds")}
+COMMANDS = {"peek": ToolCommand(peek, "--pid --seconds")}

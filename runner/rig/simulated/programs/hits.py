@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.mod.damage import DropFilter
-from runner.rig.simulated.programs.arguments import Refusal
-from runner.rig.simulated.programs.call import Call, Command, Reply
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun
 from scenarios.game.memory import spell_address
 
 DAMAGE, KILL = 1, 2
@@ -12,7 +12,7 @@ OK, UNKNOWN_VICTIM, NO_STATS = 0, 1, 4
 FRAME_TIMEOUT = 5
 
 
-async def apply(operation: int, call: Call) -> Reply:
+async def apply(operation: int, call: ToolRun) -> Reply:
     address = call.given.integer("--victim")
     amount = call.given.integer("--amount", None, -(2**31), 2**31 - 1) if operation == DAMAGE else 0
     game = call.game()
@@ -25,14 +25,14 @@ async def apply(operation: int, call: Call) -> Reply:
     finally:
         game.hit_busy = False
     # The mod knows only the actors that it saw updated in the frame before.
-    victim = game.stage.find(address) if game.frames_in_room > 1 else None
+    victim = game.actor_pool.find(address) if game.frames_in_room > 1 else None
     status, label, before, after = UNKNOWN_VICTIM, f"?@{address:X}", -1, -1
     if victim is not None and not victim.status_pointer:
         status, label = NO_STATS, victim.label
     elif victim is not None:
         status, label, before = OK, victim.label, victim.status.hp
         if operation == DAMAGE:
-            game.mod.damage.hurt(victim, amount)
+            game.mod.hp_loss.hurt(victim, amount)
         else:
             victim.status.hp = 0
         after = victim.status.hp
@@ -51,7 +51,7 @@ async def apply(operation: int, call: Call) -> Reply:
     }
 
 
-async def drop(call: Call) -> Reply:
+async def drop(call: ToolRun) -> Reply:
     given, game = call.given, call.game()
     if given.has("--on") == given.has("--off"):
         raise Refusal("hit drop needs exactly one of --on and --off")
@@ -69,7 +69,7 @@ async def drop(call: Call) -> Reply:
     }
 
 
-async def claims(call: Call) -> Reply:
+async def claims(call: ToolRun) -> Reply:
     game = call.game()
     rows = [
         {
@@ -87,8 +87,8 @@ async def claims(call: Call) -> Reply:
 
 
 COMMANDS = {
-    "hit damage": Command(partial(apply, DAMAGE), "--pid --victim --amount"),
-    "hit kill": Command(partial(apply, KILL), "--pid --victim"),
-    "hit drop": Command(drop, "--pid --attacker --victim", "--on --off --enemies"),
-    "hit claims": Command(claims, "--pid --last"),
+    "hit damage": ToolCommand(partial(apply, DAMAGE), "--pid --victim --amount"),
+    "hit kill": ToolCommand(partial(apply, KILL), "--pid --victim"),
+    "hit drop": ToolCommand(drop, "--pid --attacker --victim", "--on --off --enemies"),
+    "hit claims": ToolCommand(claims, "--pid --last"),
 }

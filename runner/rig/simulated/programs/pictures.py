@@ -8,17 +8,17 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 
+from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.clock import TICK_RATE
-from runner.rig.simulated.game.game import Game
-from runner.rig.simulated.programs.arguments import Refusal
-from runner.rig.simulated.programs.call import Call, Command, Reply, six_digits
+from runner.rig.simulated.mod.mod import ModdedGame
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
 
 RENDERER = {"renderer": 12, "backbufferFormat": 28}
 CAPTURE_TIMEOUT, CLIP_GRACE, MEASURING_SECONDS = 10, 30, 0.5
 QPC_FREQUENCY = 10_000_000
 
 
-def _destination(call: Call, game: Game, folder: str, suffix: str) -> Path:
+def _destination(call: ToolRun, game: ModdedGame, folder: str, suffix: str) -> Path:
     default = call.world.machine.folder / folder / f"{game.pid}_{game.clock.tick_ms}{suffix}"
     path = Path(call.given.text("--out", str(default))).absolute()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -26,7 +26,7 @@ def _destination(call: Call, game: Game, folder: str, suffix: str) -> Path:
 
 
 @contextmanager
-def _capture_lease(game: Game) -> Iterator[None]:
+def _capture_lease(game: ModdedGame) -> Iterator[None]:
     if game.capture_busy:
         raise Refusal("Capture caller lease Busy")
     game.capture_busy = True
@@ -36,13 +36,13 @@ def _capture_lease(game: Game) -> Iterator[None]:
         game.capture_busy = False
 
 
-async def _frame_rate(game: Game, seconds: float) -> float:
+async def _frame_rate(game: ModdedGame, seconds: float) -> float:
     before = game.presents
     await asyncio.sleep(seconds)
     return six_digits((game.presents - before) / seconds)
 
 
-async def capture(call: Call) -> Reply:
+async def capture(call: ToolRun) -> Reply:
     from runner.rig.simulated.screen import canvas, views
 
     game = call.game()
@@ -64,7 +64,7 @@ async def capture(call: Call) -> Reply:
     }
 
 
-async def film(game: Game, path: Path, frames: int, fps: int) -> list[tuple[int, float]]:
+async def film(game: ModdedGame, path: Path, frames: int, fps: int) -> list[tuple[int, float]]:
     """Encode the frames as the game presents them, and give each one's number and time."""
     from clips.encoder import Encoder
     from runner.rig.simulated.screen import canvas, views
@@ -105,7 +105,7 @@ def _write_timing(path: Path, taken: list[tuple[int, float]]) -> None:
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
 
 
-async def clip(call: Call) -> Reply:
+async def clip(call: ToolRun) -> Reply:
     from runner.rig.simulated.screen import canvas
 
     seconds = call.given.number("--seconds", 3, 0.001, 30)
@@ -143,22 +143,22 @@ async def clip(call: Call) -> Reply:
     return reply
 
 
-async def frame_rate(call: Call) -> Reply:
+async def frame_rate(call: ToolRun) -> Reply:
     game = call.game()
     rate = await _frame_rate(game, call.given.integer("--window-ms", 2000, 1) / 1000)
     return {"processId": game.pid, "fps": rate, **RENDERER}
 
 
-async def overlay(shown: bool, call: Call) -> Reply:
+async def overlay(shown: bool, call: ToolRun) -> Reply:
     game = call.game()
     game.overlay = shown
     return {"processId": game.pid, "overlay": shown}
 
 
 COMMANDS = {
-    "capture": Command(capture, "--pid --out"),
-    "clip": Command(clip, "--pid --seconds --fps --out", "--keep-frames"),
-    "fps": Command(frame_rate, "--pid --window-ms"),
-    "overlay on": Command(partial(overlay, True)),
-    "overlay off": Command(partial(overlay, False)),
+    "capture": ToolCommand(capture, "--pid --out"),
+    "clip": ToolCommand(clip, "--pid --seconds --fps --out", "--keep-frames"),
+    "fps": ToolCommand(frame_rate, "--pid --window-ms"),
+    "overlay on": ToolCommand(partial(overlay, True)),
+    "overlay off": ToolCommand(partial(overlay, False)),
 }

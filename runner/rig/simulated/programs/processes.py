@@ -3,17 +3,16 @@
 import asyncio
 from pathlib import Path
 
-from runner.rig.simulated.game.game import Game
-from runner.rig.simulated.mod.mod import HOOKS
-from runner.rig.simulated.programs.arguments import Refusal
-from runner.rig.simulated.programs.call import Call, Command, Reply
+from runner.rig.simulated.arguments import Refusal
+from runner.rig.simulated.mod.mod import HOOKS, ModdedGame
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun
 
 WINDOW_TITLE = "KINGDOM HEARTS II FINAL MIX (SIMULATED)"
 HOOKS_MS, WINDOW_MS = 310, 4000
 DYING_SECONDS = 0.3
 
 
-async def launch(call: Call) -> Reply:
+async def launch(call: ToolRun) -> Reply:
     given, world = call.given, call.world
     init_ms = given.integer("--init-timeout-ms", 15000, 1, 60000)
     window_ms = given.integer("--window-timeout-ms", 60000)
@@ -50,7 +49,7 @@ async def launch(call: Call) -> Reply:
     }
 
 
-async def instances(call: Call) -> Reply:
+async def instances(call: ToolRun) -> Reply:
     log_path = call.world.machine.log_path
     return {
         "instances": [
@@ -65,7 +64,7 @@ async def instances(call: Call) -> Reply:
     }
 
 
-async def kill(call: Call) -> Reply:
+async def kill(call: ToolRun) -> Reply:
     games = call.world.games
     pids = list(games) if call.given.has("--all") else [call.given.integer("--pid")]
     killed = [pid for pid in pids if pid in games]
@@ -74,24 +73,24 @@ async def kill(call: Call) -> Reply:
     return {"killed": killed, "skippedUnowned": []}
 
 
-async def mute(call: Call) -> Reply:
+async def mute(call: ToolRun) -> Reply:
     pid, title = call.given.integer("--pid"), call.game().title
     if title and title.page == "logos":
         raise Refusal("The process has no audio session yet")
     return {"processId": pid, "muted": not call.given.has("--off"), "sessions": 1}
 
 
-def _write_dump(game: Game, path: Path) -> int:
+def _write_dump(game: ModdedGame, path: Path) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.write_bytes(game.memory.minidump())
 
 
-async def dump(call: Call) -> Reply:
+async def dump(call: ToolRun) -> Reply:
     path, game = Path(call.given.text("--out")).absolute(), call.game()
     return {"processId": game.pid, "path": str(path), "bytes": _write_dump(game, path)}
 
 
-async def crash(call: Call) -> Reply:
+async def crash(call: ToolRun) -> Reply:
     game, world = call.game(), call.world
     name = f"kh2coop_crash_{game.pid}.dmp"
     game.suspended = True
@@ -102,10 +101,12 @@ async def crash(call: Call) -> Reply:
 
 
 COMMANDS = {
-    "launch": Command(launch, "--game-dir --dll --window-timeout-ms --settle-ms --init-timeout-ms"),
-    "instances": Command(instances, ""),
-    "kill": Command(kill, switches="--all"),
-    "mute": Command(mute, switches="--off"),
-    "dump": Command(dump, "--pid --out"),
-    "crash": Command(crash),
+    "launch": ToolCommand(
+        launch, "--game-dir --dll --window-timeout-ms --settle-ms --init-timeout-ms"
+    ),
+    "instances": ToolCommand(instances, ""),
+    "kill": ToolCommand(kill, switches="--all"),
+    "mute": ToolCommand(mute, switches="--off"),
+    "dump": ToolCommand(dump, "--pid --out"),
+    "crash": ToolCommand(crash),
 }

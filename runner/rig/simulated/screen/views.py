@@ -4,11 +4,11 @@ from functools import cache, lru_cache
 from math import cos, isfinite, sin
 
 from runner.rig.simulated.game.actors import Actor
-from runner.rig.simulated.game.game import Game
 from runner.rig.simulated.game.player import COMBO, FLINCH
-from runner.rig.simulated.game.rooms import DOOR_HALF_WIDTH, Room
+from runner.rig.simulated.game.rooms import DOOR_HALF_WIDTH, RoomLayout
 from runner.rig.simulated.game.saves import SLOTS
 from runner.rig.simulated.game.title import MENU_ROWS, Page
+from runner.rig.simulated.mod.mod import ModdedGame
 from runner.rig.simulated.screen.canvas import HEIGHT, WIDTH, Canvas, Color, Pixel
 from scenarios.game import title_menu
 from scenarios.game.memory import Menu
@@ -79,7 +79,7 @@ def _pixel(x: float, z: float, center: tuple[float, float]) -> Pixel:
 
 
 @lru_cache(maxsize=16)
-def _floor(room: Room, center: tuple[float, float], heading: str) -> Canvas:
+def _floor(room: RoomLayout, center: tuple[float, float], heading: str) -> Canvas:
     canvas = _blank()
     left, near, right, far = room.walls
     if room.is_round:
@@ -92,7 +92,7 @@ def _floor(room: Room, center: tuple[float, float], heading: str) -> Canvas:
     return _with_top_bar(canvas, heading)
 
 
-def _view_center(game: Game) -> tuple[float, float]:
+def _view_center(game: ModdedGame) -> tuple[float, float]:
     left, near, right, far = game.room.walls
     body = game.player.actor
     if (far - near) * SCALE > HEIGHT and abs(body.x) + abs(body.z) < 1e6:
@@ -100,7 +100,7 @@ def _view_center(game: Game) -> tuple[float, float]:
     return (left + right) / 2, (near + far) / 2
 
 
-def _color(game: Game, actor: Actor) -> Color:
+def _color(game: ModdedGame, actor: Actor) -> Color:
     if actor.motion in (Motion.DOWN, FLINCH):
         return FALLEN if actor.motion == Motion.DOWN else HIGHLIGHT
     if actor.model.type > ObjectType.PARTY:
@@ -131,7 +131,7 @@ def _list_actor(canvas: Canvas, actor: Actor, color: Color, row: int) -> None:
     canvas.text(f"{health}  DOWN" if color is FALLEN else health, 22, top + 13, 0.38)
 
 
-def _banner(game: Game) -> tuple[str, Color] | None:
+def _banner(game: ModdedGame) -> tuple[str, Color] | None:
     mod = game.mod
     if game.state.game_over_task:
         return "GAME OVER" + ("   Cross: Continue" if game.state.menu != Menu.NONE else ""), ALARM
@@ -147,7 +147,7 @@ def _banner(game: Game) -> tuple[str, Color] | None:
     return ("Waiting for the other seats", BAR) if mod.bodies.holds_input else None
 
 
-def draw(game: Game) -> Canvas:
+def draw(game: ModdedGame) -> Canvas:
     if game.title:
         return _title(game.title.page, game.title.row)
     if not game.in_room:
@@ -156,7 +156,7 @@ def draw(game: Game) -> Canvas:
     seat = "host" if session.is_host else f"friend {session.slot}" if session.is_client else "solo"
     heading = f"{game.room.title} ({game.location.logged_room})   {seat}"
     canvas = _floor(game.room, center, heading).copy()
-    shown = [actor for actor in game.stage.actors if actor.model.type != ObjectType.WEAPON]
+    shown = [actor for actor in game.actor_pool.actors if actor.model.type != ObjectType.WEAPON]
     for row, actor in reversed(list(enumerate(shown))):
         color = _color(game, actor)
         _draw_actor(canvas, actor, color, center)
@@ -169,5 +169,5 @@ def draw(game: Game) -> Canvas:
     return canvas
 
 
-def png(game: Game) -> bytes:
+def png(game: ModdedGame) -> bytes:
     return _title_png(game.title.page, game.title.row) if game.title else draw(game).png()

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runner.rig.simulated.mod.lease import ADMITTED, Lease, Situation
-from runner.rig.simulated.net.packets import AdmissionAck, Seat
+from runner.rig.simulated.mod.lease import ADMITTED, BarrierLease, LeaseSituation
+from runner.rig.simulated.mod.packets import AdmissionAck, Seat
 from scenarios.game import memory
 from scenarios.game.places import AXEL_II, HALL
 from tests.runner.rig.simulated.table import SEEDED, play
@@ -215,11 +215,13 @@ GOOD_ACK = AdmissionAck(epoch=4, location=AXEL_II.location, challenge=77)
 
 def new_lease(**changes):
     fields = {"required": {1: FRIEND}, "owned": 0x18, "deferred": 3, "epoch": 4} | changes
-    return Lease(1, 77, 0, load=5, transition=4, generation=1, location=AXEL_II.location, **fields)
+    return BarrierLease(
+        1, 77, 0, load=5, transition=4, generation=1, location=AXEL_II.location, **fields
+    )
 
 
 def situation(**changes):
-    calm = Situation(100, 5, False, 0x1B, False, 1, {1: FRIEND}, False, frozenset())
+    calm = LeaseSituation(100, 5, False, 0x1B, False, 1, {1: FRIEND}, False, frozenset())
     return calm._replace(**changes)
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.rig.simulated.clock import Clock
-from runner.rig.simulated.net.link import Impairment, Link
+from runner.rig.simulated.net.link import ImpairedLink, Impairment
 from scenarios.game.memory import Field
 from scenarios.game.save import CHESTS, SAVE
 from scenarios.game.switches import GAME_BUILD
@@ -104,7 +104,7 @@ def test_a_link_delays_every_packet_and_loses_or_reorders_no_reliable_one(
     latency, jitter, loss, reliable
 ):
     clock, arrivals = Clock(0), []
-    link = Link(clock, Random(1), Impairment(latency, jitter, loss))
+    link = ImpairedLink(clock, Random(1), Impairment(latency, jitter, loss))
     for sent in range(100):
         if sent < 50:
             link.carry(lambda sent=sent: arrivals.append((sent, clock.ticks - sent)), reliable)

@@ -3,17 +3,17 @@
 import asyncio
 import struct
 
+from runner.rig.simulated.arguments import Refusal, parse_integer, parse_number
 from runner.rig.simulated.game.actors import IN_AIR, Actor
-from runner.rig.simulated.game.game import Game
-from runner.rig.simulated.programs.arguments import Refusal, parse_integer, parse_number
-from runner.rig.simulated.programs.call import Call, Command, Reply, six_digits
+from runner.rig.simulated.mod.mod import ModdedGame
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
 from scenarios.game.memory import KINDS, LAST_STATUS_HP, NO_WORLD, spell_address
 
 # One class of actor is enough here. These stand for its code and its table of methods.
 HANDLER_RVA, HANDLER_VTABLE_RVA, UPDATE_RVA = 0x750000, 0x5CBA28, 0x404A40
 
 
-def _read(game: Game, rva: int, kind: str) -> float | str:
+def _read(game: ModdedGame, rva: int, kind: str) -> float | str:
     span = game.memory.span(game.memory.base + rva, KINDS[kind].size) if game.running else None
     if span is None:
         raise Refusal(f"peek failed to read RVA {spell_address(rva)} ({kind})")
@@ -21,7 +21,7 @@ def _read(game: Game, rva: int, kind: str) -> float | str:
     return spell_address(value) if kind == "u64" else six_digits(value) if kind == "f32" else value
 
 
-async def peek(call: Call) -> Reply:
+async def peek(call: ToolRun) -> Reply:
     fields = []
     for item in call.given.text("--rva").split(","):
         rva, _, kind = item.partition(":")
@@ -50,7 +50,7 @@ def _encode(kind: str, text: str) -> bytes:
     return (parse_integer(text, "--value") % (1 << 8 * size)).to_bytes(size, "little")
 
 
-async def poke(call: Call) -> Reply:
+async def poke(call: ToolRun) -> Reply:
     given, game = call.given, call.game()
     if given.has("--rva") == given.has("--addr"):
         raise Refusal("poke needs exactly one of --rva and --addr")
@@ -74,7 +74,7 @@ def _position(actor: Actor) -> Reply:
     return {"x": six_digits(actor.x), "y": six_digits(actor.y), "z": six_digits(actor.z)}
 
 
-async def entities(call: Call) -> Reply:
+async def entities(call: ToolRun) -> Reply:
     game = await call.game_with_retries()
     rows = [
         {
@@ -97,13 +97,13 @@ async def entities(call: Call) -> Reply:
             "maxHp": actor.status.max_hp,
             "position": _position(actor),
         }
-        for actor in game.stage.actors
+        for actor in game.actor_pool.actors
     ]
     now = game.state
     return {"processId": game.pid, "world": now.world, "room": now.room, "actors": rows}
 
 
-def describe_room(game: Game) -> Reply:
+def describe_room(game: ModdedGame) -> Reply:
     now = game.state
     return {
         "worldId": now.world,
@@ -132,7 +132,7 @@ def _describe_member(slot: int, member: Actor | None, hp: float | str) -> Reply:
     }
 
 
-async def state(call: Call) -> Reply:
+async def state(call: ToolRun) -> Reply:
     game = call.find_game()
     if game is None:
         return {"attached": False}
@@ -160,8 +160,8 @@ async def state(call: Call) -> Reply:
 
 
 COMMANDS = {
-    "peek": Command(peek, "--pid --rva --samples --interval-ms"),
-    "poke": Command(poke, "--pid --rva --addr --type --value"),
-    "entities": Command(entities),
-    "state": Command(state),
+    "peek": ToolCommand(peek, "--pid --rva --samples --interval-ms"),
+    "poke": ToolCommand(poke, "--pid --rva --addr --type --value"),
+    "entities": ToolCommand(entities),
+    "state": ToolCommand(state),
 }

@@ -86,7 +86,7 @@ class HitClaim(NamedTuple):
     damage: int
 
 
-class StateHash(NamedTuple):
+class StateHashPacket(NamedTuple):
     epoch: int
     location: Location
     enemies: int
@@ -97,7 +97,7 @@ class MissionEnd(NamedTuple):
     epoch: int
 
 
-class ReviveRequest(NamedTuple):
+class RevivePacket(NamedTuple):
     slot: int
     episode: int
 
@@ -109,7 +109,7 @@ class Authority(NamedTuple):
     mode: int
 
 
-class RemoteHit(NamedTuple):
+class RemoteHitPacket(NamedTuple):
     slot: int
     seq: int
     epoch: int

@@ -1,13 +1,13 @@
 """A console program that runs until it is terminated."""
 
-from runner.rig.simulated.log import Log
+from runner.rig.simulated.log import LogWriter
 from runner.rig.simulated.machine import Sink
 
 
-class Program:
+class ConsoleProgram:
     def __init__(self, console: Sink) -> None:
         self.exit_code: int | None = None
-        self._console = Log(console)
+        self._console = LogWriter(console)
 
     def say(self, line: str) -> None:
         if self.exit_code is None:

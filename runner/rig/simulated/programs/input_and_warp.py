@@ -1,13 +1,13 @@
-"""kh2ctl's commands that play: the pad, and warps."""
+"""kh2ctl's commands that hold the pad's buttons and sticks, and that warp."""
 
 import asyncio
 
-from runner.rig.simulated.game.game import Game
-from runner.rig.simulated.game.pad import NEUTRAL, Input
+from runner.rig.simulated.arguments import Refusal
+from runner.rig.simulated.game.pad import NEUTRAL, PadInput
 from runner.rig.simulated.game.rooms import usual_location
-from runner.rig.simulated.programs.arguments import Refusal
-from runner.rig.simulated.programs.call import Call, Command, Reply, six_digits
-from runner.rig.simulated.programs.reads import describe_room
+from runner.rig.simulated.mod.mod import ModdedGame
+from runner.rig.simulated.programs.game_memory import describe_room
+from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
 from scenarios.game.pad import BUTTONS
 from scenarios.game.places import Location
 
@@ -21,7 +21,7 @@ def _button(name: str) -> int:
     return BUTTONS[name.lower()]
 
 
-async def _hold(call: Call, held: Input) -> Reply:
+async def _hold(call: ToolRun, held: PadInput) -> Reply:
     duration_ms = call.given.integer("--duration-ms", 100)
     game = await call.game_with_retries()
     game.pad.mailbox = held
@@ -36,20 +36,20 @@ async def _hold(call: Call, held: Input) -> Reply:
     }
 
 
-async def player_input(call: Call) -> Reply:
+async def player_input(call: ToolRun) -> Reply:
     names = call.given.text("--buttons", "").split(",")
     axes = [call.given.number(f"--{axis}", 0, -1, 1) for axis in ("lx", "ly", "rx", "ry")]
-    reply = await _hold(call, Input(sum({_button(name) for name in names if name}), *axes))
+    reply = await _hold(call, PadInput(sum({_button(name) for name in names if name}), *axes))
     lx, ly, rx, ry = map(six_digits, axes)
     return reply | {"leftStick": {"x": lx, "y": ly}, "rightStick": {"x": rx, "y": ry}}
 
 
-async def player_press(call: Call) -> Reply:
+async def player_press(call: ToolRun) -> Reply:
     name = call.given.text("--button")
-    return await _hold(call, Input(_button(name))) | {"button": name}
+    return await _hold(call, PadInput(_button(name))) | {"button": name}
 
 
-def _gate(game: Game) -> Reply:
+def _gate(game: ModdedGame) -> Reply:
     now = game.state
     return {
         "frozen": now.freeze_mask,
@@ -59,7 +59,7 @@ def _gate(game: Game) -> Reply:
     }
 
 
-async def warp(call: Call) -> Reply:
+async def warp(call: ToolRun) -> Reply:
     given, game = call.given, call.game()
     world, room = (given.integer(flag, None, 0, 254) for flag in ("--world", "--room"))
     door = given.integer("--door", 0, 0, 255)
@@ -91,7 +91,7 @@ async def warp(call: Call) -> Reply:
 
 
 COMMANDS = {
-    "player-input": Command(player_input, "--pid --lx --ly --rx --ry --buttons --duration-ms"),
-    "player-press": Command(player_press, "--pid --button --duration-ms"),
-    "warp": Command(warp, "--pid --world --room --door --map --btl --evt --timeout-ms"),
+    "player-input": ToolCommand(player_input, "--pid --lx --ly --rx --ry --buttons --duration-ms"),
+    "player-press": ToolCommand(player_press, "--pid --button --duration-ms"),
+    "warp": ToolCommand(warp, "--pid --world --room --door --map --btl --evt --timeout-ms"),
 }

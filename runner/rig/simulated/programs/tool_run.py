@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any, NamedTuple
 
-from runner.rig.simulated.game.game import Game
-from runner.rig.simulated.programs.arguments import Arguments, Refusal
+from runner.rig.simulated.arguments import Arguments, Refusal
+from runner.rig.simulated.mod.mod import ModdedGame
 from runner.rig.simulated.world import World
 
 Reply = dict[str, Any]
@@ -23,12 +23,12 @@ def six_digits(value: float) -> float:
 
 
 @dataclass
-class Call:
+class ToolRun:
     world: World
     given: Arguments
     env: Mapping[str, str]
 
-    def find_game(self) -> Game | None:
+    def find_game(self) -> ModdedGame | None:
         games = self.world.games
         if self.given.has("--pid"):
             return games.get(self.given.integer("--pid"))
@@ -36,25 +36,25 @@ class Call:
             raise Refusal("Several KH2 processes are running; choose one with --pid")
         return next(iter(games.values()), None)
 
-    def game(self) -> Game:
+    def game(self) -> ModdedGame:
         if game := self.find_game():
             return game
         raise Refusal("Could not attach to the KH2 process")
 
-    async def game_with_retries(self) -> Game:
+    async def game_with_retries(self) -> ModdedGame:
         if self.find_game() is None:
             await asyncio.sleep(ATTACH_SECONDS)
         return self.game()
 
 
-class Command(NamedTuple):
-    handler: Callable[[Call], Awaitable[Reply]]
+class ToolCommand(NamedTuple):
+    handler: Callable[[ToolRun], Awaitable[Reply]]
     flags: str = "--pid"
     switches: str = ""
 
 
 async def answer(
-    commands: Mapping[str, Command], world: World, args: Sequence[str], env: Mapping[str, str]
+    commands: Mapping[str, ToolCommand], world: World, args: Sequence[str], env: Mapping[str, str]
 ) -> str:
     """Run the command, which is one or two words long, and give what the tool prints."""
     await asyncio.sleep(START_SECONDS)
@@ -64,7 +64,7 @@ async def answer(
         if name not in commands:
             raise Refusal(f"Unknown command: {' '.join(args[:2])}")
         handler, flags, switches = commands[name]
-        call = Call(world, Arguments(args[length:], flags, switches), env)
+        call = ToolRun(world, Arguments(args[length:], flags, switches), env)
         reply = {"ok": True} | await handler(call)
     except (Refusal, OSError) as refusal:
         reply = {"ok": False, "error": str(refusal)}
