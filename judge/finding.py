@@ -45,6 +45,9 @@ class Finding:
     warnings: tuple[str, ...] = ()
     rule: str = ""  # the rule of a named check that kept it from passing
     other_rules: tuple[str, ...] = ()  # those that objected as gravely
+    waiver: str = ""  # why this failure does not count
+    waived: tuple[Finding, ...] = ()  # the failures of a check's rules that do not count
+    unreadable: bool = False  # a log is damaged or cut at the place that this is about
 
     @property
     def holds(self) -> bool:
@@ -85,6 +88,11 @@ def failed(message: str, at: Spots = None) -> Finding:
 
 def inconclusive(message: str, cause: Cause = Cause.EVIDENCE, at: Spots = None) -> Finding:
     return Finding(Status.INCONCLUSIVE, message, cause, _spots(at))
+
+
+def unreadable(message: str, at: Spots = None) -> Finding:
+    """Inconclusive because a log is damaged, or has only a part of an event."""
+    return replace(inconclusive(message, at=at), unreadable=True)
 
 
 def skipped(message: str = "") -> Finding:

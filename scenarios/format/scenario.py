@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from scenarios.declaration import Declaration, Limits, Seconds
 from scenarios.format.step import Step
+from scenarios.format.waiver import Waiver
 from scenarios.game.switches import PLAYER_DEFAULTS, REVIVE_POLICY
 
 MAX_STEPS = 10_000
@@ -28,6 +29,7 @@ class Scenario(Declaration):
         Literal["pass", "fail", "crash", "hang", "inconclusive"],
         "The status that the run should end with.",
     ] = "pass"
+    waive: Annotated[Sequence[Waiver], "Standing rules that this file breaks on purpose."] = ()
     deadline_sec: Annotated[Seconds, Limits(1), "The limit on the whole run."] = 2400
 
     @cached_property

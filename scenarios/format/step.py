@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY
 from typing import Annotated, Any, ClassVar
 
 from scenarios.declaration import Declaration, Expression, Seat, to_json
+from scenarios.format.waiver import Provocation
 
 STEPS: dict[str, type[Step]] = {}
 CHECKS: dict[str, type[Check]] = {}
@@ -14,6 +15,8 @@ class Step(Declaration):
     """A step acts on the rig, unless `derives` says that it only draws on the record."""
 
     derives: ClassVar[bool] = False
+    # Whether it is there to test the mod, as an assert or a check is.
+    judges: ClassVar[bool] = False
     # Whether `instance` names a game that must be running by then.
     uses_instance: ClassVar[bool] = True
     # The entry that the scenario's `testOnly` list must have.
@@ -43,6 +46,10 @@ class Step(Declaration):
         if name := getattr(self, "as_", None):
             yield name
 
+    def provokes(self) -> Provocation | None:
+        """The harm that it does on purpose, if any."""
+        return None
+
     def as_written(self) -> dict[str, Any]:
         return {"do": self.do, **to_json(self)}
 
@@ -50,7 +57,7 @@ class Step(Declaration):
 class Check(Step):
     """A named check. It records its finding and lets the run go on."""
 
-    derives = True
+    derives = judges = True
     uses_instance = False
     # Whether the game logs are all the evidence that it needs to pass.
     logs_only: ClassVar[bool] = False

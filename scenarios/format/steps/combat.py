@@ -17,8 +17,10 @@ from scenarios.declaration import (
 )
 from scenarios.format.step import Step
 from scenarios.format.steps.evidence import ClipSeconds, FramesPerSecond
+from scenarios.format.waiver import Provocation
 from scenarios.game.objects import ENEMY_TYPES
 from scenarios.game.pad import BUTTONS
+from scenarios.game.session import DesyncField
 from scenarios.suggestion import suggest
 
 Axis = Annotated[float, Limits(-1, 1)]
@@ -99,6 +101,10 @@ class LowerEnemyHp(Step, called="test_enemy_hp"):
     object_id: Annotated[Count, "The actor's `objectId`."]
     hp: Annotated[int, Limits(1), "Its new HP, which must be below what it has."]
     as_: Annotated[Name | None, "Stores the actor, and its HP before and after."] = None
+
+    def provokes(self) -> Provocation | None:
+        """In a friend's game, the write goes past the host."""
+        return Provocation("desync", self.instance, DesyncField.ENEMIES)
 
 
 class FightSample(Declaration):

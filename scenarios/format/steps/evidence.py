@@ -125,6 +125,7 @@ class CloseWindow(Step, called="close_window"):
 class CoopVerdict(Step, called="coop_verdict"):
     """Judge from the logs so far whether the friends followed the host and stayed in step."""
 
+    judges = True
     uses_instance = False
 
     host: Annotated[Seat, "The hosting seat."] = 0

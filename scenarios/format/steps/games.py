@@ -16,6 +16,8 @@ from scenarios.declaration import (
     Seconds,
 )
 from scenarios.format.step import Step
+from scenarios.format.waiver import Provocation
+from scenarios.game.session import DesyncField
 from scenarios.game.switches import GAME_BUILD
 
 DEFAULT_PORT = 7782
@@ -54,6 +56,10 @@ class Warp(Step, called="warp"):
     map: Annotated[Program | None, "The map program; the save's own if left out."] = None
     btl: Annotated[Program | None, "The battle program; the save's own if left out."] = None
     evt: Annotated[Program | None, "The event program; the save's own if left out."] = None
+
+    def provokes(self) -> Provocation | None:
+        """A friend that is warped leaves the host's room."""
+        return Provocation("desync", self.instance, DesyncField.ANY)
 
 
 class Relay(Step, called="relay"):
@@ -102,6 +108,9 @@ class RuntimeStop(Step, called="runtime_stop"):
     instance: Annotated[Seat, "The game whose runtime ends."] = field(default=1, kw_only=True)
     name: Annotated[Name | None, "The runtime; `runtime_<instance>` if left out."] = None
 
+    def provokes(self) -> Provocation | None:
+        return Provocation("exit", self.instance)
+
 
 class HangCheck(Step, called="hang_check"):
     """Switch a game's hang detection, and restart its timer."""
@@ -121,6 +130,12 @@ class Crash(Step, called="crash"):
 
     ms: Annotated[Millis, "How long to wait for it to die."] = 5000
 
+    def provokes(self) -> Provocation | None:
+        return Provocation("crash", self.instance)
+
 
 class Freeze(Step, called="freeze"):
     """Suspend a game on purpose. The run should end as `hang`."""
+
+    def provokes(self) -> Provocation | None:
+        return Provocation("hang", self.instance)

@@ -5,6 +5,8 @@ from typing import Annotated, ClassVar
 
 from scenarios.declaration import Count, Limits, Millis, Name, SavedName, Seat, Seats
 from scenarios.format.step import Step
+from scenarios.format.waiver import Provocation
+from scenarios.game.session import DesyncField
 
 
 def _too_few(seats: Sequence[int]) -> Iterator[tuple[str, str]]:
@@ -20,6 +22,7 @@ class TransitionCheck(Step, called="transition_check"):
     writes `<as>_failed.json`.
     """
 
+    judges = True
     uses_instance = False
 
     instances: Annotated[Seats, "The seats to compare."] = (0, 1, 2)
@@ -41,6 +44,7 @@ class StatehashCheck(Step, called="statehash_check"):
     seats agree on too few enemies.
     """
 
+    judges = True
     uses_instance = False
     unsupported: ClassVar[Mapping[str, str]] = {
         "relayOffset": "its unit is unconfirmed; leave it out, and the epoch's reports are searched"
@@ -65,6 +69,12 @@ class StatehashCheck(Step, called="statehash_check"):
     as_: Annotated[
         Name, "Stores `{ready, problems, epoch, relayDesync, matchingSamples, instances}`."
     ] = "statehash"
+
+    def provokes(self) -> Provocation | None:
+        if not self.expected_fields:
+            return None
+        fields = DesyncField.ANY if self.allow_other_fields else self.expected_fields
+        return Provocation("desync", self.control_instance, fields)
 
     def seats_among(self, seats: int) -> Sequence[Seat]:
         return range(seats) if self.instances is None else self.instances
