@@ -5,6 +5,7 @@ from typing import Annotated
 
 from scenarios.declaration import Expression, Limits, Millis, Name, Scalar
 from scenarios.format.step import Step
+from scenarios.format.waiver import Provocation
 
 PollMillis = Annotated[Millis, "The longest pause between looks; a log that grows ends it."]
 
@@ -20,6 +21,7 @@ class Wait(Step, called="wait"):
 class WaitUntil(Step, called="wait_until"):
     """Wait until an expression is true. Running out of time fails."""
 
+    judges = True
     uses_instance = False
 
     expr: Annotated[Expression, "What to wait for."]
@@ -31,7 +33,7 @@ class WaitUntil(Step, called="wait_until"):
 class Assert(Step, called="assert"):
     """Fail unless an expression is true."""
 
-    derives = True
+    derives = judges = True
     uses_instance = False
 
     expr: Annotated[Expression, "What must hold."]
@@ -70,3 +72,7 @@ class Kh2ctl(Step, called="kh2ctl"):
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if (self.args is None) == (self.args_expr is None):
             yield "args", "give exactly one of args and argsExpr"
+
+    def provokes(self) -> Provocation | None:
+        crashes = self.args and self.args[0] == "crash"
+        return Provocation("crash", self.instance) if crashes else None
