@@ -13,13 +13,11 @@ from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.records import JOURNAL
 from judge.report.terminal import say
+from judge.status import ExitCode
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS
 from scenarios.suggestion import suggest
 
-MISSED = INVALID_SCENARIO = 1
-BAD_USAGE = 2
-INTERRUPTED = 130
 MOST_JOBS = 4
 
 
@@ -53,17 +51,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         results = _try(options)
     except InvalidScenario as error:
         say(str(error), error=True)
-        return INVALID_SCENARIO
+        return ExitCode.FAILED
     except OSError as error:
         say(str(error), error=True)
-        return BAD_USAGE
+        return ExitCode.BAD_USAGE
     except (Refused, UnreadableRun) as error:
         say(f"{options.subject} is refused: {error}", error=True)
-        return BAD_USAGE
+        return ExitCode.BAD_USAGE
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return ExitCode.INTERRUPTED
     if options.json:
         say(json.dumps(results.to_json(), indent=2))
     else:
         show(results)
-    return 0 if results.ok else MISSED
+    return ExitCode.OK if results.ok else ExitCode.FAILED

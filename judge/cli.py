@@ -17,14 +17,12 @@ from judge.report.provenance import Rejudged
 from judge.report.terminal import say
 from judge.report.writing import Reports
 from judge.selection import checks_for
-from judge.verdict import exit_code, judge_run
+from judge.status import ExitCode
+from judge.verdict import judge_run, overall_status
 from scenarios.documents import DocumentError
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS
 from scenarios.suggestion import suggest
-
-INVALID_SCENARIO = 1
-BAD_USAGE = 2
 
 
 def _parser() -> ArgumentParser:
@@ -50,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_intermixed_args(argv)
     if options.list:
         _list_checks()
-        return 0
+        return ExitCode.OK
     if options.history or options.csv:
         return _history(parser, options)
     if options.pack and not options.runs and not options.log:  # judge --pack RUN
@@ -67,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             judged.append((run, out, _judge(run, options, controls)))
         except InvalidScenario as error:
             say(str(error), error=True)
-            return INVALID_SCENARIO
+            return ExitCode.FAILED
         except UnreadableRun as error:
             say(f"{run or 'the logs'} cannot be judged: {error}", error=True)
             went_well = False
@@ -80,7 +78,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if run and options.pack is not None:
             pack = Path(options.pack) if options.pack else None
             went_well &= deliver_pack(reports, run, pack, quiet=options.json)
-    return exit_code(reports.verdict for *_, reports in judged) if went_well else BAD_USAGE
+    status = overall_status(reports.verdict for *_, reports in judged)
+    return status.exit_code if went_well else ExitCode.BAD_USAGE
 
 
 def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
@@ -111,8 +110,8 @@ def _history(parser: ArgumentParser, options: Namespace) -> int:
         show_history(options.runs, options.csv, options.out, options.json)
     except (UnreadableRun, OSError) as error:
         say(str(error), error=True)
-        return BAD_USAGE
-    return 0
+        return ExitCode.BAD_USAGE
+    return ExitCode.OK
 
 
 def _list_checks() -> None:

@@ -1,23 +1,14 @@
 """What the judge concludes about one step, one check or one run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
 from judge.evidence.log import Line
+from judge.status import Status as Status
+from judge.status import precedence
 from scenarios.expressions.errors import Interruption
-
-
-class Status(StrEnum):
-    """In order of precedence."""
-
-    CRASH = "crash"
-    HANG = "hang"
-    FAIL = "fail"
-    INCONCLUSIVE = "inconclusive"
-    PASS = "pass"
-    SKIPPED = "skipped"
 
 
 class Cause(StrEnum):
@@ -48,6 +39,12 @@ class Finding:
     waiver: str = ""  # why this failure does not count
     waived: tuple[Finding, ...] = ()  # the failures of a check's rules that do not count
     unreadable: bool = False  # a log is damaged or cut at the place that this is about
+    protected_file_changed: bool = False
+
+    @property
+    def rank(self) -> int:
+        """A sort key: the finding that decides comes first."""
+        return precedence(self.status, protected_file_changed=self.protected_file_changed)
 
     @property
     def holds(self) -> bool:
@@ -99,9 +96,11 @@ def skipped(message: str = "") -> Finding:
     return Finding(Status.SKIPPED, message)
 
 
-_PRECEDENCE = {status: rank for rank, status in enumerate(Status)}
+def protected_files_changed(names: Sequence[str]) -> Finding:
+    message = f"protected files changed: {', '.join(names[:10])}"
+    return Finding(Status.FAIL, message, protected_file_changed=True)
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
     """The first of the findings that rank highest. There must be at least one."""
-    return min(findings, key=lambda finding: _PRECEDENCE[finding.status])
+    return min(findings, key=lambda finding: finding.rank)

@@ -8,7 +8,16 @@ from judge.checks import apply_check
 from judge.checks.unasked import barrier_promises
 from judge.completeness import gaps
 from judge.evidence.model import Evidence, seat_name
-from judge.finding import Cause, Finding, Status, failed, inconclusive, passed, worst
+from judge.finding import (
+    Cause,
+    Finding,
+    Status,
+    failed,
+    inconclusive,
+    passed,
+    protected_files_changed,
+    worst,
+)
 from judge.replay import Replay, StepVerdict
 from scenarios.format.step import Check
 from scenarios.format.steps.control import Assert, WaitUntil
@@ -16,13 +25,6 @@ from scenarios.format.steps.evidence import CoopVerdict
 from scenarios.format.steps.games import Crash, Freeze
 from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 
-EXIT_CODES = {
-    Status.PASS: 0,
-    Status.FAIL: 1,
-    Status.CRASH: 2,
-    Status.HANG: 2,
-    Status.INCONCLUSIVE: 4,
-}
 TESTING_STEPS = (Assert, Check, CoopVerdict, StatehashCheck, TransitionCheck, WaitUntil)
 AID_EFFECTS = {"protect": "put on team 0, where nothing can hit it", "hp_assist": "refilled"}
 
@@ -62,18 +64,10 @@ class Verdict:
         return self.finding.status
 
 
-def overall_status(
-    verdicts: Iterable[Verdict], *besides: Finding, files_changed: bool = False
-) -> Status:
-    """Of several runs. A suite also has findings and changed files that belong to no run."""
-    unwanted = [verdict for verdict in verdicts if not verdict.ok]
-    if files_changed or any(verdict.changed_files for verdict in unwanted):
-        return Status.FAIL
-    return worst([passed(), *besides, *(verdict.finding for verdict in unwanted)]).status
-
-
-def exit_code(verdicts: Iterable[Verdict]) -> int:
-    return EXIT_CODES[overall_status(verdicts)]
+def overall_status(verdicts: Iterable[Verdict], *besides: Finding) -> Status:
+    """The status of several runs together with findings that belong to none of them."""
+    unexpected = [verdict.finding for verdict in verdicts if not verdict.ok]
+    return worst([passed(), *besides, *unexpected]).status
 
 
 def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
@@ -102,17 +96,17 @@ def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
         problems += unasked
     else:
         warnings += [f"the scenario does not ask, but this would fail {entry}" for entry in unasked]
-    problems.sort(key=lambda entry: list(Status).index(entry.finding.status))
+    problems.sort(key=lambda entry: entry.finding.rank)
     changed = [name for digests in evidence.digests.values() for name in digests.changed]
     expected = Status(evidence.scenario.expect if evidence.scenario else Status.PASS)
     status = problems[0].finding.status if problems else Status.PASS
     ok = status is expected and not changed and not evidence.cut_short
-    ok = ok and not (status in (Status.CRASH, Status.HANG) and _died_too_soon(evidence))
+    ok = ok and not (status.is_crash_or_hang and _died_too_soon(evidence))
     ok = ok and not (status is Status.INCONCLUSIVE and _harness_got_in_the_way(evidence))
     if not problems and status is not expected:
         problems.append(Entry(failed(f"the scenario expects {expected}, but every step held")))
     if changed:
-        problems.insert(0, Entry(failed(f"protected files changed: {', '.join(changed[:10])}")))
+        problems.insert(0, Entry(protected_files_changed(changed)))
     return Verdict(evidence, steps, [*checked, *added], problems, warnings, changed, expected, ok)
 
 

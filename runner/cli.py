@@ -8,13 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.report.terminal import say
+from judge.status import ExitCode
 from runner.options import check_usage, make_parser
 from runner.rig.config import RigConfig, choose_rig, find_checkout
-from runner.rig.interface import UNAVAILABLE, RigUnavailable
+from runner.rig.interface import RigUnavailable
 from runner.selection import Selection, files_here, select
-
-INVALID = 1
-INCONCLUSIVE = 4
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         from runner.rig.simulated.faults import FAULTS
 
         say("\n".join(f"{name:<22}{defect}" for name, defect in FAULTS.items()))
-        return 0
+        return ExitCode.OK
     try:
         if (options.files or options.live_checks) and not (options.validate or options.doctor):
             _withdraw_earlier_results(options)
@@ -49,10 +47,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _validate_and_run(options, config)
     except RigUnavailable as error:
         say(f"the rig is unavailable: {error}", error=True)
-        return UNAVAILABLE
+        return ExitCode.RIG_UNAVAILABLE
     except KeyboardInterrupt:
         say("interrupted before anything was started", error=True)
-        return INCONCLUSIVE
+        return ExitCode.INCONCLUSIVE
 
 
 def _rig_config(options: Namespace) -> RigConfig | None:
@@ -105,7 +103,7 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
     if options.validate:
         _show_validation(selection)
     if options.validate or not selection.files:
-        return INVALID if selection.refused else 0
+        return ExitCode.FAILED if selection.refused else ExitCode.OK
     return _run(options, config, selection, steps_file, own_steps)
 
 

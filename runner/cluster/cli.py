@@ -8,11 +8,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from judge.report.terminal import say
+from judge.status import ExitCode
 from runner.cluster.endpoint import DEFAULT_PORT, LOOPBACK, BadEndpoint, Endpoint
 from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.config import choose_rig
-from runner.rig.interface import UNAVAILABLE, RigUnavailable
+from runner.rig.interface import RigUnavailable
 
 
 def endpoint_or_exit(parser: ArgumentParser, address: str, keys: Path | None) -> Endpoint:
@@ -52,8 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _serve(options, endpoint, stop)
     except (RigUnavailable, OSError) as error:
         say(str(error), error=True)
-        return UNAVAILABLE
-    return 0
+        return ExitCode.RIG_UNAVAILABLE
+    return ExitCode.OK
 
 
 def _serve(options: Namespace, endpoint: Endpoint, stop: Interruption) -> None:

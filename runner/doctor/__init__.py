@@ -3,10 +3,11 @@
 from contextlib import ExitStack
 
 from judge.report.terminal import say
+from judge.status import ExitCode
 from runner.doctor.checklist import Checklist
 from runner.doctor.checks_without_a_game import check_files, check_kh2ctl
 from runner.rig.config import RigConfig
-from runner.rig.interface import UNAVAILABLE, RigUnavailable
+from runner.rig.interface import RigUnavailable
 from runner.rig.live.locked_rig import LockedRig
 from runner.rig.live.system import system
 
@@ -31,4 +32,4 @@ def doctor(config: RigConfig, boot: bool) -> int:
 
                 try_games(checklist, locked_rig)
     say(f"{checklist.problems} to mend" if checklist.problems else "nothing to mend", "bold")
-    return UNAVAILABLE if checklist.problems else 0
+    return ExitCode.RIG_UNAVAILABLE if checklist.problems else ExitCode.OK

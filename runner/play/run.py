@@ -150,7 +150,7 @@ class _Run:
     async def _keep_death_scene(self) -> None:
         stage = self._stage
         await self._watchdog.keep_hang_dump()
-        if stage.end_reason and stage.end_reason.status in (Status.CRASH, Status.HANG):
+        if stage.end_reason and stage.end_reason.status.is_crash_or_hang:
             living = (game for game in stage.games if stage.rig.is_running(game.pid))
             await keep_failure_scene(
                 stage, [g for g in living if g is not self._watchdog.hung], None

@@ -13,8 +13,6 @@ from typing import Any, Literal, Protocol
 Tool = Literal["kh2ctl", "avatarctl"]
 Service = Literal["relay", "runtime"]
 
-UNAVAILABLE = 3  # the exit code for RigUnavailable
-
 
 class RigError(Exception):
     """The rig could not do what it was asked. This says nothing about the mod."""

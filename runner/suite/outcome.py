@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.finding import Status, failed, inconclusive, passed
-from judge.verdict import EXIT_CODES, overall_status
+from judge.finding import Status, failed, inconclusive, passed, protected_files_changed
+from judge.status import ExitCode
+from judge.verdict import overall_status
 from runner.suite.job import Run
 from runner.suite.schedule import Schedule
 
@@ -41,9 +42,9 @@ class Outcome:
             (run.verdict for run in self.counted),
             *map(failed, self.refused.values()),
             passed() if self.complete else inconclusive("the suite did not finish"),
-            files_changed=bool(self.changed_between_runs),
+            protected_files_changed(changed) if (changed := self.changed_files) else passed(),
         )
 
     @property
-    def exit_code(self) -> int:
-        return EXIT_CODES[self.status]
+    def exit_code(self) -> ExitCode:
+        return self.status.exit_code
