@@ -76,9 +76,12 @@ def log_on_disk(path: Path, name: str) -> LogFile:
     """Reads the file as it is asked, so the file may be large or still growing."""
 
     def read(offset: int, length: int) -> bytes:
-        with path.open("rb", buffering=0) as file:
-            file.seek(offset)
-            return file.read(length)
+        try:
+            with path.open("rb", buffering=0) as file:
+                file.seek(offset)
+                return file.read(length)
+        except FileNotFoundError:
+            raise FileNotFoundError(f"{name} was deleted while it was being read") from None
 
     return LogFile(name, read)
 

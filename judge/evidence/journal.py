@@ -67,6 +67,7 @@ def _step_of(record: Record) -> int:
 class JournalReader:
     def __init__(self) -> None:
         self.header: Header | None = None
+        self.growth: dict[str, list[LogGrew]] = {}  # by log
         self._now = Instant(0.0, {})
         self._cut_short: str | None = "the journal ends before the run does"
         self._seats: list[SeatRecord] = []
@@ -118,10 +119,11 @@ class JournalReader:
         self._seats.append(SeatRecord(record.pid, record.log, record.env, record.t))
 
     def _add_log(self, record: LogFollowed) -> None:
-        self._marks[record.log] = []
+        self._marks[record.log], self.growth[record.log] = [], []
 
     def _add_mark(self, record: LogGrew) -> None:
         self._marks[record.log].append((record.lines, record.t))
+        self.growth[record.log].append(record)
         ends = {**self._now.logs, record.log: Position(record.lines, record.tail)}
         self._now = Instant(record.t, ends)
 

@@ -68,11 +68,23 @@ class LogFollowed(Record, frozen=True, tag="log"):
 class LogGrew(Record, frozen=True, tag="mark"):
     """When a log grows: its finished lines, and the bytes of one that is unfinished after 2 s or
     at the run's end. Log lines have no timestamps, so this is what puts the seats on one timeline.
+    `crc` is the CRC-32 of the log up to there, without its carriage returns.
     """
 
     log: str
     lines: Count
     tail: Count
+    crc: Count | None = None
+
+
+class LogDeleted(Record, frozen=True, tag="deleted"):
+    """When a log, or the run's copy of it, is found to be gone."""
+
+    log: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.log} was deleted during the run"
 
 
 class StepStarted(Record, frozen=True, tag="start"):

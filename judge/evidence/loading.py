@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from judge.evidence.checksum import was_edited
 from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
 from judge.evidence.journal import JournalReader, UnreadableRun
 from judge.evidence.journal_format import Header
@@ -71,6 +72,8 @@ def _from_journal(files: Files) -> Evidence:
         reader.read(journal)
     evidence = reader.evidence()
     evidence = replace(evidence, files=files, logs=_logs(files, evidence.marks))
+    for name, log in evidence.logs.items():
+        log.edited = was_edited(log, reader.growth[name], run_closed=not evidence.cut_short)
     if reader.header is None:
         return evidence
     from scenarios.format.loading import parse_scenario  # bare logs start sooner without it

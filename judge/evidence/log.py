@@ -63,6 +63,7 @@ class LogFile:
         self.name, self.read = name, read
         self._lines = self._indexed = 0
         self.overlong_line: int | None = None  # its number; nothing from there on is read
+        self.edited = False  # it differs from what the run recorded; set when a run is loaded
         self._blocks: list[_Block] = []
         self._candidates: dict[bytes, tuple[int, list[_Block]]] = {}
         self._hits: dict[tuple[bytes, int], _Hits] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO, Protocol, Self
 
-from judge.evidence.journal_format import Header, Record
+from judge.evidence.journal_format import Header, LogDeleted, Record
 from judge.evidence.log import MAX_LINE_BYTES, Line, Log, LogFile, Position
 from judge.evidence.records import (
     Aid,
@@ -20,7 +20,7 @@ from judge.evidence.records import (
     Trouble,
 )
 from judge.evidence.scene import Moment, Scene, Window
-from judge.finding import Concluded, inconclusive
+from judge.finding import Cause, Concluded, inconclusive
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Step
 from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
@@ -84,10 +84,18 @@ class Evidence:
         return [record for record in self.other_records if isinstance(record, kind)]
 
     def log(self, name: str, end: Position | None = None) -> Log:
-        """A log so far. Concludes inconclusive if it is missing, empty or has lost lines."""
+        """A log so far. Every reader comes through here, and is inconclusive if it is unsound."""
+        latest = self.now.logs.get(name, Position())
+        end = latest if end is None else end
+        for deletion in self.recorded(LogDeleted):
+            # A view that ended before the log's last growth was taken while it still existed.
+            if deletion.log == name and (end >= latest or name not in self.logs):
+                raise Concluded(inconclusive(deletion.message, Cause.HARNESS))
         if name not in self.logs:
             raise Concluded(inconclusive(f"{name} is missing"))
-        log = Log(self.logs[name], self.now.logs.get(name, Position()) if end is None else end)
+        log = Log(self.logs[name], end)
+        if log.file.edited:
+            raise Concluded(inconclusive(f"{name} was edited after the run"))
         if number := log.overlong_line:
             limit = f"the limit of {MAX_LINE_BYTES // 2**20} MB"
             raise Concluded(inconclusive(f"line {number} of {name} is longer than {limit}"))

@@ -41,10 +41,21 @@ def test_other_line_ends_change_nothing(copy):
     assert rejudge(copy)[0] == 0
 
 
-def test_an_altered_log_changes_the_verdict(recorded, copy):
+def test_an_altered_log_blames_nobody(recorded, copy):
     log = copy / recorded.game_log(1).name
     log.write_bytes(log.read_bytes().replace(b"cloneObject=803", b"cloneObject=90"))
-    assert rejudge(copy)[1]["status"] == "fail"
+    code, report = rejudge(copy)
+    assert (code, f"{log.name} was edited after the run" in report["error"]) == (4, True)
+
+
+def test_no_finding_fails_on_a_log_whose_numbers_were_all_changed(copy):
+    for log in evidence_files(copy)[1:]:
+        whole = log.read_bytes()
+        log.write_bytes(whole.translate(bytes.maketrans(b"0123456789", b"1234567890")))
+        assert {entry.finding.status for entry in judge_run(load_run(copy)).problems} == {
+            "inconclusive"
+        }
+        log.write_bytes(whole)
 
 
 def evidence_files(folder):

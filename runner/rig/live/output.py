@@ -27,7 +27,10 @@ TAIL_BYTES = 256
 
 
 class FollowedLog:
-    """A file that may not exist yet, and is read again from its start if it is rewritten."""
+    """A file that may not exist yet, and is read again from its start if it is rewritten.
+
+    Reading raises FileNotFoundError if the file is deleted once it has had content.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -49,6 +52,8 @@ class FollowedLog:
                 if file.read(len(self._tail)) != self._tail:
                     self._position, self._tail = file.seek(0), b""
                 data = file.read()
+        except FileNotFoundError:  # it has been read before, or its size would have matched
+            raise
         except OSError:
             return b""
         self._position += len(data)
