@@ -98,9 +98,9 @@ def _parse_yaml(data: bytes) -> Any:
         merged = _Object(pairs)
         for key, item in node.value:
             # So do environment values: the mod must get 0x54, not 84.
-            if key.value == "env" and isinstance(item, yaml.MappingNode):
+            if key.value in ("env", "player_defaults") and isinstance(item, yaml.MappingNode):
                 typed = ((name, text) for name, text in item.value if text.id == "scalar")
-                merged["env"].update({str(name.value): text.value for name, text in typed})
+                merged[key.value].update({str(name.value): text.value for name, text in typed})
         merged.repeated = written.repeated
         return merged
 

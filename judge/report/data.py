@@ -144,7 +144,8 @@ def _conditions(verdict: Verdict) -> dict[str, Any]:
     evidence, scenario = verdict.evidence, verdict.evidence.scenario
     conditions: dict[str, Any] = {"env": [seat.env for seat in evidence.seats]}
     if scenario and scenario.player_defaults:
-        conditions["playerEnv"] = scenario.player_env
+        overrides = evidence.header.build.get("settings", {}).get("player_defaults", {})
+        conditions["playerEnv"] = scenario.player_env(overrides)
     if protected := sorted({aid.seat for aid in evidence.aids if aid.name == "protect" and aid.on}):
         steps = (step.step for step in verdict.steps)
         conditions["standInProtected"] = {

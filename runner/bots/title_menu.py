@@ -10,6 +10,7 @@ from runner.control.camera import Camera
 from runner.control.game import Game
 from runner.recording.folder import RunFolder
 from runner.rig.interface import RigError
+from scenarios.game.log_marks import LOAD_COMPLETE
 from scenarios.game.title_menu import (
     LOAD_ROW,
     NEW_GAME_ROW,
@@ -21,6 +22,15 @@ from scenarios.game.title_menu import (
 PRESS_MS = 150  # with no runtime attached, the mod looks for input only every 100 ms
 POLL_SECONDS = 0.7
 TRIES = 5
+
+
+async def _retried[Seen](look: Callable[[], Awaitable[Seen]]) -> Seen:
+    """A capture can fail while the game is starting."""
+    for _ in range(TRIES - 1):
+        with suppress(RigError):
+            return await look()
+        await asyncio.sleep(POLL_SECONDS)
+    return await look()
 
 
 class TitleMenu:
@@ -38,7 +48,7 @@ class TitleMenu:
         await self._reach_menu()
         for _ in range(TRIES):
             await self._press("down", then=POLL_SECONDS)
-            if await self._shows({LOAD_ROW}):
+            if await _retried(lambda: self._shows({LOAD_ROW})):
                 break
         else:
             raise RigError(f"LOAD was not lit after {TRIES} presses of Down")
@@ -48,9 +58,10 @@ class TitleMenu:
             await self._press("down" if slot_moves > 0 else "up", then=0.5)
         if slot_moves:
             path = self._folder.claim(f"save_list_{self._game.seat}", ".png")
-            await self._camera.capture(self._game, path)
+            await _retried(lambda: self._camera.capture(self._game, path))
+        earlier_load = self._last_load()
         await self._press("cross", then=0)
-        await self._wait("the saved game", self._is_loaded, then=2)
+        await self._wait("the saved game", lambda: self._has_loaded(earlier_load), then=2)
         self._screen.unlink(missing_ok=True)
 
     async def _reach_menu(self) -> None:
@@ -60,8 +71,12 @@ class TitleMenu:
         await self._game.press(button, PRESS_MS)
         await asyncio.sleep(then)
 
-    async def _is_loaded(self) -> bool:
-        return (await self._game.play_state()).is_loaded
+    def _last_load(self) -> int:
+        return self._game.log.last_number(LOAD_COMPLETE)
+
+    async def _has_loaded(self, earlier_load: int) -> bool:
+        """The log is asked too, so that a moved address is reported and not waited for."""
+        return self._last_load() > earlier_load or (await self._game.play_state()).is_loaded
 
     async def _shows(self, lit_rows: set[int]) -> bool:
         await self._camera.capture(self._game, self._screen)

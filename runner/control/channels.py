@@ -20,10 +20,13 @@ class OpenChannel:
         if (mapping := rig.open_mapping(channel.name(pid))) is None:
             return None
         opened = cls(mapping)
-        if (found := (opened[MAGIC], opened[VERSION])) != (channel.magic, channel.version):
+        name = f"the {channel.stem} channel"
+        if (magic := opened[MAGIC]) != channel.magic:
+            raise RigError(f"{name} has magic {magic:#x}, not {channel.magic:#x}")
+        if (version := opened[VERSION]) != channel.version:
             raise RigError(
-                f"the {channel.stem} channel has magic {found[0]:#x} and version {found[1]}, "
-                f"not {channel.magic:#x} and {channel.version}"
+                f"{name} has version {version}, not {channel.version} (if its fields have not "
+                f"moved, set `channel_versions: {{{channel.stem}: {version}}}` in rig.yaml)"
             )
         return opened
 

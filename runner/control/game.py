@@ -16,6 +16,7 @@ from scenarios.game import log_marks, memory
 from scenarios.game.channels import DOWNED, WARP, Channel, DownedAt, DownedState, WarpAt
 from scenarios.game.memory import Field, Menu
 from scenarios.game.objects import Actor
+from scenarios.game.overrides import Overrides
 from scenarios.game.places import Location
 
 RELEASE_SECONDS = 5
@@ -56,16 +57,23 @@ PLAY_STATE = (
 
 class Game:
     def __init__(
-        self, seat: int, pid: int, log_path: str, log_name: str, rig: Rig, tools: Tools, logs: Logs
+        self,
+        seat: int,
+        pid: int,
+        log_path: str,
+        log_name: str,
+        rig: Rig,
+        tools: Tools,
+        logs: Logs,
+        overrides: Overrides,
     ) -> None:
         self.seat, self.pid, self.log_path, self.log_name = seat, pid, log_path, log_name
+        self.overrides = overrides
         self.name = seat_name(seat)
         self.in_play = False  # past the title menu
         self.watched_for_hang = False
         self.last_progress = 0.0  # when its frame counter last moved, on the run's clock
-        self.memory = GameMemory(
-            lambda fields: self.command("peek", "--rva", fields), lambda: rig.open_memory(pid)
-        )
+        self.memory = GameMemory(self.peek, lambda: rig.open_memory(pid), overrides)
         self._rig, self._tools, self._logs = rig, tools, logs
         self._input_held = False
 
@@ -88,6 +96,9 @@ class Game:
             )
             raise
 
+    async def peek(self, fields: str) -> Reply:
+        return await self.command("peek", "--rva", fields)
+
     async def release_input(self) -> None:
         if self._input_held and self._rig.is_running(self.pid):
             with suppress(RigError):
@@ -108,7 +119,7 @@ class Game:
         return await self.command(*args, "--duration-ms", round(ms), seconds=seconds)
 
     async def poke(self, address: int, field: Field, value: object, kind: str = "") -> Reply:
-        target = memory.spell_address(address + field.offset)
+        target = memory.spell_address(address + self.overrides.in_record(field).offset)
         return await self.command(
             "poke", "--addr", target, "--type", kind or field.kind, "--value", value
         )
@@ -126,7 +137,7 @@ class Game:
         return PlayState(*await self.memory.read(*PLAY_STATE))
 
     def channel(self, channel: Channel) -> OpenChannel | None:
-        return OpenChannel.of(self._rig, channel, self.pid)
+        return OpenChannel.of(self._rig, self.overrides.channel(channel), self.pid)
 
     def frame(self) -> int | None:
         warp = self.channel(WARP)

@@ -9,6 +9,7 @@ from runner.control.tools import Reply
 from runner.control.waiting import together
 from runner.rig.interface import Memory, RigError
 from scenarios.game.memory import KINDS, WORLD, Field, spell_address
+from scenarios.game.overrides import Overrides
 
 FIELDS_PER_PEEK = 32  # one rig PC would not start kh2ctl with more
 PEEKS_AT_ONCE = 6
@@ -17,12 +18,15 @@ WORD = KINDS["u64"]
 
 
 class GameMemory:
-    """Offsets are from the module base. A u64 is an int here, whichever way it was read."""
+    """Offsets are from the module base, and follow rig.yaml's overrides. A u64 is always an int."""
 
     def __init__(
-        self, peek: Callable[[str], Awaitable[Reply]], open_direct: Callable[[], Memory | None]
+        self,
+        peek: Callable[[str], Awaitable[Reply]],
+        open_direct: Callable[[], Memory | None],
+        overrides: Overrides,
     ) -> None:
-        self._peek, self._open_direct = peek, open_direct
+        self._peek, self._open_direct, self._overrides = peek, open_direct, overrides
         self._base: int | None = None
         self._slots = asyncio.Semaphore(PEEKS_AT_ONCE)
 
@@ -38,6 +42,10 @@ class GameMemory:
         return self._base
 
     async def read(self, *fields: Field) -> list[Any]:
+        return await self.read_exactly(*map(self._overrides.in_module, fields))
+
+    async def read_exactly(self, *fields: Field) -> list[Any]:
+        """With no override applied, as for an offset that was worked out from a pointer."""
         if direct := self._open_direct():
             base = await self.module_base()
             return [
@@ -53,15 +61,17 @@ class GameMemory:
     async def read_at(self, address: int, *fields: Field) -> list[Any]:
         """Fields of the record at an absolute address."""
         offset = address - await self.module_base()
-        return await self.read(*(field.at(offset) for field in fields))
+        return await self.read_exactly(*(self._overrides.in_record(f).at(offset) for f in fields))
 
     async def read_ranges(self, *ranges: tuple[int, int]) -> list[bytes]:
         """Each range is (offset, length)."""
+        ranges = tuple((self._overrides.address(offset), length) for offset, length in ranges)
         if direct := self._open_direct():
             base = await self.module_base()
             return [_steady(direct, base + offset, length) for offset, length in ranges]
         words = [range(offset, offset + length, WORD.size) for offset, length in ranges]
-        values = iter(await self.read(*(Field(at, "u64") for each in words for at in each)))
+        fields = (Field(at, "u64") for each in words for at in each)
+        values = iter(await self.read_exactly(*fields))
         return [
             b"".join(WORD.pack(next(values)) for _ in each)[:length]
             for each, (_, length) in zip(words, ranges, strict=True)

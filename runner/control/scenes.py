@@ -29,5 +29,8 @@ async def read_scene(game: Game, rows: Sequence[SaveRange]) -> Scene:
 
 
 async def _form_state(game: Game, body: Actor) -> FormState:
-    fields = ActorAt.FORM.at(address_of(body)), StatusAt.FORM_ROW.at(int(body["status"], 16))
-    return FormState(*await game.memory.read_at(0, *fields))
+    (form,), (row,) = await together(
+        game.memory.read_at(address_of(body), ActorAt.FORM),
+        game.memory.read_at(int(body["status"], 16), StatusAt.FORM_ROW),
+    )
+    return FormState(form, row)

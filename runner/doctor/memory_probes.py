@@ -11,7 +11,7 @@ STEADY_FIELDS = (*memory.LOCATION, memory.OWN_PLAYER, memory.MEMBER_0, memory.OP
 
 
 def _through_peek(probed: ProbedGame) -> GameMemory:
-    return GameMemory(lambda fields: probed.game.command("peek", "--rva", fields), lambda: None)
+    return GameMemory(probed.game.peek, lambda: None, probed.game.overrides)
 
 
 async def _peek(probed: ProbedGame) -> str:

@@ -29,7 +29,8 @@ BOOT = {"do": "boot", "initTimeoutMs": 60000, "env": {DOWNED_SPIKE: "1", DOWNED_
 def try_games(checklist: Checklist, locked_rig: LockedRig) -> None:
     config, stop = locked_rig.config, Interruption()
     out = config.checkout / "build/scenarios"
-    settings = RunSettings(out, config.checkout, config.clips, ProtectedPaths(config.protected))
+    protected = ProtectedPaths(config.protected)
+    settings = RunSettings(out, config.checkout, config.clips, protected, config.overrides)
 
     def run(attempt: Attempt, *, overlapped: bool = False) -> Verdict:
         with closing(locked_rig.rig_for(Needs(out=out))) as rig:

@@ -85,8 +85,11 @@ async def make_reads(stage: Stage, reads: Sequence[Read]) -> dict[Read, Any]:
 async def _peek(game: Game, reads: Sequence[Read]) -> dict[Read, Any]:
     absolute = any(read.what == PeekAt.called for read in reads)
     base = await game.memory.module_base() if absolute else 0
-    fields = [field_of(read).at(-base if read.what == PeekAt.called else 0) for read in reads]
-    values = await game.memory.read(*fields)
+    fields = [
+        field.at(-base) if read.what == PeekAt.called else game.overrides.in_module(field)
+        for read, field in zip(reads, map(field_of, reads), strict=True)
+    ]
+    values = await game.memory.read_exactly(*fields)
     return {r: _as_kh2ctl_gives(f.kind, v) for r, f, v in zip(reads, fields, values, strict=True)}
 
 

@@ -23,6 +23,7 @@ from runner.recording.journal import Journal
 from runner.recording.logs import Logs
 from runner.rig.interface import Rig, RigError
 from scenarios.format.loading import ScenarioFile
+from scenarios.game.overrides import Overrides
 from scenarios.game.switches import PREFIX
 
 
@@ -32,6 +33,7 @@ class RunSettings:
     checkout: Path
     clips: ClipSource | None = "game"
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
+    overrides: Overrides = field(default_factory=Overrides)
     foreign_steps: tuple[str, ...] = ()
     steps_file: Path | None = None  # what declares them
     until_step: int | None = None
@@ -108,7 +110,8 @@ class Stage:
 
     def environment(self, given: Mapping[str, object]) -> dict[str, str]:
         own = {name: str(value) for name, value in given.items()}
-        return inherited_switches() | self.scenario.player_env | own
+        defaults = self.scenario.player_env(self.settings.overrides.player_defaults)
+        return inherited_switches() | defaults | own
 
     def evidence(self) -> Evidence:
         self.logs.catch_up()

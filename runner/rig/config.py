@@ -1,12 +1,13 @@
 """Which rig a run uses, and how a live one is set up."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from runner.rig.interface import RigUnavailable
+from scenarios.game.overrides import Overrides
 
 RIG_FILE = "rig.yaml"
 MISNAMED_RIG_FILES = ("rig.yml", "rig.yaml.txt")
@@ -42,6 +43,9 @@ class RigConfig:
     clips: Literal["game", "screen"] = "game"
     steps: Path | None = None
     game_process: str = GAME_PROCESS
+    addresses: Mapping[str, int] = field(default_factory=dict)
+    channel_versions: Mapping[str, int] = field(default_factory=dict)
+    player_defaults: Mapping[str, str | None] = field(default_factory=dict)
 
     @classmethod
     def of_checkout(cls, checkout: Path) -> RigConfig:
@@ -61,6 +65,10 @@ class RigConfig:
     @property
     def tested_dll(self) -> Path:
         return self.dll or self.checkout / STAGED_DLL
+
+    @property
+    def overrides(self) -> Overrides:
+        return Overrides(self.addresses, self.channel_versions, self.player_defaults)
 
     def command(self, program: str) -> tuple[str, ...]:
         command: tuple[str, ...] = getattr(self, program)

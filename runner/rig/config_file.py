@@ -1,6 +1,7 @@
 """Read a rig.yaml into the values that RigConfig holds."""
 
 import os
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,6 +9,9 @@ from typing import Any
 
 from runner.rig.interface import RigUnavailable
 from scenarios.documents import DocumentError, read_document
+from scenarios.game.overrides import ADDRESSES, CHANNELS, RECORD_OFFSETS
+from scenarios.game.switches import PREFIX
+from scenarios.suggestion import suggest
 
 Reader = Callable[[object, Path], object]
 
@@ -89,6 +93,38 @@ def _one_of(*choices: str) -> Reader:
     return read
 
 
+def _entries(value: object) -> dict[str, object]:
+    if not isinstance(value, dict):
+        raise ValueError(f"expected indented lines of 'name: value', not {value!r}")
+    return value
+
+
+def _numbers_named(*names: str) -> Reader:
+    def read(value: object, _folder: Path) -> dict[str, int]:
+        by_spelling = {name.lower(): name for name in names}
+        numbers = {}
+        for name, number in _entries(value).items():
+            if name.lower() not in by_spelling:
+                raise ValueError(f"unknown name {name!r}; {suggest(name, names)}")
+            if not re.fullmatch(r"0[xX][0-9a-fA-F]{1,8}|0|[1-9][0-9]{0,9}", str(number)):
+                raise ValueError(f"{name}: expected a number such as 8 or 0x9A9930, not {number!r}")
+            numbers[by_spelling[name.lower()]] = int(str(number), 0)
+        return numbers
+
+    return read
+
+
+def _switches(value: object, _folder: Path) -> dict[str, str | None]:
+    """A name may leave out the prefix. A switch with no value is left unset."""
+    switches = {}
+    for name, text in _entries(value).items():
+        if not (re.fullmatch(r"\w+", name) and isinstance(text, str) and text.isprintable()):
+            raise ValueError(f"expected a switch and its value, not {name}: {text!r}")
+        is_unset = text in ("", "null", "~")
+        switches[PREFIX + name.upper().removeprefix(PREFIX)] = None if is_unset else text
+    return switches
+
+
 READERS: dict[str, Reader] = {
     "checkout": _path,
     "kh2ctl": _command,
@@ -104,4 +140,7 @@ READERS: dict[str, Reader] = {
     "clips": _one_of("game", "screen"),
     "steps": _path,
     "game_process": lambda value, _folder: _text(value),
+    "addresses": _numbers_named(*ADDRESSES, *RECORD_OFFSETS),
+    "channel_versions": _numbers_named(*CHANNELS),
+    "player_defaults": _switches,
 }

@@ -6,7 +6,9 @@ from contextlib import contextmanager, suppress
 
 from judge.evidence.journal_format import SeatLaunched
 from judge.evidence.loading import game_log_name
+from judge.finding import Concluded
 from runner.bots.title_menu import TitleMenu
+from runner.control.address_check import check_addresses
 from runner.control.game import Game
 from runner.control.tools import Refused
 from runner.play.stage import Stage, switches_in
@@ -16,6 +18,7 @@ from runner.rig.interface import RigError
 from runner.steps.aids import start_protecting
 from runner.steps.binding import Result, harness_failure, perform, setup_failure
 from scenarios.format.steps.games import Boot, Crash, Freeze, HangCheck, Launch, Warp
+from scenarios.game.channels import DOWNED, WARP
 
 LAUNCH_SECONDS = 105  # beside the time that the mod is given to start
 WARP_SECONDS = 60
@@ -62,7 +65,8 @@ def _seat(stage: Stage, pid: int, log_path: str | None, env: dict[str, str]) -> 
     name = game_log_name(pid)
     log_path = log_path or str(stage.settings.checkout / RIG_STATE / "logs" / name)
     copy = stage.folder.claim(name.removesuffix(".log"), ".log")
-    game = Game(len(stage.games), pid, log_path, copy.name, stage.rig, stage.tools, stage.logs)
+    wire = stage.rig, stage.tools, stage.logs
+    game = Game(len(stage.games), pid, log_path, copy.name, *wire, stage.settings.overrides)
     stage.journal.write(SeatLaunched(pid, copy.name, switches_in(env), game.seat))
     stage.logs.follow(stage.rig.open_log(log_path), copy)
     stage.games.append(game)
@@ -73,6 +77,16 @@ async def _mute(game: Game) -> None:
     """It is refused until the game has made a sound."""
     with suppress(RigError):
         await game.command("mute", seconds=MUTE_SECONDS)
+
+
+async def _check_addresses(stage: Stage, game: Game, *, has_loaded: bool) -> None:
+    """A mismatch ends the run, because even a cleanup step could write to the wrong memory."""
+    uses_downed = any(step.uses_downed_channel for step in stage.scenario.all_steps)
+    try:
+        await check_addresses(game, [WARP, *[DOWNED] * uses_downed], has_loaded=has_loaded)
+    except Concluded as conclusion:
+        stage.trouble(conclusion.finding, ends_run=True)
+        raise
 
 
 @perform.register
@@ -92,6 +106,7 @@ async def _boot(step: Boot, stage: Stage) -> Result:
         else:
             await menu.load_save(step.slot_moves)
             game.watch_for_hang(True, stage.now())
+        await _check_addresses(stage, game, has_loaded=not step.new_game)
         game.in_play = True
         if step.mute:
             await _mute(game)
@@ -106,6 +121,8 @@ async def _warp(step: Warp, stage: Stage) -> Result:
     flags = (word for name, v in given.items() if v is not None for word in (f"--{name}", v))
     with _as_setup():
         reply = await game.command("warp", *flags, seconds=WARP_SECONDS)
+    if not game.in_play:  # it was launched, not booted
+        await _check_addresses(stage, game, has_loaded=True)
     game.in_play = True
     return {"seconds": reply.get("seconds"), "room": reply.get("room")}
 

@@ -23,6 +23,7 @@ from runner.rig.interface import Rig, RigUnavailable
 from runner.suite.job import Job
 from runner.suite.killed import saves_changed_since_a_kill
 from scenarios.format.step import Step
+from scenarios.game.overrides import Overrides
 
 NewFolder = Callable[[], Path]
 
@@ -67,7 +68,8 @@ class Setup:
     def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> Setup:
         clips = (config.clips if config else "game") if video else None
         protected = ProtectedPaths(config.protected if config else ())
-        return cls(RunSettings(out.resolve(), checkout, clips, protected), config)
+        overrides = config.overrides if config else Overrides()
+        return cls(RunSettings(out.resolve(), checkout, clips, protected, overrides), config)
 
     def with_settings(self, **changes: Any) -> Setup:
         return replace(self, settings=replace(self.settings, **changes))

@@ -47,10 +47,10 @@ class Scenario(Declaration):
                     numbers.setdefault(name, []).append(number)
         return numbers
 
-    @property
-    def player_env(self) -> dict[str, str]:
-        """What `playerDefaults` gives to every game and runtime."""
+    def player_env(self, overrides: Mapping[str, str | None]) -> dict[str, str]:
+        """What `playerDefaults` gives to every game and runtime. An override of None unsets."""
         if not self.player_defaults:
             return {}
-        beginner = self.revive_policy == "beginner"
-        return PLAYER_DEFAULTS | ({REVIVE_POLICY: "beginner"} if beginner else {})
+        policy = "beginner" if self.revive_policy == "beginner" else None
+        switches = {**PLAYER_DEFAULTS, REVIVE_POLICY: policy, **overrides}
+        return {name: value for name, value in switches.items() if value is not None}

@@ -19,6 +19,8 @@ class Step(Declaration):
     judges: ClassVar[bool] = False
     # Whether `instance` names a game that must be running by then.
     uses_instance: ClassVar[bool] = True
+    # Whether it reads the downed channel, whose layout a boot then checks.
+    uses_downed_channel: ClassVar[bool] = False
     # The entry that the scenario's `testOnly` list must have.
     opt_in: ClassVar[str] = ""
 

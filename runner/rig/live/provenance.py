@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ def describe(config: RigConfig) -> dict[str, Any]:
         "checkout": str(config.checkout),
         "commit": _commit(config.checkout),
         "files": {name: {"path": str(path), "sha256": _hash(path)} for name, path in files.items()},
-        "settings": {"boots": config.boots, "reads": config.reads, "clips": config.clips},
+        "settings": {"boots": config.boots, "reads": config.reads, "clips": config.clips}
+        | {key: given for key, given in asdict(config.overrides).items() if given},
     }
 
 

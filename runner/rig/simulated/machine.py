@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+from runner.rig.simulated.quirks import Quirks
+
 Sink = Callable[[bytes], object]
 
 SYSTEM_FILE = "KH1.5+2.5_system_WW.png"
@@ -15,8 +17,8 @@ PROTECTED_FILES = ("KHIIFM_WW.png", SYSTEM_FILE, "config1525.dat", "steam_autocl
 
 
 class Machine:
-    def __init__(self, folder: Path, seed: int) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, seed: int, quirks: Quirks | None = None) -> None:
+        self.folder, self.quirks = folder, quirks or Quirks()
         self.saves = folder / "saves"
         self.account = self.saves / "Steam" / "1"
         self.outputs: dict[str, bytearray] = {}

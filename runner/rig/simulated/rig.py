@@ -21,6 +21,7 @@ from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import FAULTS, Fault
 from runner.rig.simulated.machine import Machine
 from runner.rig.simulated.programs.catalogue import SERVICES, TOOLS
+from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.virtual_time import VirtualTimeLoop
 from runner.rig.simulated.world import World
 
@@ -77,12 +78,14 @@ class _GameMemory:
 class SimulatedRig(Rig):
     kind = "simulated"
 
-    def __init__(self, seed: int = 1, fault: str | None = None) -> None:
+    def __init__(
+        self, seed: int = 1, fault: str | None = None, quirks: Quirks | None = None
+    ) -> None:
         if fault is not None and fault not in FAULTS:
             raise RigUnavailable(f"unknown fault {fault!r}; choose from {', '.join(FAULTS)}")
         self._description = {"seed": seed, "fault": fault}
         self._folder = TemporaryDirectory(prefix="twoseat-")
-        self._machine = Machine(Path(self._folder.name), seed)
+        self._machine = Machine(Path(self._folder.name), seed, quirks)
         self.world = World(self._machine, seed, Fault(fault) if fault else None)
         self.saves = self._machine.saves
 

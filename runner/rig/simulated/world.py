@@ -6,8 +6,10 @@ from random import Random
 from runner.rig.simulated.clock import Clock
 from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import Fault
+from runner.rig.simulated.game.memory import stamp
 from runner.rig.simulated.machine import Machine
 from runner.rig.simulated.mod.mod import ModdedGame
+from scenarios.game.overrides import CHANNELS
 
 
 class World:
@@ -28,6 +30,9 @@ class World:
     def start_game(self, pid: int, env: Mapping[str, str]) -> ModdedGame:
         game = ModdedGame(self.machine, self.clock, self.new_random(), pid, env, self.fault)
         self.games[pid] = game
+        for stem, version in self.machine.quirks.update.channel_versions.items():
+            if mapping := self.machine.mappings.get(CHANNELS[stem].name(pid)):
+                stamp(mapping, CHANNELS[stem]._replace(version=version))
         return game
 
     def end_game(self, game: ModdedGame) -> None:

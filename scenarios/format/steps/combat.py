@@ -152,6 +152,7 @@ class Fight(Step, called="fight"):
 class HpAssist(Step, called="hp_assist"):
     """Keep refilling the HP of standing players. The run is marked as assisted."""
 
+    uses_downed_channel = True
     opt_in = "player_hp_refill"
 
     on: Annotated[bool, "Start or stop."] = True

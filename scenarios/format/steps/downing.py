@@ -34,6 +34,8 @@ AsideField = Annotated[Aside | None, "Sidestep a reaction command here, instead 
 class DownedKill(Step, called="downed_kill"):
     """Down a seat's player. Its game needs KH2COOP_DOWNED_SPIKE_FIXTURE=1."""
 
+    uses_downed_channel = True
+
     timeout_ms: Annotated[Millis, "How long to wait for the game's answer."] = 5000
     require: Annotated[bool, "The answer must be `Ok`."] = True
 
@@ -41,6 +43,7 @@ class DownedKill(Step, called="downed_kill"):
 class ReviveGuard(Step, called="revive_guard"):
     """Have one seat keep clear of enemies and revive another whenever it goes down."""
 
+    uses_downed_channel = True
     uses_instance = False
 
     on: Annotated[bool, "Start or stop."] = True
@@ -61,6 +64,8 @@ class ReviveGuard(Step, called="revive_guard"):
 
 class OwnerDowns(Step, called="owner_downs"):
     """Down each owner in turn and have the other seat revive it. A natural down counts."""
+
+    uses_downed_channel = True
 
     owners: Annotated[Sequence[Annotated[Seat, Limits(0, 1)]], Limits(1), "In order."] = (1, 0)
     gap_ms: Annotated[Millis, "The least time before each forced down."] = 1500

@@ -16,6 +16,8 @@ class Pilot(Step, called="pilot"):
     Falling through the floor of Twilight Thorn's room fails the run.
     """
 
+    uses_downed_channel = True
+
     unsupported: ClassVar[Mapping[str, str]] = {"teach": "write the commands as a route file"}
 
     route: Annotated[str, "The route file, from the checkout or the scenario's folder."]

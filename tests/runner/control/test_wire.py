@@ -7,6 +7,7 @@ from runner.control.memory import GameMemory
 from runner.control.tools import parse_reply
 from runner.rig.interface import RigError
 from scenarios.game.memory import KINDS, Field
+from scenarios.game.overrides import Overrides
 
 IMAGE = bytes(range(256)) * 20
 BASE = 0x7FF600000000
@@ -46,14 +47,16 @@ class Peeks:
 
 def test_a_range_is_peeked_32_words_a_call_side_by_side():
     peeks = Peeks()
-    ranges = asyncio.run(GameMemory(peeks, lambda: None).read_ranges((3, 0xE04), (4000, 4)))
+    ranges = asyncio.run(
+        GameMemory(peeks, lambda: None, Overrides()).read_ranges((3, 0xE04), (4000, 4))
+    )
     assert ranges == [IMAGE[3 : 3 + 0xE04], IMAGE[4000:4004]]
     assert (len(peeks.sizes), max(peeks.sizes)) == (15, 32)
     assert peeks.most_at_once > 1
 
 
 def test_one_offset_can_be_peeked_as_two_kinds():
-    memory = GameMemory(Peeks(), lambda: None)
+    memory = GameMemory(Peeks(), lambda: None, Overrides())
     assert asyncio.run(memory.read(Field(1, "u8"), Field(1, "u16"))) == [1, 0x0201]
 
 
@@ -67,10 +70,12 @@ class Changing:
 
 def test_a_torn_read_is_read_again():
     direct = Changing(b"to", b"ok", b"ok")
-    assert asyncio.run(GameMemory(Peeks(), lambda: direct).read_ranges((0, 2))) == [b"ok"]
+    assert asyncio.run(GameMemory(Peeks(), lambda: direct, Overrides()).read_ranges((0, 2))) == [
+        b"ok"
+    ]
 
 
 def test_bytes_that_never_hold_still_are_an_error_and_not_a_value():
     direct = Changing(*(bytes([n]) for n in range(99)))
     with pytest.raises(RigError, match="never held still"):
-        asyncio.run(GameMemory(Peeks(), lambda: direct).read_ranges((0, 1)))
+        asyncio.run(GameMemory(Peeks(), lambda: direct, Overrides()).read_ranges((0, 1)))

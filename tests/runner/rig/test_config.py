@@ -4,6 +4,7 @@ import pytest
 
 from runner.rig.config import SAVE_FOLDER, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
+from scenarios.game.overrides import Overrides
 
 
 @pytest.fixture
@@ -83,6 +84,18 @@ def test_a_file_as_notepad_saves_it(tmp_path, encoding):
     assert (config.saves, config.boots) == (tmp_path / "new/téléchargés", "overlapped")
 
 
+def test_overrides_are_given_by_name(tmp_path):
+    text = (
+        "addresses: {save: 0x9A9930, actor.team: '0x4E0'}\nchannel_versions: {downed: 8}\n"
+        "player_defaults:\n  PROFILE: 0x54\n  KH2COOP_FRIENDLY_FIRE:\n"
+    )
+    assert configured(tmp_path, text).overrides == Overrides(
+        {"SAVE": 0x9A9930, "actor.TEAM": 0x4E0},
+        {"downed": 8},
+        {"KH2COOP_PROFILE": "0x54", "KH2COOP_FRIENDLY_FIRE": None},
+    )
+
+
 @pytest.mark.parametrize("text", ["", "# nothing yet\n"])
 def test_every_key_is_optional(checkout, text):
     assert configured(checkout / "tools", text).checkout == checkout
@@ -108,6 +121,13 @@ def test_the_saves_are_found_in_the_users_documents(checkout, monkeypatch, tmp_p
         ("kh2ctl: [a, on]", "single quotes"),
         ('saves: "D:\\new\\table"', "single quotes"),
         ('saves: "C:\\Users\\me"', "single quotes"),
+        ("addresses: {sav: 1}", "unknown name 'sav'; did you mean 'SAVE'"),
+        ("addresses: {SAVE: -1}", "SAVE: expected a number"),
+        ("addresses: {SAVE: 9A9930}", "SAVE: expected a number"),
+        ("addresses: 0x9A9930", "expected indented lines"),
+        ("channel_versions: {downed: true}", "downed: expected a number"),
+        ("player_defaults: {A: [1]}", "expected a switch and its value"),
+        ("playerDefaults: {}", "Did you mean 'player_defaults'"),
         ("saves:D:/saves", "space after the colon"),
     ],
 )

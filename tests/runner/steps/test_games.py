@@ -1,5 +1,8 @@
+from itertools import count
+
 import pytest
 
+from runner.rig.simulated.rig import SimulatedRig
 from tests.runner.steps.scenes import ROXAS, SORA, holds, mishaps, passes, results, run, step, wait
 
 
@@ -60,3 +63,16 @@ def test_runtimes_that_are_refused_or_misused(tmp_path):
     ]
     setup = [step("launch"), step("launch"), step("relay"), step("runtime", role="player")]
     mishaps(setup, cases, tmp_path)
+
+
+def test_a_boot_tries_each_failed_capture_again(tmp_path, monkeypatch):
+    real, captures = SimulatedRig.run, count()
+
+    async def every_other_fails(rig, tool, args, env):
+        fails = args[0] == "capture" and next(captures) % 2 == 0
+        return '{"ok":false,"error":"busy"}' if fails else await real(rig, tool, args, env)
+
+    monkeypatch.setattr(SimulatedRig, "run", every_other_fails)
+    played = passes([ROXAS], tmp_path)
+    assert results(played, "boot")[0]["room"] == 21
+    assert (played.folder / "save_list_0.png").is_file()

@@ -52,7 +52,8 @@ class SimulatedGame(GameState):
     player: Player
 
     def __init__(self, machine: Machine, clock: Clock, random: Random, pid: int) -> None:
-        super().__init__(AddressSpace(*machine.create_image(pid, memory.IMAGE_SIZE)), random)
+        base, image = machine.create_image(pid, memory.IMAGE_SIZE)
+        super().__init__(AddressSpace(base, image, machine.quirks.update), random)
         self.machine, self.clock, self.pid = machine, clock, pid
         self.thread_id = pid + 4
         self.running, self.suspended = True, False

@@ -6,6 +6,7 @@ from typing import Any
 from scenarios.game import memory as at
 from scenarios.game.channels import MAGIC, VERSION, Channel
 from scenarios.game.memory import KINDS, Field
+from scenarios.game.overrides import Overrides
 from scenarios.game.places import Location
 from scenarios.game.save import SAVE, SAVE_SIZE
 
@@ -57,35 +58,41 @@ def stamp(mapping: memoryview, channel: Channel) -> memoryview:
     return mapping
 
 
-class Globals(ctypes.Structure):
-    _fields_ = layout(
-        **dict(zip(Location._fields, at.LOCATION, strict=True)),
-        in_field=at.IN_FIELD,
-        freeze_mask=at.FREEZE_MASK,
-        menu=at.OPEN_MENU,
-        cutscene=at.CUTSCENE,
-        event_context=at.EVENT_CONTEXT,
-        battle=at.BATTLE,
-        own_player=at.OWN_PLAYER,
-        list_head=at.ENTITY_LIST_HEAD,
-        game_over_task=at.GAME_OVER_TASK,
-        member_0=at.MEMBER_0,
-        look_x=at.CAMERA_LOOK_AT[0],
-        look_y=at.CAMERA_LOOK_AT[1],
-        look_z=at.CAMERA_LOOK_AT[2],
-        eye_x=at.CAMERA_EYE[0],
-        eye_y=at.CAMERA_EYE[1],
-        eye_z=at.CAMERA_EYE[2],
-        followed_actor=at.FOLLOWED_ACTOR,
-    )
+GLOBALS = dict(
+    **dict(zip(Location._fields, at.LOCATION, strict=True)),
+    in_field=at.IN_FIELD,
+    freeze_mask=at.FREEZE_MASK,
+    menu=at.OPEN_MENU,
+    cutscene=at.CUTSCENE,
+    event_context=at.EVENT_CONTEXT,
+    battle=at.BATTLE,
+    own_player=at.OWN_PLAYER,
+    list_head=at.ENTITY_LIST_HEAD,
+    game_over_task=at.GAME_OVER_TASK,
+    member_0=at.MEMBER_0,
+    look_x=at.CAMERA_LOOK_AT[0],
+    look_y=at.CAMERA_LOOK_AT[1],
+    look_z=at.CAMERA_LOOK_AT[2],
+    eye_x=at.CAMERA_EYE[0],
+    eye_y=at.CAMERA_EYE[1],
+    eye_z=at.CAMERA_EYE[2],
+    followed_actor=at.FOLLOWED_ACTOR,
+)
+
+
+def _globals_in(image: memoryview, update: Overrides) -> ctypes.Structure:
+    class Globals(ctypes.Structure):
+        _fields_ = layout(**{name: update.in_module(field) for name, field in GLOBALS.items()})
+
+    return Globals.from_buffer(image)
 
 
 class AddressSpace:
-    def __init__(self, base: int, image: memoryview) -> None:
+    def __init__(self, base: int, image: memoryview, update: Overrides) -> None:
         self.base = base
         self.image = image
-        self.globals = Globals.from_buffer(image)
-        self.save = image[SAVE : SAVE + SAVE_SIZE]
+        self.globals = _globals_in(image, update)
+        self.save = image[update.address(SAVE) :][:SAVE_SIZE]
 
     def span(self, address: int, length: int) -> memoryview | None:
         """The bytes at an absolute address, or None unless all of them are mapped."""
