@@ -1,7 +1,7 @@
 """What the judge concludes about one step, one check or one run."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -40,6 +40,7 @@ class Finding:
     waived: tuple[Finding, ...] = ()  # the failures of a check's rules that do not count
     unreadable: bool = False  # a log is damaged or cut at the place that this is about
     protected_file_changed: bool = False
+    traceback: str = field(default="", compare=False, repr=False)  # of a harness error
 
     @property
     def rank(self) -> int:
@@ -85,6 +86,13 @@ def failed(message: str, at: Spots = None) -> Finding:
 
 def inconclusive(message: str, cause: Cause = Cause.EVIDENCE, at: Spots = None) -> Finding:
     return Finding(Status.INCONCLUSIVE, message, cause, _spots(at))
+
+
+def harness_error(message: str, error: BaseException) -> Finding:
+    from traceback import format_exception  # slow to import, and seldom needed
+
+    traceback = "".join(format_exception(error))
+    return Finding(Status.INCONCLUSIVE, message, Cause.HARNESS, traceback=traceback)
 
 
 def unreadable(message: str, at: Spots = None) -> Finding:

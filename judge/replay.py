@@ -9,7 +9,7 @@ from judge.derivation import Case, Derived, derive
 from judge.evidence.model import Evidence, seat_name
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
-from judge.finding import Cause, Concluded, Finding, Status, inconclusive, skipped
+from judge.finding import Cause, Concluded, Finding, Status, harness_error, inconclusive, skipped
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, Checkpoint
@@ -102,4 +102,4 @@ class Replay:
             return Derived(conclusion.finding, record.result)
         except Exception as error:
             message = f"its record cannot be judged: {type(error).__name__}: {error}"
-            return Derived(inconclusive(message, Cause.HARNESS), {})
+            return Derived(harness_error(message, error), {})

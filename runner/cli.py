@@ -9,13 +9,28 @@ from pathlib import Path
 
 from judge.report.terminal import say
 from judge.status import ExitCode
-from runner.options import check_usage, make_parser
+from runner.options import check_usage, make_parser, where_it_would_run
 from runner.rig.config import RigConfig, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
 from runner.selection import Selection, files_here, select
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _command(argv)
+    except SystemExit as ended:
+        if ended.code == ExitCode.BAD_USAGE:
+            _withdraw_earlier_results(where_it_would_run(argv))
+        raise
+    except RigUnavailable as error:
+        say(f"the rig is unavailable: {error}", error=True)
+        return ExitCode.RIG_UNAVAILABLE
+    except KeyboardInterrupt:
+        say("interrupted before anything was started", error=True)
+        return ExitCode.INCONCLUSIVE
+
+
+def _command(argv: Sequence[str] | None) -> int:
     parser = make_parser()
     options = parser.parse_intermixed_args(argv)
     if options.list_faults:
@@ -23,34 +38,27 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         say("\n".join(f"{name:<22}{defect}" for name, defect in FAULTS.items()))
         return ExitCode.OK
-    try:
-        if (options.files or options.live_checks) and not (options.validate or options.doctor):
-            _withdraw_earlier_results(options)
-        check_usage(parser, options)
-        if options.live_checks:
-            from runner.suite.live_checks import FILES
+    check_usage(parser, options)
+    if not (options.validate or options.doctor):
+        _withdraw_earlier_results(options)
+    if options.live_checks:
+        from runner.suite.live_checks import FILES
 
-            options.files = FILES
-        if options.scheduler is not None:
-            from runner.cluster.cli import endpoint_or_exit
+        options.files = FILES
+    if options.scheduler is not None:
+        from runner.cluster.cli import endpoint_or_exit
 
-            options.scheduler = endpoint_or_exit(parser, options.scheduler, options.tls)
-        config = _rig_config(options)
-        if config and (options.seed is not None or options.fault):
-            parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
-        if config and options.jobs > 1:
-            parser.error("--jobs is for the simulated rig; a live rig plays one run at a time")
-        if config and options.doctor:
-            from runner.doctor import doctor
+        options.scheduler = endpoint_or_exit(parser, options.scheduler, options.tls)
+    config = _rig_config(options)
+    if config and (options.seed is not None or options.fault):
+        parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
+    if config and options.jobs > 1:
+        parser.error("--jobs is for the simulated rig; a live rig plays one run at a time")
+    if config and options.doctor:
+        from runner.doctor import doctor
 
-            return doctor(config, options.boot)
-        return _validate_and_run(options, config)
-    except RigUnavailable as error:
-        say(f"the rig is unavailable: {error}", error=True)
-        return ExitCode.RIG_UNAVAILABLE
-    except KeyboardInterrupt:
-        say("interrupted before anything was started", error=True)
-        return ExitCode.INCONCLUSIVE
+        return doctor(config, options.boot)
+    return _validate_and_run(options, config)
 
 
 def _rig_config(options: Namespace) -> RigConfig | None:
@@ -71,7 +79,7 @@ def _out_folder(options: Namespace, config: RigConfig | None) -> Path:
 
 
 def _withdraw_earlier_results(options: Namespace) -> None:
-    """Before anything can be refused."""
+    """So that a command which is refused never leaves the last suite's `ok: true` in place."""
     from runner.suite.results import withdraw_results
 
     try:

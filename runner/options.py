@@ -1,6 +1,7 @@
 """The options of `runner`, and which of them go together."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from scenarios.suggestion import suggest
@@ -32,6 +33,17 @@ def make_parser() -> ArgumentParser:
     add("--doctor", action="store_true", help="check the live rig and say how to mend it")
     add("--boot", action="store_true", help="with --doctor: also try everything on a booted game")
     return parser
+
+
+def where_it_would_run(argv: Sequence[str] | None) -> Namespace:
+    """The options that choose the output folder, read even from a line that is bad usage."""
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument("--out", nargs="?", type=Path)
+    parser.add_argument("--rig", nargs="?")
+    parser.add_argument("--scheduler", nargs="?")
+    options, rest = parser.parse_known_args(argv, make_parser().parse_args([]))
+    options.files = [word for word in rest if not word.startswith("-")]
+    return options
 
 
 def check_usage(parser: ArgumentParser, options: Namespace) -> None:

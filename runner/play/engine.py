@@ -13,7 +13,7 @@ from runner.play.evaluation import evaluate
 from runner.play.failure_scene import keep_failure_scene
 from runner.play.stage import Outcome, Stage, finding_for
 from runner.play.watchdog import Watchdog
-from runner.recording.folder import write_json
+from runner.recording.folder import keep_traceback, write_json
 from runner.recording.journal import current_step
 from runner.steps import perform
 from scenarios.expressions.errors import ExpressionError
@@ -78,6 +78,7 @@ class Engine:
             self._watchdog.look_for_deaths()
             wrong = inconclusive(f"error in an expression: {error}", Cause.HARNESS)
             finding = wrong if isinstance(error, ExpressionError) else finding_for(error)
+            keep_traceback(stage.folder.path, finding)
             end = StepEnded(problem=StepProblem.of(stage.end_reason or finding))
         finally:
             stage.logs.catch_up()

@@ -60,7 +60,7 @@ def _untimed(stage: Stage) -> Iterator[None]:
 
 async def _converse(stage: Stage) -> None:
     while True:
-        print("> ", end="", flush=True)
+        say("> ", end="")
         line = await _next_line()
         if not line or (source := line.decode("utf-8-sig", "replace").strip()) in ENDINGS:
             return

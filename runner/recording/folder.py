@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -9,15 +11,27 @@ from typing import Any, Self
 
 from judge.evidence.files import REPORT
 from judge.evidence.records import JOURNAL, RELAY_LOG
+from judge.finding import Finding
 
 MAX_STEM = 80
 SCENARIO_COPY = "scenario"
-RESERVED = (JOURNAL, REPORT, RELAY_LOG, f"{SCENARIO_COPY}.json", "desync-reports", "desync-local")
+TRACEBACKS = "harness_errors.txt"
+RESERVED = (
+    JOURNAL,
+    REPORT,
+    RELAY_LOG,
+    TRACEBACKS,
+    f"{SCENARIO_COPY}.json",
+    "desync-reports",
+    "desync-local",
+)
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def safe_stem(name: str) -> str:
     """One path component that means the same on Windows and Linux."""
+    encoding = sys.getfilesystemencoding()  # ASCII under the C locale
+    name = name.encode(encoding, "replace").decode(encoding)
     stem = re.sub(r"[^\w\-+.,()= ]", "_", name).encode()[:MAX_STEM].decode(errors="ignore")
     stem = stem.strip(". ") or "_"
     return f"_{stem}" if WINDOWS_DEVICES.fullmatch(stem) else stem
@@ -57,3 +71,10 @@ class RunFolder:
 
 def write_json(path: Path, value: Any) -> None:
     path.write_text(json.dumps(value, indent=1, default=repr) + "\n", encoding="utf-8")
+
+
+def keep_traceback(folder: Path, finding: Finding) -> None:
+    """The verdict gives a harness error one line. Whoever mends it needs the rest."""
+    if finding.traceback:
+        with suppress(OSError), (folder / TRACEBACKS).open("ab") as file:
+            file.write(f"{finding.traceback}\n".encode(errors="backslashreplace"))

@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 import threading
+import traceback
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
@@ -92,10 +93,12 @@ def _answer(executor: LocalExecutor, setup: Setup, call: tuple[Any, ...]) -> obj
                 return None
             case _:
                 return executor.protected_digests()
-    except (RigUnavailable, OSError) as error:
-        return error
-    except Exception as error:  # it may not survive pickling
-        return RuntimeError(f"{type(error).__name__}: {error}")
+    except Exception as error:
+        # Another kind may not survive pickling, and no traceback does.
+        is_plain = isinstance(error, RigUnavailable | OSError)
+        answer = error if is_plain else RuntimeError(f"{type(error).__name__}: {error}")
+        answer.add_note(f"In the child process: {traceback.format_exc()}")
+        return answer
 
 
 def _unpack(job: bytes) -> Job:

@@ -7,12 +7,13 @@ from judge.evidence.journal_format import Header, TroubleMet
 from judge.evidence.loading import load_run
 from judge.evidence.model import Evidence
 from judge.evidence.records import JOURNAL
-from judge.finding import Cause, Status, inconclusive
+from judge.finding import Cause, Status, harness_error
 from judge.report.terminal import say
 from judge.report.writing import write_reports
 from judge.verdict import Entry, Verdict, judge_run
 from runner.play.run import start_journal
 from runner.play.stage import RunSettings
+from runner.recording.folder import keep_traceback
 from runner.recording.journal import Journal
 from runner.suite.executor import Identity
 from runner.suite.job import Job
@@ -24,7 +25,7 @@ def judge_folder(folder: Path, job: Job, rig: str = "unknown") -> Verdict:
     except Exception as error:
         message = f"the run cannot be judged: {type(error).__name__}: {error}"
         evidence = Evidence(Header(job.case.name, str(job.case.file.path), job.number, rig=rig))
-        problems = [Entry(inconclusive(message, Cause.HARNESS))]
+        problems = [Entry(harness_error(message, error))]
         return Verdict(evidence, [], [], problems, [], [], Status.PASS, ok=False)
 
 
@@ -33,7 +34,9 @@ def try_reports(verdict: Verdict, folder: Path) -> Path | None:
     try:
         return write_reports(verdict, folder)
     except Exception as error:
-        say(f"cannot write the reports in {folder}: {type(error).__name__}: {error}", error=True)
+        message = f"cannot write the reports in {folder}: {type(error).__name__}: {error}"
+        say(message, error=True)
+        keep_traceback(folder, harness_error(message, error))
         return None
 
 

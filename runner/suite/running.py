@@ -12,7 +12,7 @@ from judge.report.console import show_verdict
 from judge.report.terminal import say
 from runner.interruption import Interruption
 from runner.play.stage import RunSettings, finding_for
-from runner.recording.folder import RunFolder
+from runner.recording.folder import TRACEBACKS, RunFolder, keep_traceback
 from runner.rig.interface import RigUnavailable
 from runner.suite.dispatch import Work, ask_each, keep_busy
 from runner.suite.executor import Executor, ExecutorLost, Identity
@@ -155,10 +155,14 @@ class Suite:
         rig = self._rigs[executor]
         if error:
             lost = isinstance(error, ExecutorLost)
-            why = f"{executor.name} was lost: {error}" if lost else finding_for(error).message
+            finding = finding_for(error)
+            keep_traceback(folder, finding)
+            why = f"{executor.name} was lost: {error}" if lost else finding.message
             with suppress(OSError):  # it is inconclusive without the reason too
                 record_loss(job, folder, rig, self._request.settings, why)
         verdict = judge_folder(folder, job, rig.kind)
+        for problem in verdict.problems:
+            keep_traceback(folder, problem.finding)
         interrupted = bool(self._stop.reason) and showed_nothing(verdict)
         run = Run(job, folder, verdict, executor.name, rig.setup, interrupted)
         self._guard.note(run)
@@ -171,6 +175,8 @@ class Suite:
             say(f"report: {page}")
         else:
             self._outcome.warnings.append(f"{folder.name} lacks a report; `judge` can read it")
+        if (folder / TRACEBACKS).exists():
+            say(f"traceback: {folder / TRACEBACKS}")
         if retry:
             say(f"retry {retry.retry} of {self._request.retries}, as {retry.name}", "yellow")
         write_progress(self._outcome)

@@ -41,7 +41,21 @@ def test_it_is_withdrawn_from_a_broken_rigs_own_folder(shelf, rig_yaml):
 
 
 @pytest.mark.parametrize(
-    "args", ["set --validate", "no --validate", "--list-faults", "--doctor", ""]
+    "args", ["set --bogus", "set --repeat x", "set --seed", "set --r", "set --rig", "--boot", ""]
+)
+def test_bad_usage_withdraws_it(shelf, args):
+    assert (shelf.run(*args.split()), results_in(shelf.out)) == (2, [])
+    assert shelf.output.count("usage:") == 1
+
+
+def test_bad_usage_withdraws_it_from_the_default_folder(shelf):
+    (shelf.folder / "build").mkdir()
+    out = shelf.out.rename(shelf.folder / "build/simulated")
+    assert (call(runner.cli.main, "set", "--out")[0], results_in(out)) == (2, [])
+
+
+@pytest.mark.parametrize(
+    "args", ["set --validate", "no --validate", "--list-faults", "--doctor", "--help"]
 )
 def test_a_command_that_is_not_meant_to_run_leaves_it(shelf, args):
     shelf.run(*args.split())
