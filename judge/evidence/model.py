@@ -23,7 +23,6 @@ from judge.evidence.scene import Moment, Scene, Window
 from judge.finding import Cause, Concluded, inconclusive
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Step
-from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
 
 
 class Files(Protocol):
@@ -130,26 +129,28 @@ class Evidence:
             if record and record.end and not record.skipped and not record.problem:
                 yield index, plan[index], record
 
-    def _moments(self, *kinds: type[Observe | CloseWindow], name: str | None) -> Iterator[Moment]:
-        for index, step, record in self.finished_steps(name):
-            if isinstance(step, kinds) and record.end:
-                scenes = [Scene.from_json(scene) for scene in record.observed]
-                yield Moment(step.name, index, record.start, record.end, scenes)
-
     def moments(self, name: str | None = None) -> list[Moment]:
         """All of them, or all of that name. Both edges of a window are included."""
-        return list(self._moments(Observe, CloseWindow, name=name))
+        return [moment for _, moment in self._moments(name)]
+
+    def _moments(self, name: str | None) -> Iterator[tuple[Step, Moment]]:
+        for index, step, record in self.finished_steps(name):
+            if (called := step.observes_moment or step.closes_window) and record.end:
+                scenes = [Scene.from_json(scene) for scene in record.observed]
+                yield step, Moment(called, index, record.start, record.end, scenes)
 
     def moment(self, name: str) -> Moment:
         """A window's name gives its opening."""
-        for moment in self._moments(Observe, name=name):
-            return moment
+        for step, moment in self._moments(name):
+            if step.observes_moment:
+                return moment
         raise Concluded(inconclusive(f"the run never observed {name!r}"))
 
     def windows(self, name: str | None = None) -> list[Window]:
-        opened = {moment.name: moment for moment in self._moments(OpenWindow, name=name)}
-        closings = self._moments(CloseWindow, name=name)
-        return [Window(end.name, opened[end.name], end) for end in closings if end.name in opened]
+        moments = list(self._moments(name))
+        opened = {moment.name: moment for step, moment in moments if step.opens_window}
+        closings = (moment for step, moment in moments if step.closes_window in opened)
+        return [Window(end.name, opened[end.name], end) for end in closings]
 
     def window(self, name: str) -> Window:
         for window in self.windows(name):

@@ -12,8 +12,14 @@ from judge.evidence.model import Evidence, seat_name
 from judge.evidence.records import RELAY_LOG, Instant
 from judge.finding import Cause, Finding, failed, inconclusive, passed
 from scenarios.format.steps.sync import StatehashCheck
+from scenarios.game.session import DesyncField
 
-FIELD_BITS = {"location": 1, "enemies": 2, "progress": 4, "liveRows": 2}
+FIELD_BITS = {
+    "location": DesyncField.ROOM,
+    "enemies": DesyncField.ENEMIES,
+    "progress": DesyncField.PROGRESS,
+    "liveRows": DesyncField.ENEMIES,
+}
 
 Sample = dict[str, Any]
 Round = dict[str, Sample]  # one sample of each seat

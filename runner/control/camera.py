@@ -16,11 +16,11 @@ from runner.control.tools import Reply
 from runner.recording.folder import RunFolder
 from runner.recording.journal import Journal
 from runner.rig.interface import RigError
+from scenarios.format.step import USUAL_FPS
 
 ClipSource = Literal["game", "screen"]
 Receipt = dict[str, Any]
 
-USUAL_FPS = 30
 CLIP_CALL_SECONDS = 180
 UNFILMED_SECONDS = 0.5  # kh2ctl measures the frame rate before it films
 LATE_SECONDS = 1.0

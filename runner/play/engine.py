@@ -17,8 +17,7 @@ from runner.recording.folder import keep_traceback, write_json
 from runner.recording.journal import current_step
 from runner.steps import perform
 from scenarios.expressions.errors import ExpressionError
-from scenarios.format.step import Check, Step
-from scenarios.format.steps.games import Boot
+from scenarios.format.step import Step
 
 MAX_FAILURE_SCENES = 5
 
@@ -32,7 +31,7 @@ class Engine:
         self._scenes_kept = 0
 
     async def play(self, numbers: range, *, stop_on_failure: bool = False) -> None:
-        """A check that does not hold never stops it."""
+        """With `stop_on_failure`, return after the first step that fails and stops the run."""
         stage, done = self._stage, numbers.start
         for number in numbers:
             if number < done or not stage.replay.is_due(number) or stage.ended.is_set():
@@ -46,15 +45,15 @@ class Engine:
             self._watchdog.look_for_deaths()
             if not all(verdict.finding.holds for verdict in verdicts):
                 await self._keep_scene(number)
-                if stop_on_failure and not isinstance(self._steps[number], Check):
+                if stop_on_failure and self._steps[number].stops_on_failure:
                     return
             done = group[-1] + 1
 
     def _overlapping(self, numbers: range) -> list[int]:
-        def is_plain_boot(number: int) -> bool:
-            return isinstance(self._steps[number], Boot) and self._steps[number].skip_if is None
+        def may_overlap(number: int) -> bool:
+            return self._steps[number].may_overlap and self._steps[number].skip_if is None
 
-        boots = list(takewhile(is_plain_boot, numbers)) if self._stage.rig.overlaps_boots else []
+        boots = list(takewhile(may_overlap, numbers)) if self._stage.rig.overlaps_boots else []
         return boots or [numbers[0]]
 
     async def _play_step(self, number: int) -> None:
@@ -98,5 +97,5 @@ class Engine:
     async def _keep_scene(self, number: int) -> None:
         if self._scenes_kept < MAX_FAILURE_SCENES and not self._stage.ended.is_set():
             self._scenes_kept += 1
-            stage, goes_on = self._stage, isinstance(self._steps[number], Check)
+            stage, goes_on = self._stage, not self._steps[number].stops_on_failure
             await keep_failure_scene(stage, stage.games, number, play_goes_on=goes_on)

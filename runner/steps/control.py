@@ -37,13 +37,25 @@ async def _expression(step: Assert | Save, stage: Stage) -> Result:
 
 @perform.register
 async def _check(step: Check, stage: Stage) -> Result:
-    """Some checks are about things that are still under way."""
-    if isinstance(step, Clips):
-        await stage.camera.finish()
-    elif isinstance(step, ProtectedFiles):
-        await stage.hash_protected_files()
-    elif isinstance(step, Coop):
-        await together(*map(stage.loads.wait_for_arrival, stage.games))
+    """Most checks need nothing from the rig. The three below are about work still under way."""
+    return None
+
+
+@perform.register
+async def _clips_check(step: Clips, stage: Stage) -> Result:
+    await stage.camera.finish()
+    return None
+
+
+@perform.register
+async def _protected_files_check(step: ProtectedFiles, stage: Stage) -> Result:
+    await stage.hash_protected_files()
+    return None
+
+
+@perform.register
+async def _coop_check(step: Coop, stage: Stage) -> Result:
+    await together(*map(stage.loads.wait_for_arrival, stage.games))
     return None
 
 

@@ -17,10 +17,10 @@ from runner.steps.binding import Result, perform, setup_failure
 from scenarios.format.steps.evidence import Capture
 from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 from scenarios.game.objects import PARTY_TYPES, address_of
+from scenarios.game.session import SLOTS
 
 POLL_SECONDS = 0.5
 BRIDGE_SECONDS = 0.1  # only its poses are wanted
-SLOTS = {"player": 0, "friend1": 1, "friend2": 2}
 
 
 async def _until_ready(

@@ -13,7 +13,6 @@ from scenarios.format.scenario import Scenario
 from scenarios.format.shapes import build, check_shape, choose
 from scenarios.format.step import CHECKS, STEPS, Check, ForeignStep, Step
 from scenarios.format.steps import UNSUPPORTED_STEPS
-from scenarios.format.steps.piloting import Pilot
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
 
@@ -32,15 +31,15 @@ def load_scenario(path: Path, checkout: Path | None = None) -> ScenarioFile:
     scenario, warnings = parse_scenario(document, path)
     routes: dict[str, Route] = {}
     for at, step in _placed_steps(scenario):
-        if isinstance(step, Pilot) and step.route not in routes:
+        if (name := step.plays_route) is not None and name not in routes:
             folders = [*filter(None, [checkout]), *path.resolve().parents, BUNDLED]
-            candidates = (folder / step.route.replace("\\", "/") for folder in folders)
+            candidates = (folder / name.replace("\\", "/") for folder in folders)
             found = next(filter(Path.is_file, candidates), None)
             if found is None:
                 tried = f"{checkout}, or " if checkout else ""
-                reason = f"{step.route!r} is not under {tried}the scenario's folder or its parents"
+                reason = f"{name!r} is not under {tried}the scenario's folder or its parents"
                 raise InvalidScenario([Problem((*at, "route"), reason).describe(path, document)])
-            routes[step.route], route_warnings = _load_route(found)
+            routes[name], route_warnings = _load_route(found)
             warnings += route_warnings
     scenario = replace(scenario, name=scenario.name or path.stem)
     return ScenarioFile(path, document, scenario, routes, warnings)

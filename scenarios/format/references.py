@@ -8,10 +8,8 @@ from scenarios.documents import KeyPath
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.syntax import is_condition_with_text, references_of
 from scenarios.format.problems import Problem
-from scenarios.format.step import Check, ForeignStep, Step
+from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, WaitUntil
-from scenarios.format.steps.evidence import CloseWindow, Observe, OpenWindow
-from scenarios.format.steps.games import Launch, Runtime
 from scenarios.game.switches import KNOWN
 from scenarios.suggestion import closest, suggest
 
@@ -35,40 +33,38 @@ class References:
     def follow(self, step: Step, written: dict[str, Any], at: KeyPath) -> Iterator[Problem]:
         for path, reason in self._mistakes(step, written):
             yield Problem((*at, *path), reason)
-        for name in step.env if isinstance(step, Launch | Runtime) else ():
+        for name in step.added_env:
             if name.upper() not in KNOWN and (meant := closest(name, KNOWN, SLIP_LIKENESS)):
                 reason = f"{name!r} is not a known switch; did you mean {meant!r}?"
                 yield Problem((*at, "env"), reason, is_warning=True)
         self._names[Role.SAVED].update(step.stored_names())
-        self._any_may_be_saved |= isinstance(step, ForeignStep)
-        self.seats += isinstance(step, Launch)
-        if isinstance(step, Observe):
-            self._names[Role.MOMENT].add(step.name)
-        if isinstance(step, OpenWindow):
-            self._names[Role.WINDOW].add(step.name)
-            self._open_windows.add(step.name)
-        if isinstance(step, CloseWindow):
-            self._open_windows.discard(step.name)
+        self._any_may_be_saved |= not step.stores_known_names
+        self.seats += step.launches_game
+        if step.observes_moment:
+            self._names[Role.MOMENT].add(step.observes_moment)
+        if step.opens_window:
+            self._names[Role.WINDOW].add(step.opens_window)
+            self._open_windows.add(step.opens_window)
+        self._open_windows.discard(step.closes_window)
 
     def _mistakes(self, step: Step, written: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
         if step.opt_in and step.opt_in not in self._opt_ins:
             yield ("do",), f'needs "testOnly": ["{step.opt_in}"] at the top of the file'
         if isinstance(step, Assert | WaitUntil) and is_condition_with_text(step.expr):
             yield ("expr",), "(condition, 'text') is always true; put the text in `message`"
-        if isinstance(step, Launch) and written.get("instance", self.seats) != self.seats:
+        if step.launches_game and written.get("instance", self.seats) != self.seats:
             yield ("instance",), f"games count in launch order, so this one is {self.seats}"
         if isinstance(step, Check) and "instance" in written:
             instead = "; choose with `seats`" if hasattr(step, "seats") else ""
             yield ("instance",), f"a check does not take it{instead}"
-        if isinstance(step, Observe) and step.name in self._names[Role.MOMENT]:
-            yield ("name",), f"{step.name!r} is already the name of a moment or window"
-        closed = self._names[Role.WINDOW] - self._open_windows
-        if isinstance(step, CloseWindow) and step.name in closed:
-            yield ("name",), f"window {step.name!r} is already closed"
+        if (moment := step.observes_moment) in self._names[Role.MOMENT]:
+            yield ("name",), f"{moment!r} is already the name of a moment or window"
+        if step.closes_window in self._names[Role.WINDOW] - self._open_windows:
+            yield ("name",), f"window {step.closes_window!r} is already closed"
         for path, value, notes in parts(step):
             if path == ("instance",) and not step.uses_instance:
                 continue
-            if Role.WINDOW in notes and isinstance(step, Check) and value in self._open_windows:
+            if Role.WINDOW in notes and step.derives and value in self._open_windows:
                 yield path, f"window {value!r} is still open; put its close_window first"
             for role in (note for note in notes if isinstance(note, Role)):
                 yield from ((path, reason) for reason in self._unknown(role, value))

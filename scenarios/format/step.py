@@ -1,22 +1,39 @@
 """What every step has in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
-from scenarios.declaration import Declaration, Expression, Seat, to_json
+from scenarios.declaration import Declaration, Expression, Role, Scalar, Seat, parts, to_json
 from scenarios.format.waiver import Provocation
+
+USUAL_FPS = 30
 
 STEPS: dict[str, type[Step]] = {}
 CHECKS: dict[str, type[Check]] = {}
 
 
-class Step(Declaration):
-    """A step acts on the rig, unless `derives` says that it only draws on the record."""
+class Filming(NamedTuple):
+    seat: int
+    seconds: float
+    fps: int = USUAL_FPS
 
+
+class Step(Declaration):
+    """One step of a scenario. Its traits say what kind it is: ask them, and not its class."""
+
+    # Whether it only draws on the record. Any other step acts on the rig.
     derives: ClassVar[bool] = False
     # Whether it is there to test the mod, as an assert or a check is.
     judges: ClassVar[bool] = False
+    # Whether the steps after it are left out if it does not hold.
+    stops_on_failure: ClassVar[bool] = True
+    # Whether it starts the next seat's game.
+    launches_game: ClassVar[bool] = False
+    # Whether it may be played side by side with its neighbours that also may.
+    may_overlap: ClassVar[bool] = False
+    # Whether `stored_names` is all that it puts in `saved`.
+    stores_known_names: ClassVar[bool] = True
     # Whether `instance` names a game that must be running by then.
     uses_instance: ClassVar[bool] = True
     # Whether it reads the downed channel, whose layout a boot then checks.
@@ -48,6 +65,41 @@ class Step(Declaration):
         if name := getattr(self, "as_", None):
             yield name
 
+    @property
+    def observes_moment(self) -> str | None:
+        """The name under which it records every seat's scene."""
+        return None
+
+    @property
+    def opens_window(self) -> str | None:
+        return None
+
+    @property
+    def closes_window(self) -> str | None:
+        return None
+
+    @property
+    def plays_route(self) -> str | None:
+        """The route file that must be loaded with the scenario."""
+        return None
+
+    @property
+    def added_env(self) -> Mapping[str, Scalar]:
+        """The variables that it gives to the program that it starts."""
+        return {}
+
+    def programs_needed(self) -> set[str]:
+        """Those of `relay`, `runtime` and `avatarctl` that the rig must have."""
+        expressions = (value for _, value, notes in parts(self) if Role.EXPRESSION in notes)
+        return {"avatarctl"} if any("bridge(" in source for source in expressions) else set()
+
+    def ports_needed(self) -> list[int]:
+        """The UDP ports that must be free."""
+        return []
+
+    def clips_filmed(self) -> list[Filming]:
+        return []
+
     def provokes(self) -> Provocation | None:
         """The harm that it does on purpose, if any."""
         return None
@@ -60,7 +112,7 @@ class Check(Step):
     """A named check. It records its finding and lets the run go on."""
 
     derives = judges = True
-    uses_instance = False
+    stops_on_failure = uses_instance = False
     # Whether the game logs are all the evidence that it needs to pass.
     logs_only: ClassVar[bool] = False
 
@@ -79,7 +131,7 @@ class Check(Step):
 class ForeignStep(Step):
     """A user's own step, met where its code is not loaded. Its record is all that is known."""
 
-    uses_instance = False
+    uses_instance = stores_known_names = False
 
     written: dict[str, Any]
 

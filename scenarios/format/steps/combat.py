@@ -15,7 +15,7 @@ from scenarios.declaration import (
     Seats,
     Seconds,
 )
-from scenarios.format.step import Step
+from scenarios.format.step import Filming, Step
 from scenarios.format.steps.evidence import ClipSeconds, FramesPerSecond
 from scenarios.format.waiver import Provocation
 from scenarios.game.objects import ENEMY_TYPES
@@ -147,6 +147,10 @@ class Fight(Step, called="fight"):
         yield self.as_
         if self.sample:
             yield f"{self.as_}_samples"
+
+    def clips_filmed(self) -> list[Filming]:
+        clips = filter(None, (self.clip, *self.clips))
+        return [Filming(clip.instance, clip.seconds, clip.fps) for clip in clips]
 
 
 class HpAssist(Step, called="hp_assist"):

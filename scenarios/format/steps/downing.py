@@ -13,7 +13,7 @@ from scenarios.declaration import (
     Name,
     Seat,
 )
-from scenarios.format.step import Step
+from scenarios.format.step import Filming, Step
 from scenarios.game.places import Location
 
 HoldMillis = Annotated[Millis, "How long the reviver holds Triangle."]
@@ -81,6 +81,9 @@ class OwnerDowns(Step, called="owner_downs"):
     ] = None
     full_party_ms: Annotated[Millis, "How soon the game over must follow the wipe."] = 10000
     as_: Annotated[Name, "Stores how each owner went down, and the events."] = "owner_downs"
+
+    def clips_filmed(self) -> list[Filming]:
+        return [Filming(seat, self.clip_seconds) for seat in (0, 1)]
 
 
 class PressContinue(Step, called="press_continue"):

@@ -12,7 +12,7 @@ from scenarios.declaration import (
     Seats,
     WindowName,
 )
-from scenarios.format.step import Step
+from scenarios.format.step import Filming, Step
 from scenarios.format.steps.control import PollMillis
 from scenarios.game.save import CHARACTERS, FORMS, SAVE_SIZE, SNAPSHOT_RANGES, SaveRange
 from scenarios.suggestion import suggest
@@ -43,6 +43,9 @@ class Clip(Step, called="clip"):
     seconds: ClipSeconds = 5
     fps: FramesPerSecond = 30
     background: Annotated[bool, "Go on to the next step while it films."] = False
+
+    def clips_filmed(self) -> list[Filming]:
+        return [Filming(self.instance, self.seconds, self.fps)]
 
 
 class ClipWait(Step, called="clip_wait"):
@@ -106,6 +109,10 @@ class Observe(Step, called="observe"):
     name: Annotated[Name, "The moment's name."]
     rows: Rows = PERSONAL_ROWS
 
+    @property
+    def observes_moment(self) -> str:
+        return self.name
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         return range_mistakes("rows", self.rows)
 
@@ -115,11 +122,19 @@ class OpenWindow(Observe, called="open_window"):
 
     name: Annotated[Name, "The window's name."]
 
+    @property
+    def opens_window(self) -> str:
+        return self.name
+
 
 class CloseWindow(Step, called="close_window"):
     """Observe the rows that the window was opened with, and end it."""
 
     name: Annotated[WindowName, "The window's name."]
+
+    @property
+    def closes_window(self) -> str:
+        return self.name
 
 
 class CoopVerdict(Step, called="coop_verdict"):

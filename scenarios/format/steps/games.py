@@ -32,15 +32,22 @@ Program = Annotated[int, Limits(0, 65535)]
 class Launch(Step, called="launch"):
     """Start the next game, without waiting for its title menu."""
 
+    launches_game = True
     uses_instance = False
 
     init_timeout_ms: Annotated[int, Limits(1, 60000), "Time for the mod to start."] = 15000
     env: Environment = field(default_factory=dict)
     mute: Annotated[bool, "Silence the game."] = True
 
+    @property
+    def added_env(self) -> Mapping[str, Scalar]:
+        return self.env
+
 
 class Boot(Launch, called="boot"):
     """Start the next game and load a save, reading the title menu from the screen."""
+
+    may_overlap = True
 
     timeout_sec: Annotated[Seconds, "The limit on each wait."] = 120
     slot_moves: Annotated[int, Limits(-99, 99), "Rows down from the last-used save."] = 0
@@ -79,6 +86,12 @@ class Relay(Step, called="relay"):
         given = [str(value) for flag, value in pairwise(self.args) if flag == "--port"]
         return int(given[-1]) if given and given[-1].isdecimal() else self.port
 
+    def programs_needed(self) -> set[str]:
+        return {"relay", *super().programs_needed()}
+
+    def ports_needed(self) -> list[int]:
+        return [self.listening_port]
+
 
 class Link(Declaration):
     """A bad connection, applied in both directions."""
@@ -100,6 +113,13 @@ class Runtime(Step, called="runtime"):
     name: Annotated[Name | None, "Names its log; `runtime_<instance>` if left out."] = None
     expect: Annotated[str, "Output that shows it is ready."] = MEMBERSHIP_VERIFIED
     timeout_ms: Annotated[Millis, "How long to wait for that output."] = 15000
+
+    @property
+    def added_env(self) -> Mapping[str, Scalar]:
+        return self.env
+
+    def programs_needed(self) -> set[str]:
+        return {"runtime", *super().programs_needed()}
 
 
 class RuntimeStop(Step, called="runtime_stop"):

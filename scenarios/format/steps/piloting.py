@@ -31,6 +31,10 @@ class Pilot(Step, called="pilot"):
     revive_peer: Annotated[Seat | None, "A seat to revive when it goes down in a fight."] = None
     revive_hold_ms: HoldMillis = REVIVE_HOLD_MS
 
+    @property
+    def plays_route(self) -> str:
+        return self.route
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if self.revive_peer == self.instance:
             yield "revivePeer", "a seat cannot revive itself"

@@ -35,6 +35,9 @@ class TransitionCheck(Step, called="transition_check"):
     def mistakes(self) -> Iterator[tuple[str, str]]:
         return _too_few(self.instances)
 
+    def programs_needed(self) -> set[str]:
+        return {"avatarctl"}
+
 
 class StatehashCheck(Step, called="statehash_check"):
     """Wait for new `[statehash]` lines that agree across the seats, with no enemy unmatched.
@@ -57,7 +60,7 @@ class StatehashCheck(Step, called="statehash_check"):
     epoch: Annotated[Count | None, "The epoch to be in."] = None
     expected_fields: Annotated[
         int,
-        Limits(0, 7),
+        Limits(0, int(DesyncField.ANY)),
         "Require a mismatch instead, which the relay reports: 1 room, 2 enemies, 4 progress.",
     ] = 0
     control_instance: Annotated[Count, "With `expectedFields`: the seat that must differ."] = 1

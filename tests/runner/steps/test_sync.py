@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
+from judge.evidence.loading import load_run
+from judge.evidence.log import LogFile
+from judge.report.data import report_data
+from judge.verdict import judge_run
 from runner.rig.simulated.mod.avatars import Avatars
 from scenarios.game.save import SAVE, STORY
-from tests.runner.playing import rejudge
 from tests.runner.steps.scenes import (
     TO_SHADOWS,
     holds,
@@ -65,13 +70,10 @@ def test_three_seats_follow_the_host_and_agree(three_seats):
 )
 def test_the_judge_draws_both_conclusions_from_the_logs(three_seats, log, old, new, do, words):
     path = three_seats.game_log(log) if isinstance(log, int) else three_seats.folder / log
-    whole = path.read_bytes()
-    path.write_bytes(whole.replace(old, new))
-    try:
-        code, report = rejudge(three_seats.folder)
-    finally:
-        path.write_bytes(whole)
-    assert code == 1
+    evidence = load_run(three_seats.folder)
+    spoiled = LogFile.of(path.name, path.read_bytes().replace(old, new))
+    report = report_data(judge_run(replace(evidence, logs={**evidence.logs, path.name: spoiled})))
+    assert report["status"] == "fail"
     assert do in report["error"] and words in report["error"]
 
 
