@@ -51,7 +51,7 @@ def derive(step: Step, case: Case) -> Derived:
 
 
 def _holds(step: Assert | WaitUntil, case: Case, otherwise: str) -> tuple[Finding, Any]:
-    if value := case.expressions.test(step.expr, case.evidence, case.number):
+    if value := case.expressions.assertion(step, case.evidence, case.number):
         return passed(), value
     parts = case.expressions.sources(case.evidence, case.number, "expr").explain(step.expr)
     end = case.record.end or case.record.start

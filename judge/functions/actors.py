@@ -8,7 +8,7 @@ from judge.evidence.model import seat_name
 from judge.finding import Concluded, failed
 from judge.functions.memory import field_read
 from judge.functions.sources import Sources, answer
-from scenarios.expressions.errors import Read
+from scenarios.expressions.errors import ExpressionError, Read
 from scenarios.expressions.functions import (
     ActorNamed,
     Actors,
@@ -32,6 +32,8 @@ from scenarios.game.objects import (
     is_live_enemy,
 )
 
+SEAT_WORDS = ("host", "friend", "client", "player", "friend1", "friend2", "self", "me")
+
 
 def _first(found: Iterable[Actor | None], what: str, seat: int) -> Actor:
     for actor in filter(None, found):
@@ -52,6 +54,10 @@ def _actors(call: Actors, sources: Sources) -> Any:
 
 @answer.register
 def _actor(call: ActorNamed, sources: Sources) -> Actor:
+    if call.name.isdigit() or call.name.lower() in SEAT_WORDS:
+        raise ExpressionError(
+            f"{call.name!r} is a seat, not an actor's name; a seat's own player is me(index)"
+        )
     named = (actor for actor in _actors(Actors(call.index), sources) if actor["name"] == call.name)
     return _first(named, f"actor named {call.name}", call.index)
 

@@ -11,7 +11,7 @@ from judge.finding import Concluded, inconclusive
 from judge.functions.sources import Sources, answer
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import LogCount, LogMatches, RuntimeLog
-from scenarios.expressions.slips import refuse_mistaken_pattern
+from scenarios.expressions.patterns import refuse_mistaken_pattern
 from scenarios.expressions.syntax import compile_pattern
 from scenarios.format.steps.evidence import CloseWindow, OpenWindow
 
@@ -28,8 +28,6 @@ def game_log(sources: Sources, index: int) -> Log:
 
 
 def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
-    if not isinstance(call.pattern, str):
-        raise ExpressionError(f"{call.called} needs text to look for, not {call.pattern!r}")
     refuse_mistaken_pattern(call.called, call.pattern)
     log = game_log(sources, call.index)
     if call.window is not None:

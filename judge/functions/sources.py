@@ -29,28 +29,24 @@ class Sources:
     moment: Instant | None = None
     # Lines to imagine wherever the game had stopped logging what is asked about.
     imagined_lines: int = 0
-    overlook_types: bool = False
-    # What evaluating has come across.
+    # Each log and pattern that evaluating has searched.
     searches: list[tuple[Log, str]] = field(default_factory=list)
-    slip: str = ""
 
-    def evaluate(self, source: str) -> Any:
-        interpreter = Interpreter(self.saved, self._answer, overlook_types=self.overlook_types)
+    def evaluate(self, source: str, interpreter: Interpreter | None = None) -> Any:
         try:
-            value = interpreter.run(source)
+            return (interpreter or Interpreter(self.saved, self.answer)).run(source)
         except MissingReads as missing:
             if len(self.reads) + len(missing.reads) <= MAX_READS:
                 raise
             raise ExpressionError(f"it makes more than the limit of {MAX_READS} reads") from None
-        self.slip = interpreter.slip
-        return value
 
     def explain(self, source: str) -> list[str]:
         from scenarios.expressions.explanation import explain  # a run that passes never needs it
 
-        return explain(source, self.saved, self._answer)
+        return explain(source, self.saved, self.answer)
 
-    def _answer(self, call: Function) -> Any:
+    def answer(self, call: Function) -> Any:
+        call.refuse_wrong_types()
         return answer(call, self)
 
     def seat(self, index: Any) -> int:

@@ -15,6 +15,7 @@ from scenarios.expressions.functions import JitterStats, PuppetError
 
 TRACK_END = "track"
 FEWEST_SAMPLES = 10
+SHORTEST_MOVE = 1  # a body that stands still drifts by less between two looks
 POP_EXCESS = 30
 RECENT_SECONDS = 1.0
 # Two seats are not read at the same instant, so a puppet can be seen just ahead of its owner.
@@ -115,8 +116,10 @@ def _puppet_error(call: PuppetError, sources: Sources) -> dict[str, Any]:
     travel = {"ownerTravel": round(sum(stride.length for stride in path.strides), 1)}
     errors: defaultdict[str, list[float]] = defaultdict(list)
     lags: defaultdict[str, list[float]] = defaultdict(list)
+    longest_move = 0.0
     for fix in viewer:
         if recent := path.before(fix, call.window):
+            longest_move = max(longest_move, *(stride.length for stride in recent))
             for actor, position in fix.puppets.items():
                 error, when = min(stride.nearest(position) for stride in recent)
                 errors[actor].append(error)
@@ -126,6 +129,9 @@ def _puppet_error(call: PuppetError, sources: Sources) -> dict[str, Any]:
     if not candidates:
         why = f"under {FEWEST_SAMPLES} samples of any puppet in the owner's room"
         return {"ok": False, "why": why} | travel
+    if longest_move < SHORTEST_MOVE:
+        still = f"the recording has no movement of the {seat_name(call.owner)} in a shared room"
+        raise Concluded(inconclusive(f"{still}, so a frozen puppet would have no error either"))
     best = min(candidates, key=lambda actor: fmean(errors[actor]))
     ranked = sorted(errors[best])
     return travel | {

@@ -2,11 +2,19 @@
 
 from typing import Annotated, Any
 
-from scenarios.declaration import Declaration, Seat, WindowName
+from scenarios.declaration import Declaration, Seat, WindowName, declared_fields, unwrap
+from scenarios.expressions.errors import ExpressionError
+from scenarios.expressions.spelling import show
 from scenarios.game.objects import HALL_SECOND_WAVE_ID, SORA
 
 FUNCTIONS: dict[str, type[Function]] = {}
 UNSUPPORTED_FUNCTIONS = ("mission", "chests")
+# For each type of parameter: the types that it takes, and how to ask for them.
+ACCEPTED: dict[Any, tuple[tuple[type, ...], str]] = {
+    str: ((str,), "text"),
+    int: ((int,), "a whole number"),
+    float: ((int, float), "a number"),
+}
 
 Index = Annotated[Seat, "The seat."]
 Kind = Annotated[str, "`u8`, `u16`, `i16`, `u32`, `i32`, `f32` or `u64`."]
@@ -19,6 +27,19 @@ class Function(Declaration):
     def __init_subclass__(cls, called: str) -> None:
         super().__init_subclass__(called)
         FUNCTIONS[called] = cls
+
+    def refuse_wrong_types(self) -> None:
+        """Otherwise `pos(0)` would look for an actor named 0, and blame the mod for having none."""
+        parameters = declared_fields(type(self))
+        for field in parameters:
+            given, accepted = getattr(self, field.name), ACCEPTED.get(unwrap(field.hint)[0])
+            if accepted and given is not field.default and not isinstance(given, accepted[0]):
+                names = [parameter.name for parameter in parameters]
+                is_seat = isinstance(given, int) and "index" in names
+                raise ExpressionError(
+                    f"the {field.name} of {self.called}({', '.join(names)}) is {accepted[1]}, not "
+                    f"{show(given)}" + (f"; for a seat, write index={given}" if is_seat else "")
+                )
 
 
 class Peek(Function, called="peek"):

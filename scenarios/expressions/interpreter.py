@@ -23,7 +23,6 @@ from scenarios.expressions.library import (
     call_method,
     format_value,
 )
-from scenarios.expressions.slips import NULL, NULL_IS_TRUE, FalseNull, is_list_of_tests, type_slip
 from scenarios.expressions.spelling import show, source_of
 from scenarios.expressions.syntax import parse
 
@@ -32,25 +31,15 @@ CONVERSIONS: dict[int, Callable[[Any], Any]] = {ord("s"): str, ord("r"): repr, o
 MAX_READS = 100_000
 PEEKS = (Peek.called, PeekAt.called)
 FEWEST_AHEAD = 31  # with the one that is needed, they fill a call of kh2ctl
-SEARCHED = (list, tuple, set, dict)
-SLIP_CANDIDATES = 64
-WRITTEN_LISTS = (ast.List, ast.Tuple, ast.Set, ast.ListComp, ast.SetComp)
 SCALAR_BUILTINS = ("bool", "format", "int", "repr", "str")
 
 
 class Interpreter:
-    """`answer` gives the value of each call to a declared function.
+    """`answer` gives the value of each call to a declared function."""
 
-    With `overlook_types`, values that differ only in type are equal, and a null u64 and a list
-    of tests with a false one are false. `slip` names a place where that would matter.
-    """
-
-    def __init__(
-        self, saved: Mapping[str, Any], answer: Answer, *, overlook_types: bool = False
-    ) -> None:
-        self._saved, self._answer, self._overlook_types = saved, answer, overlook_types
+    def __init__(self, saved: Mapping[str, Any], answer: Answer) -> None:
+        self._saved, self._answer = saved, answer
         self._budget = Budget()
-        self.slip = ""
 
     def run(self, source: str) -> Any:
         try:
@@ -118,15 +107,7 @@ class Interpreter:
         return value
 
     def _condition(self, node: ast.expr, scope: Scope) -> Any:
-        value = require_data(self.value(node, scope))
-        # Of a list with a name, as in `flags and any(flags)`, only the emptiness is meant.
-        return self._as_test(value) if isinstance(node, WRITTEN_LISTS) else value
-
-    def _as_test(self, value: Any) -> Any:
-        if not is_list_of_tests(value):
-            return value
-        self.slip = self.slip or f"{show(value)} counts as true without all() or any()"
-        return False if self._overlook_types else value
+        return require_data(self.value(node, scope))
 
     def _bool_op(self, node: ast.BoolOp, scope: Scope) -> Any:
         is_or = isinstance(node.op, ast.Or)
@@ -148,31 +129,21 @@ class Interpreter:
         for position, comparison in enumerate(node.ops):
             if position:
                 left, right = right, self.value(node.comparators[position], scope)
-            hashed = isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, set | dict)
-            self._budget.spend(self._budget.size(left if hashed else right) // 16)
-            holds = OPERATORS[type(comparison)](left, right)
-            if holds == isinstance(comparison, ast.NotEq | ast.NotIn):
-                holds ^= self._has_slip(comparison, left, right) and self._overlook_types
-            if not holds:
+            if not self._holds(comparison, left, right):
                 return False
         return True
 
-    def _has_slip(self, comparison: ast.cmpop, left: Any, right: Any) -> bool:
-        candidates: Any = ()
-        if isinstance(comparison, ast.Eq | ast.NotEq):
-            candidates = (right,)
-        elif isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, SEARCHED):
-            # Going through a long collection for each item would make a quick lookup slow.
-            candidates = right if len(right) <= SLIP_CANDIDATES else ()
-        self._budget.spend(self._budget.size(left) * len(candidates) // 16)
-        slip = type_slip(left, candidates)
-        self.slip = slip or self.slip
-        return slip is not None
+    def _holds(self, comparison: ast.cmpop, left: Any, right: Any) -> bool:
+        hashed = isinstance(comparison, ast.In | ast.NotIn) and isinstance(right, set | dict)
+        self._budget.spend(self._budget.size(left if hashed else right) // 16)
+        return bool(OPERATORS[type(comparison)](left, right))
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> Any:
         values, key = self._all((node.value, node.slice), scope)
         if isinstance(key, slice):
-            return self._budget.keep(values[key])
+            part = values[key]  # its items are shared, so only its length is paid for
+            self._budget.spend(len(part) * (1 if isinstance(part, str) else ITEM_SIZE))
+            return part
         self._budget.spend(self._budget.size(key))
         try:
             return values[key]
@@ -258,24 +229,24 @@ class Interpreter:
             return call_method(self._budget, callee.owner, callee.name, list(args), kwargs)
         if not isinstance(callee, Named):
             raise ExpressionError(f"a {type(callee).__name__} cannot be called")
-        if callee.name in FUNCTIONS:
-            self._budget.spend(20 * STEP_WORK)
-            answer = self._answer(FUNCTIONS[callee.name](*args, **kwargs))
-            if callee.name in PEEKS and answer == NULL:
-                self.slip = self.slip or NULL_IS_TRUE
-                return FalseNull(NULL) if self._overlook_types else answer
-            return answer
-        if callee.name in ("map", "filter") and args and args[0] is not None:
+        if callee.name not in FUNCTIONS:
+            return self._builtin(callee.name, args, kwargs)
+        self._budget.spend(20 * STEP_WORK)
+        return self._function(FUNCTIONS[callee.name](*args, **kwargs))
+
+    def _function(self, call: Function) -> Any:
+        return self._answer(call)
+
+    def _builtin(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if name in ("map", "filter") and args and args[0] is not None:
             args = (partial(self._apply, args[0]), *args[1:])
-        if kwargs.get("key") is not None and callee.name != "dict":
+        if kwargs.get("key") is not None and name != "dict":
             kwargs["key"] = partial(self._apply, kwargs["key"])
-        if callee.name not in SCALAR_BUILTINS:
+        if name not in SCALAR_BUILTINS:
             spread = (argument for argument in args if isinstance(argument, str | range))
             self._budget.afford(ITEM_SIZE * sum(map(len, spread)))
             args = tuple(map(_in_order, args))
-        if callee.name in ("all", "any"):
-            args = tuple(map(self._as_test, tests) for tests in args)
-        result = BUILTINS[callee.name](*args, **kwargs)
+        result = BUILTINS[name](*args, **kwargs)
         return result if isinstance(result, range) else self._budget.keep(result)
 
     def _lambda(self, node: ast.Lambda, scope: Scope) -> Lambda:

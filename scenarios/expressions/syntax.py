@@ -7,11 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from scenarios.declaration import Role, declared_fields, unwrap
+from scenarios.declaration import DeclaredField, Role, declared_fields, unwrap
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import FUNCTIONS, UNSUPPORTED_FUNCTIONS, LogMatches
 from scenarios.expressions.library import BUILTINS, METHOD_NAMES, METHODS
-from scenarios.expressions.slips import refuse_mistaken_pattern
+from scenarios.expressions.patterns import refuse_mistaken_pattern
 from scenarios.game.memory import KINDS
 from scenarios.suggestion import closest, suggest
 
@@ -59,6 +59,17 @@ def is_condition_with_text(source: str) -> bool:
             case ast.Tuple([_, ast.Constant(str()) | ast.JoinedStr()]):
                 return True
     return False
+
+
+def call_without_a_seat(source: str) -> ast.Call | None:
+    """A call that takes a seat and is given none, so that it reads seat 0."""
+    for node in ast.walk(parse(source)):
+        match node:
+            case ast.Call(ast.Name(name)) if name in FUNCTIONS:
+                given = _arguments(name, node)
+                if given is not None and hasattr(FUNCTIONS[name], "index") and "index" not in given:
+                    return node
+    return None
 
 
 def _too_deep() -> ExpressionError:
@@ -119,36 +130,51 @@ def _unknown_name(name: str, bound: frozenset[str]) -> str:
     return f"unknown name {name!r}; {suggest(name, GLOBALS | bound)}"
 
 
-def _inspect_call(name: str, call: ast.Call) -> Iterator[Reference]:
-    parameters = {field.name: field for field in declared_fields(FUNCTIONS[name])}
+def _usage(name: str) -> str:
+    return f"{name}({', '.join(field.name for field in declared_fields(FUNCTIONS[name]))})"
+
+
+def _arguments(name: str, call: ast.Call) -> dict[str, ast.expr] | None:
+    """What is written for each parameter. None if `*` or `**` hides that."""
     if any(isinstance(a, ast.Starred) for a in call.args) or any(not k.arg for k in call.keywords):
-        return
-    usage = f"{name}({', '.join(parameters)})"
+        return None
+    parameters = [field.name for field in declared_fields(FUNCTIONS[name])]
     if len(call.args) > len(parameters):
-        raise ExpressionError(f"too many arguments for {usage}")
+        raise ExpressionError(f"too many arguments for {_usage(name)}")
     given = dict(zip(parameters, call.args, strict=False))
     for keyword in call.keywords:
         if keyword.arg not in parameters or keyword.arg in given:
-            raise ExpressionError(f"{usage} cannot take {keyword.arg}= here")
+            raise ExpressionError(f"{_usage(name)} cannot take {keyword.arg}= here")
         given[keyword.arg] = keyword.value
-    for parameter, field in parameters.items():
-        argument = given.get(parameter)
-        if argument is None and field.required:
-            raise ExpressionError(f"{usage} needs its {parameter}")
-        if argument is not None and not isinstance(argument, ast.Constant):
-            continue
-        value = field.default if argument is None else argument.value
-        notes = unwrap(field.hint)[1]
-        if Role.SEAT in notes and not isinstance(value, int):
-            raise ExpressionError(f"the {parameter} of {usage} is a seat's number, not {value!r}")
-        if parameter == "kind" and value not in KINDS:
-            raise ExpressionError(f"unknown kind {value!r}; {suggest(str(value), KINDS)}")
-        if parameter == "pattern":
-            refuse_mistaken_pattern(name, str(value))
-            if name == LogMatches.called:
-                compile_pattern(str(value))
-        if value is not None:
-            yield from ((note, value) for note in notes if isinstance(note, Role))
+    return given
+
+
+def _inspect_call(name: str, call: ast.Call) -> Iterator[Reference]:
+    if (given := _arguments(name, call)) is None:
+        return
+    for field in declared_fields(FUNCTIONS[name]):
+        match given.get(field.name):
+            case None if field.required:
+                raise ExpressionError(f"{_usage(name)} needs its {field.name}")
+            case None:
+                yield from _inspect_argument(name, field, field.default)
+            case ast.Constant(value):
+                yield from _inspect_argument(name, field, value)
+
+
+def _inspect_argument(name: str, field: DeclaredField, value: Any) -> Iterator[Reference]:
+    notes = unwrap(field.hint)[1]
+    if Role.SEAT in notes and not isinstance(value, int):
+        reason = f"is a seat's number, not {value!r}"
+        raise ExpressionError(f"the {field.name} of {_usage(name)} {reason}")
+    if field.name == "kind" and value not in KINDS:
+        raise ExpressionError(f"unknown kind {value!r}; {suggest(str(value), KINDS)}")
+    if field.name == "pattern":
+        refuse_mistaken_pattern(name, str(value))
+        if name == LogMatches.called:
+            compile_pattern(str(value))
+    if value is not None:
+        yield from ((note, value) for note in notes if isinstance(note, Role))
 
 
 def compile_pattern(pattern: str) -> Any:

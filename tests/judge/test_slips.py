@@ -45,7 +45,7 @@ def test_a_slip_that_decides_an_assert_is_inconclusive(run, expr, said):
         ("room() != [4, 26]", "pass"),
         ("room() == [4, 26]", "fail"),
         ("room() == [4, 1] and False", "fail"),
-        ("'010' != '10'", "pass"),
+        (f"{LAST_HP} != '00'", "pass"),
         ("peek(16, 'u64') == '0x0' and not int(peek(16, 'u64'), 16)", "pass"),
         ("peek(16, 'u64') and peek(16, 'u64') != '0x0'", "fail"),
         ("[part > 0 for part in room()]", "pass"),

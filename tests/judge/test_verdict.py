@@ -176,7 +176,11 @@ def test_a_failed_clip_keeps_a_run_from_passing(run):
 
 @pytest.mark.parametrize(
     ("expect", "expr", "code", "status"),
-    [("fail", "False", 0, "fail"), ("fail", "True", 1, "fail"), ("crash", "False", 1, "fail")],
+    [
+        ("fail", "False", 0, "fail"),
+        ("fail", "not runtime_log()", 1, "fail"),
+        ("crash", "False", 1, "fail"),
+    ],
 )
 def test_an_expected_status_decides_the_exit_code(tmp_path, expect, expr, code, status):
     found, report = rejudge(Run(tmp_path, expect=expect).step("assert", expr=expr).write())
@@ -234,7 +238,7 @@ def test_a_step_that_acts_cannot_be_edited_after_the_fact(run, tmp_path, change)
 
 def test_mending_an_assert_does_not_pass_the_steps_that_never_ran(run, tmp_path):
     run.step("assert", expr="False").plan["steps"].append({"do": "wait"})
-    report = edited(run, tmp_path, lambda steps: steps[2].update(expr="True"))
+    report = edited(run, tmp_path, lambda steps: steps[2].update(expr="not runtime_log()"))
     assert report["error"] == "step 3 (wait): the run ended before this step"
 
 

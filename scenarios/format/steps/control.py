@@ -1,6 +1,7 @@
 """Control and judging."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from scenarios.declaration import Expression, Limits, Millis, Name, Scalar
@@ -8,6 +9,7 @@ from scenarios.format.step import Step
 from scenarios.format.waiver import Provocation
 
 PollMillis = Annotated[Millis, "The longest pause between looks; a log that grows ends it."]
+MayBeEmpty = Annotated[bool, "An `all()` with no items counts as true, instead of inconclusive."]
 
 
 class Wait(Step, called="wait"):
@@ -28,6 +30,8 @@ class WaitUntil(Step, called="wait_until"):
     timeout_ms: Annotated[Millis, "How long to wait."] = 10000
     poll_ms: PollMillis = 500
     message: Annotated[str | None, "What to say if it never comes."] = None
+    _: KW_ONLY
+    may_be_empty: MayBeEmpty = False
 
 
 class Assert(Step, called="assert"):
@@ -38,6 +42,8 @@ class Assert(Step, called="assert"):
 
     expr: Annotated[Expression, "What must hold."]
     message: Annotated[str | None, "What to say if it does not."] = None
+    _: KW_ONLY
+    may_be_empty: MayBeEmpty = False
 
 
 class Save(Step, called="save"):

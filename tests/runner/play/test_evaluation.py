@@ -18,9 +18,7 @@ def asserting(expr, tmp_path):
 )
 def test_a_loop_of_peeks_takes_few_evaluations(expr, tmp_path, monkeypatch):
     evaluated, evaluate = [], Sources.evaluate
-    monkeypatch.setattr(
-        Sources, "evaluate", lambda self, source: evaluated.append(1) or evaluate(self, source)
-    )
+    monkeypatch.setattr(Sources, "evaluate", lambda *args: evaluated.append(1) or evaluate(*args))
     assert asserting(expr, tmp_path)["status"] == "pass"
     assert len(evaluated) < 15
 

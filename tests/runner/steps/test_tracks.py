@@ -72,6 +72,11 @@ def test_a_puppet_that_strays_or_was_never_seen(tmp_path):
     mishaps(session(), cases, tmp_path)
 
 
+def test_a_recording_with_no_movement_has_no_puppet_error(tmp_path):
+    still = [step("record", as_="rec"), wait(3000), ERROR]
+    mishaps(session(), [(still, "inconclusive", "no movement of the host")], tmp_path)
+
+
 def test_a_recorder_that_errored_leaves_the_run_inconclusive(tmp_path, monkeypatch):
     spoil_tool(monkeypatch, "entities")
     steps = [

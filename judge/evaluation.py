@@ -1,0 +1,97 @@
+"""One evaluation of a step's expression, linked to the `save` steps that it drew on."""
+
+import ast
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from judge.evidence.budgets import spent_budget_for
+from judge.evidence.model import Evidence
+from judge.functions import Sources
+from scenarios.declaration import Role
+from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads
+from scenarios.expressions.functions import Dist, Function
+from scenarios.expressions.pitfalls import PitfallInterpreter
+from scenarios.expressions.syntax import references_of
+
+# Evaluates one expression of a chain again, with something supposed to be otherwise.
+type Supposition = Callable[[Evaluation, Sources], Any]
+
+
+def sources_of(evidence: Evidence, step: int, field: str, saved: Mapping[str, Any]) -> Sources:
+    record = evidence.steps[step]
+    return Sources(evidence, saved, record.reads.get(field, {}), record.start)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    step: int
+    field: str
+    source: str
+    value: Any
+    saved: Mapping[str, Any]  # the entries that it looked up or names
+    saves: Mapping[str, Evaluation]  # where those that a `save` made came from
+    functions: Collection[type[Function]]  # those that it called
+    # Whether it called on the rig, or looked up what a step that acts had stored.
+    reads_the_run: bool
+    slip: str
+    empty_alls: Collection[ast.Call]
+    spent_budget: str  # says which lines it searched for after the game had stopped logging them
+
+    @cached_property
+    def chain(self) -> list[Evaluation]:
+        """Every `save` that it drew on, however indirectly, in order, and then itself."""
+        found, waiting = set(), list(self.saves.values())
+        while waiting:
+            if (save := waiting.pop()) not in found:
+                found.add(save)
+                waiting += save.saves.values()
+        return [*sorted(found, key=lambda save: save.step), self]
+
+    def value_if(self, supposition: Supposition, evidence: Evidence) -> Any:
+        """Its value when the whole chain is evaluated under the supposition."""
+        values: dict[Evaluation, Any] = {}
+        for link in self.chain:
+            saved = {**link.saved, **{name: values[save] for name, save in link.saves.items()}}
+            values[link] = supposition(link, sources_of(evidence, link.step, link.field, saved))
+        return values[self]
+
+    def is_reversed_if(self, supposition: Supposition, evidence: Evidence) -> bool:
+        try:
+            return bool(self.value_if(supposition, evidence)) != bool(self.value)
+        except MissingReads:  # it takes a path that the run never read, so it may be
+            return True
+        except ExpressionError, Interruption:
+            return False
+
+
+def evaluate(
+    source: str, step: int, field: str, sources: Sources, saves: Mapping[str, Evaluation]
+) -> Evaluation:
+    """`saves` has the evaluation behind each entry of `saved` that a `save` made."""
+    noted = PitfallInterpreter(sources.saved, sources.answer)
+    value = sources.evaluate(source, noted)
+    written = (name for role, name in references_of(source) if role is Role.SAVED)
+    names = {*noted.saved_names, *written}
+    return Evaluation(
+        step,
+        field,
+        source,
+        value,
+        saved={name: sources.saved[name] for name in names if name in sources.saved},
+        saves={name: saves[name] for name in names if name in saves},
+        functions=noted.functions,
+        reads_the_run=bool(noted.functions - {Dist})
+        or any(name not in saves or saves[name].reads_the_run for name in noted.saved_names),
+        slip=noted.slip,
+        empty_alls=noted.empty_alls,
+        spent_budget=_spent_budget(sources),
+    )
+
+
+def _spent_budget(sources: Sources) -> str:
+    for log, pattern in dict.fromkeys(sources.searches):
+        if budget := spent_budget_for(log, pattern):
+            return f"{log.name} had used up its {budget.limit} `{budget.heads[0].strip()}` lines"
+    return ""
