@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from runner.doctor.checklist import Checklist
+from runner.doctor.needed_lines import lacking_lines
 from runner.own_steps import load_own_steps
 from runner.play.stage import inherited_switches
 from runner.rig.config import PROGRAMS, RigConfig
 from runner.rig.interface import RigUnavailable
 from runner.rig.live import preflight, processes
+from runner.rig.live.dll_strings import log_formats
 from runner.rig.live.locked_rig import LockedRig
 from runner.rig.live.provenance import program_file
 from runner.rig.needs import Needs
 from scenarios.format.steps.evidence import GAME_CLIP_LIMIT
 from scenarios.format.steps.games import DEFAULT_PORT
+from scenarios.log_lines.build import Build
 
 STEAM = "steam.exe"
 
@@ -35,9 +38,18 @@ def check_files(checklist: Checklist, config: RigConfig) -> None:
         "environment",
         (f"{name} is set, which playerDefaults refuses. Unset it" for name in inherited_switches()),
     )
+    _check_lines(checklist, config)
     # A script in the place of kh2ctl need not use what the real one uses.
     if program_file(config.kh2ctl).suffix.lower() == ".exe":
         _check_what_kh2ctl_uses(checklist, config)
+
+
+def _check_lines(checklist: Checklist, config: RigConfig) -> None:
+    if formats := log_formats(config.tested_dll):
+        lacking = lacking_lines(Build(formats))
+        checklist.advise("log lines", lacking, "the DLL has every line that the checks read")
+    elif config.tested_dll.is_file():
+        checklist.note("log lines", "the DLL shows none of the mod's; the documented ones are used")
 
 
 def _unloadable_steps(config: RigConfig) -> Iterator[str]:

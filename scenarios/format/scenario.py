@@ -30,6 +30,9 @@ class Scenario(Declaration):
         "The status that the run should end with.",
     ] = "pass"
     waive: Annotated[Sequence[Waiver], "Standing rules that this file breaks on purpose."] = ()
+    lines: Annotated[
+        Sequence[str], "Lines that the build can log, as `[tag] words`, though we cannot see it."
+    ] = ()
     deadline_sec: Annotated[Seconds, Limits(1), "The limit on the whole run."] = 2400
 
     @cached_property

@@ -16,6 +16,7 @@ from judge.evidence.log import Line, Log, LogFile, Position, decode
 from judge.finding import Concluded, inconclusive
 from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
+from scenarios.log_lines.search import SoughtLine, sought_by
 
 Words = Mapping[str, str]
 
@@ -83,6 +84,23 @@ def headed[T](head: str, pattern: str = "", when: str = "") -> Callable[[type[T]
         return kind
 
     return declare
+
+
+def declared_kinds() -> list[type]:
+    return list(_GRAMMARS)
+
+
+@cache
+def forms_of(kind: Any) -> list[SoughtLine]:
+    """The tag, head and keys that reading it needs, for each head that it can have."""
+    head, pattern, _ = _GRAMMARS[kind]
+    hints, keys = get_type_hints(kind), list[str]()
+    for name in kind._fields[1:]:
+        if name not in kind._field_defaults:
+            keys += ("room", *Location._fields[2:]) if hints[name] is Location else [key_of(name)]
+    keys = [key for key in keys if key not in re.compile(pattern).groupindex]
+    ways = sought_by(re.escape(head) + pattern, is_regex=True)
+    return [line._replace(keys=tuple(dict.fromkeys([*line.keys, *keys]))) for line, *_ in ways]
 
 
 def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable[[Words], Any]:
