@@ -43,6 +43,8 @@ class DownedAt:
     MAX_HP = Field(44, "i32")
     EPISODE = Field(72, "u64")
     ARG = Field(216, "u32")
+    PROMPT_HIDE = Field(340, "u32")
+    REACTION = Field(356, "u32")
 
 
 class DownedCommand(IntEnum):
@@ -75,3 +77,20 @@ class DownedState(IntEnum):
     READY = 1
     DOWNED = 2
     REFUSED = 3
+
+
+class PromptHide(IntEnum):
+    """Why the revive prompt is not showing."""
+
+    NONE = 0
+    OFF = 1
+    LOCAL_UNAVAILABLE = 2
+    LOCAL_DOWNED = 3
+    EVENT = 4
+    MENU = 5
+    TRANSITION = 6
+    NATIVE_REACTION = 7
+    NO_TARGET = 8
+    OUT_OF_RANGE = 9
+    FIRED = 10
+    REVIVE_OFF = 11

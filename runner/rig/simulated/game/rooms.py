@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from runner.rig.simulated.game import species
 from runner.rig.simulated.game.actors import Actor, Point
+from runner.rig.simulated.game.saves import SORAS_START
 from runner.rig.simulated.game.species import Species
 from scenarios.game import places
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM, HALL, Location, Site
@@ -45,6 +46,7 @@ class RoomLayout(NamedTuple):
     door: RoomDoor | None = None
     after_victory: Location | None = None
     checkpoint: Location | None = None
+    is_modelled: bool = True
 
     def entry_for(self, slot: int) -> Point:
         (x, y, z), (dx, dz) = self.entry, SEAT_OFFSETS[slot]
@@ -113,6 +115,7 @@ _ROOMS = {
         species.SOLDIER, places.SOLDIER_TRIGGER, (-200, 250), (0, -300), (200, 250)
     ),
     Location(*places.GARDEN_OF_ASSEMBLAGE, 0, 0, 0, 0): RoomLayout("Garden of Assemblage"),
+    SORAS_START: RoomLayout("Sora's save point"),
 }
 
 
@@ -128,4 +131,6 @@ def room_at(location: Location) -> RoomLayout:
     if location.btl in same_floor:
         return same_floor[location.btl]
     floor = next(iter(same_floor.values()), RoomLayout(f"Room {location.logged_room}"))
-    return floor._replace(waves=(), site=None, intro_seconds=0, after_victory=None)
+    return floor._replace(
+        waves=(), site=None, intro_seconds=0, after_victory=None, is_modelled=False
+    )

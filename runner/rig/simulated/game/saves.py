@@ -7,6 +7,7 @@ from scenarios.game import save
 from scenarios.game.objects import ROXAS, SORA, Body
 from scenarios.game.places import COMPUTER_ROOM, Location
 
+SORAS_START = Location(4, 10, 99, 0, 0, 0)  # a free choice; the real one is unconfirmed
 WORLDS = 19
 CHARACTER_ROWS, HP_IN_ROW = 13, 4
 NATIVE_PARTY = bytes((0, 1, 2, 18))
@@ -24,7 +25,7 @@ SLOTS = (
     None,
     None,
     SaveSlot("FM-02", ROXAS, 22, 3, COMPUTER_ROOM),
-    SaveSlot("Sora", SORA, 24, 1, Location(4, 10, 99, 0, 0, 0)),
+    SaveSlot("Sora", SORA, 24, 1, SORAS_START),
 )
 LAST_USED = 3
 NEW_GAME = SaveSlot("New game", ROXAS, 20, 1, Location(2, 1, 0, 0, 0, 0))

@@ -112,7 +112,7 @@ class AdmissionBarrier(ModPart):
 
     def acknowledge(self, announcement: Announcement) -> None:
         """A friend has finished its load and its intro."""
-        epoch, location, challenge = announcement
+        epoch, location, challenge, _ = announcement
         if not challenge:
             return
         if not self.switches.admission_ack:
@@ -124,7 +124,7 @@ class AdmissionBarrier(ModPart):
             f" room={location.logged_room} btl={location.btl}"
         )
         self._trace.row("client-admission-ack-queued", epoch)
-        self.session.send(AdmissionAck(*announcement))
+        self.session.send(AdmissionAck(epoch, location, challenge))
 
     def receive_ack(self, sender: Seat, ack: AdmissionAck) -> None:
         subject, latest = f"slot={sender.slot} epoch={ack.epoch}", self._latest

@@ -8,7 +8,7 @@ from runner.rig.simulated.game.enemy import SimulatedEnemy
 from runner.rig.simulated.game.species import EnemyAttack
 from runner.rig.simulated.mod.forwarding import Forwarding
 from runner.rig.simulated.mod.hit_trace import DamageDecision, HitTrace
-from runner.rig.simulated.mod.hp_loss import HpLoss
+from runner.rig.simulated.mod.hp_loss import HpLossHook
 from runner.rig.simulated.mod.mirror import Mirror
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.packets import HitClaim, Seat
@@ -46,7 +46,7 @@ class Damage(ModPart):
         self,
         context: ModContext,
         mirror: Mirror,
-        hp_loss: HpLoss,
+        hp_loss: HpLossHook,
         forwarding: Forwarding,
         prompt: RevivePrompt,
     ) -> None:
@@ -98,13 +98,9 @@ class Damage(ModPart):
         living = self.game.encounter.living
         enemy = next((enemy for enemy in living if enemy.net_id == claim.net_id), None)
         in_time = self.epoch.is_in(claim.epoch) and self.game.is_safe
+        self._note_claim("receive", sender, claim, "queued immutable claim")
         if enemy is None or enemy.actor.status.hp <= 0 or not in_time:
-            line = (
-                f"[hitclaim] reject epoch={claim.epoch} seq={claim.seq} slot={sender.slot}"
-                f" connection={sender.connection} netId={claim.net_id} objectId={claim.object_id}"
-                f" damage={claim.damage} currentEpoch={self.epoch.number} reason=late"
-            )
-            self.log.within(512, "hitclaim", line)
+            self._note_claim("reject", sender, claim, "claim expired")
             return
         before = enemy.actor.status.hp
         self._hp_loss.hurt(enemy.actor, claim.damage)
@@ -113,6 +109,14 @@ class Damage(ModPart):
             f"[enemysync] host hit claim {_spell(sender.connection, claim)} beforeHp={before}"
             f" afterHp={enemy.actor.status.hp} nativeOk=1 afterHpAvailable=1"
         )
+
+    def _note_claim(self, head: str, sender: Seat, claim: HitClaim, reason: str) -> None:
+        line = (
+            f"[hitclaim] {head} epoch={claim.epoch} seq={claim.seq} slot={sender.slot}"
+            f" connection={sender.connection} netId={claim.net_id} objectId={claim.object_id}"
+            f" damage={claim.damage} currentEpoch={self.epoch.number} reason={reason}"
+        )
+        self.log.within(512, "hitclaim", line)
 
     def _build(self, attacker: Actor, victim: Actor, attack_id: int, amount: int) -> bool:
         """Log a hit. False if it is dropped."""

@@ -4,10 +4,10 @@ import ctypes
 
 from runner.rig.simulated.game.memory import layout, stamp
 from runner.rig.simulated.mod.downed import Downed
-from runner.rig.simulated.mod.hp_loss import HpLoss
+from runner.rig.simulated.mod.hp_loss import HpLossHook
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.revive_prompt import RevivePrompt
-from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult
+from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult, DownedState
 
 
 class _Channel(ctypes.Structure):
@@ -23,6 +23,8 @@ class _Channel(ctypes.Structure):
         max_hp=DownedAt.MAX_HP,
         episode=DownedAt.EPISODE,
         arg=DownedAt.ARG,
+        prompt_hide=DownedAt.PROMPT_HIDE,
+        reaction=DownedAt.REACTION,
     )
 
 
@@ -30,7 +32,7 @@ class DownedChannel(ModPart):
     tag = "downed"
 
     def __init__(
-        self, context: ModContext, downed: Downed, hp_loss: HpLoss, prompt: RevivePrompt
+        self, context: ModContext, downed: Downed, hp_loss: HpLossHook, prompt: RevivePrompt
     ) -> None:
         super().__init__(context)
         self._downed, self._hp_loss, self._prompt = downed, hp_loss, prompt
@@ -54,8 +56,11 @@ class DownedChannel(ModPart):
         channel.live_frame = self.game.frame
         channel.state, channel.episode = self._downed.state, self._downed.episode
         channel.actor, channel.hp, channel.max_hp = body.address, body.status.hp, body.status.max_hp
+        channel.prompt_hide, channel.reaction = self._prompt.hide, self.game.reaction
 
     def _obey(self, command: int, arg: int) -> DownedResult:
+        if self._downed.state is DownedState.REFUSED:
+            return DownedResult.NotReady
         match command:
             case DownedCommand.KILL:
                 return self._kill()

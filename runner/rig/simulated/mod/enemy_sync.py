@@ -3,12 +3,12 @@
 from zlib import crc32
 
 from runner.rig.simulated.game.enemy import SimulatedEnemy
+from runner.rig.simulated.mod.difficulty import OFF, Difficulty
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
 from runner.rig.simulated.mod.packets import Census, CensusRow, Seat, StateHashPacket
 from runner.rig.simulated.mod.progress import ProgressSync
 from scenarios.game.objects import ObjectType
 
-MOB_SCALE_PER_FRIEND, BOSS_SCALE_PER_FRIEND = 600, 300  # thousandths
 HASH_EVERY = 60  # frames
 
 
@@ -20,17 +20,21 @@ class EnemySync(ModPart):
         self._progress = progress
         self._census = Census(0, ())  # the last one sent or received
         self._scaled: list[SimulatedEnemy] = []
+        self._difficulty = Difficulty()
 
-    def begin_epoch(self) -> None:
+    def begin_epoch(self, difficulty: Difficulty) -> None:
+        self._difficulty = difficulty
         spawned = self.game.encounter.spawned.values()
         for enemy in spawned:
             enemy.net_id = 0
         self._scaled = [enemy for enemy in self._scaled if enemy in spawned]
-        role = "host" if self.session.is_host else "client"
-        self.log(
-            f"[coop-difficulty] room role={role} {self._difficulty()}"
-            f" mob={self._scale(MOB_SCALE_PER_FRIEND)} boss={self._scale(BOSS_SCALE_PER_FRIEND)}"
-        )
+        if difficulty.mode != OFF:
+            self.log(
+                f"[coop-difficulty] room role={'host' if self.session.is_host else 'client'}"
+                f" mode={difficulty.mode} players={difficulty.players}"
+                f" mob={difficulty.thousandths(boss=False)}"
+                f" boss={difficulty.thousandths(boss=True)}"
+            )
 
     def review(self) -> None:
         game = self.game
@@ -130,19 +134,10 @@ class EnemySync(ModPart):
             f" selected={net_id} reason=newest-live-point"
         )
 
-    def _scales(self) -> bool:
-        return self.session.runtime is not None and self.session.runtime.scales_enemies
-
-    def _difficulty(self) -> str:
-        return f"mode={self._scales():d} players={len(self.session.others) + 1}"
-
-    def _scale(self, per_friend: int) -> int:
-        return 1000 + per_friend * len(self.session.others) * self._scales()
-
     def _scale_once(self, enemy: SimulatedEnemy) -> None:
         actor, status = enemy.actor, enemy.actor.status
-        is_boss = actor.model.type == ObjectType.BOSS
-        scale = self._scale(BOSS_SCALE_PER_FRIEND if is_boss else MOB_SCALE_PER_FRIEND)
+        mode, players = self._difficulty
+        scale = self._difficulty.thousandths(boss=actor.model.type == ObjectType.BOSS)
         if scale == 1000 or enemy in self._scaled:
             return
         self._scaled.append(enemy)
@@ -150,7 +145,7 @@ class EnemySync(ModPart):
         status.hp, status.max_hp = -(-hp * scale // 1000), -(-max_hp * scale // 1000)
         self.log(
             f"[coop-difficulty] scale frame={self.game.frame} objectId={actor.model.object_id}"
-            f" actor={actor.address:X} players={len(self.session.others) + 1} mode=1"
+            f" actor={actor.address:X} players={players} mode={mode}"
             f" hp={hp}->{status.hp} max={max_hp}->{status.max_hp}"
         )
 

@@ -6,7 +6,7 @@ from runner.rig.simulated.game.actors import Actor
 from runner.rig.simulated.game.enemy import SimulatedEnemy
 from runner.rig.simulated.game.species import EnemyAttack
 from runner.rig.simulated.mod.avatars import Avatars
-from runner.rig.simulated.mod.hp_loss import HpLoss
+from runner.rig.simulated.mod.hp_loss import HpLossHook
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.packets import Authority, RemoteHitPacket, Seat
 from runner.rig.simulated.mod.targeting import Targeting
@@ -26,7 +26,7 @@ class Forwarding(ModPart):
         avatars: Avatars,
         travel: Travel,
         targeting: Targeting,
-        hp_loss: HpLoss,
+        hp_loss: HpLossHook,
     ) -> None:
         super().__init__(context)
         self._avatars, self._travel, self._targeting = avatars, travel, targeting

@@ -11,7 +11,7 @@ from scenarios.game.objects import DUAL_WIELD, ObjectType
 from scenarios.game.save import form_row
 
 
-class HpLoss(ModPart):
+class HpLossHook(ModPart):
     def __init__(
         self,
         context: ModContext,

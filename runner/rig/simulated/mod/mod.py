@@ -22,7 +22,7 @@ from runner.rig.simulated.mod.downed_channel import DownedChannel
 from runner.rig.simulated.mod.enemy_sync import EnemySync
 from runner.rig.simulated.mod.epoch import CurrentEpoch
 from runner.rig.simulated.mod.forwarding import Forwarding
-from runner.rig.simulated.mod.hp_loss import HpLoss
+from runner.rig.simulated.mod.hp_loss import HpLossHook
 from runner.rig.simulated.mod.mirror import Mirror
 from runner.rig.simulated.mod.mission import Mission
 from runner.rig.simulated.mod.mod_part import ModContext, location_fields
@@ -33,6 +33,7 @@ from runner.rig.simulated.mod.switches import Switches
 from runner.rig.simulated.mod.targeting import Targeting
 from runner.rig.simulated.mod.targeting_stats import TargetingStats
 from runner.rig.simulated.mod.travel import Travel
+from runner.rig.simulated.mod.unmodelled import Unmodelled
 from scenarios.game.objects import Body
 from scenarios.game.places import Location
 
@@ -59,7 +60,7 @@ class Mod:
         self.mirror = Mirror(context, self.avatars)
         self.targeting = Targeting(context, self.avatars)
         self.downed = Downed(context, self.avatars)
-        self.hp_loss = HpLoss(context, self.trace, self.admission, self.enemies, self.downed)
+        self.hp_loss = HpLossHook(context, self.trace, self.admission, self.enemies, self.downed)
         self.forwarding = Forwarding(
             context, self.avatars, self.travel, self.targeting, self.hp_loss
         )
@@ -68,6 +69,7 @@ class Mod:
         self.damage = Damage(context, self.mirror, self.hp_loss, self.forwarding, self.prompt)
         self.downed_channel = DownedChannel(context, self.downed, self.hp_loss, self.prompt)
         self.mission = Mission(context)
+        self.unmodelled = Unmodelled(context)
         self._receivers: dict[type, Callable[[packets.Seat, Any], None]] = {
             packets.Roster: self.session.take_roster,
             packets.Pose: self.avatars.receive,
@@ -107,8 +109,10 @@ class Mod:
 
     def frame(self) -> None:
         reviews = self.game.frame % SLOW_EVERY == 0
+        self.unmodelled.frame()
         self.downed_channel.answer()
         self.downed.frame()
+        self.prompt.frame()
         self.downed_channel.show()
         if reviews:
             self.bodies.review()
@@ -116,7 +120,6 @@ class Mod:
             return
         self.travel.frame()
         self.avatars.frame()
-        self.prompt.frame()
         self.mirror.frame()
         if reviews:
             self.enemies.review()
@@ -190,6 +193,7 @@ class Mod:
         )
         self.trace.row("load-finalizers-returned")
         self.bodies.enter_room()
+        self.unmodelled.enter_room()
 
     def writing_system_file(self) -> None:
         """The game notes the slot it loaded in its system file. The guard turns that aside."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from runner.rig.simulated.game.actors import Stance
+from runner.rig.simulated.mod.difficulty import Difficulty
 from scenarios.game.places import Location
 
 HOST = 0
@@ -35,6 +36,7 @@ class Announcement(NamedTuple):
     epoch: int
     location: Location
     challenge: int  # zero without a barrier
+    difficulty: Difficulty
 
 
 class Arrival(NamedTuple):

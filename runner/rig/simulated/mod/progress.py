@@ -29,9 +29,9 @@ class ProgressSync(ModPart):
     def hash(self) -> int:
         return crc32(self._read(SHARED_RANGES))
 
-    def publish(self, in_full: bool = False) -> None:
+    def publish(self) -> None:
         data = self._read(SHARED_RANGES)
-        if in_full or not self._published:
+        if not self._published:
             head, change = "full", f"spans={len(SHARED_RANGES)} bytes={len(data)}"
             change += f" hash={crc32(data):08X}"
         elif data != self._published:

@@ -8,7 +8,7 @@ from runner.rig.simulated.mod.packets import HOST, Roster, Seat
 class AttachedRuntime(Protocol):
     """What the mod sees of the runtime."""
 
-    scales_enemies: bool
+    difficulty_mode: int
     exit_code: int | None
 
     def pass_up(self, packet: object) -> None: ...

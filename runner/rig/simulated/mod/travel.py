@@ -2,6 +2,7 @@
 
 from runner.rig.simulated.mod.admission import AdmissionBarrier
 from runner.rig.simulated.mod.boundary_trace import BoundaryTrace
+from runner.rig.simulated.mod.difficulty import OFF, Difficulty
 from runner.rig.simulated.mod.enemy_sync import EnemySync
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
 from runner.rig.simulated.mod.packets import Announcement, Arrival, Seat
@@ -30,18 +31,17 @@ class Travel(ModPart):
         self.epoch.forget()
         self.queued: Announcement | None = None
         self.following: Announcement | None = None
-        self._announced_to: dict[int, Seat] = {}
 
     def frame(self) -> None:
         if self.following:
             if self.game.is_calm:
                 self._arrive(self.following)
-        elif self.session.is_host:
-            has_newcomer = not self.session.others.items() <= self._announced_to.items()
-            if (has_newcomer or not self.epoch.is_settled) and (
-                self.game.is_safe or self._admission.lets_publish()
-            ):
-                self._announce()
+        elif (
+            self.session.is_host
+            and not self.epoch.is_settled
+            and (self.game.is_safe or self._admission.lets_publish())
+        ):
+            self._announce()
 
     def receive_announcement(self, sender: Seat, announcement: Announcement) -> None:
         self.queued = announcement
@@ -68,21 +68,22 @@ class Travel(ModPart):
         )
 
     def _announce(self) -> None:
-        location = self.game.location
-        self._progress.publish(in_full=self.session.others != self._announced_to)
-        self._announced_to = self.session.others
+        location, runtime = self.game.location, self.session.runtime
+        mode = runtime.difficulty_mode if runtime else OFF
+        difficulty = Difficulty(mode, players=len(self.session.others) + 1)
+        self._progress.publish()
         self._last_epoch += 1
-        self._settle(self._last_epoch)
+        self._settle(self._last_epoch, difficulty)
         challenge = self._admission.publish(self.epoch.number)
         self.log(
             f"[enemysync] host arrived epoch={self.epoch.number} room={location_fields(location)}"
         )
         self._trace.row("host-room-published", self.epoch.number)
-        self.session.send(Announcement(self.epoch.number, location, challenge))
+        self.session.send(Announcement(self.epoch.number, location, challenge, difficulty))
 
     def _arrive(self, announcement: Announcement) -> None:
         self.following = None
-        self._settle(announcement.epoch)
+        self._settle(announcement.epoch, announcement.difficulty)
         location = self.game.location
         self.log(
             f"[enemysync] client arrived epoch={self.epoch.number} room={location_fields(location)}"
@@ -91,6 +92,6 @@ class Travel(ModPart):
         self.session.send(Arrival(self.epoch.number, location))
         self._admission.acknowledge(announcement)
 
-    def _settle(self, epoch: int) -> None:
+    def _settle(self, epoch: int, difficulty: Difficulty) -> None:
         self.epoch.begin(epoch)
-        self._enemies.begin_epoch()
+        self._enemies.begin_epoch(difficulty)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import hypot
-from typing import Protocol
+from typing import Any, Protocol
 
 from runner.rig.simulated.arguments import Arguments, Refusal
 from runner.rig.simulated.console_program import ConsoleProgram
@@ -16,6 +16,8 @@ from runner.rig.simulated.world import World
 FLAGS = "--port --build --content --mod --bind --desync-dir --heartbeat-timeout-ms --max-peers"
 DEFAULT_PORT = 7782
 REVIVE_RANGE = 200
+# What a friend that joins late is sent, so that it arrives under the current epoch.
+REPLAYED = (packets.Progress, packets.Announcement, packets.Census)
 
 
 class RelayPeer(Protocol):
@@ -32,7 +34,7 @@ class RelayPeer(Protocol):
 
     def pass_down(self, sender: Seat, packet: object) -> None: ...
 
-    def stop_networking(self, reason: str) -> None: ...
+    def turn_away(self, reason: str | None) -> None: ...
 
     def notice_silence(self) -> None: ...
 
@@ -45,7 +47,7 @@ class SimulatedRelay(ConsoleProgram):
         self._world = world
         self._members: dict[int, tuple[Seat, RelayPeer]] = {}
         self._connections = 0
-        self._announcement: packets.Announcement | None = None
+        self._last_from_host: dict[type, Any] = {}
         self._poses: dict[int, packets.Pose] = {}
         self._desync = DesyncWatch()
         try:
@@ -65,9 +67,12 @@ class SimulatedRelay(ConsoleProgram):
     def admit(self, runtime: RelayPeer) -> None:
         if self.exit_code is not None:
             return
+        if runtime.slot not in self._members and len(self._members) >= self._max_peers:
+            runtime.downlink.carry(lambda: runtime.turn_away(None))
+            return
         if reason := self._objection(runtime):
             self.say(f"[Server] Peer rejected: {runtime.peer_id} ({reason})")
-            runtime.downlink.carry(lambda: runtime.stop_networking(f"rejected: {reason}"))
+            runtime.downlink.carry(lambda: runtime.turn_away(reason))
             return
         self._connections += 1
         seat = Seat(runtime.slot, self._connections, runtime.profile)
@@ -75,6 +80,11 @@ class SimulatedRelay(ConsoleProgram):
         self.say(f"[Server] Peer joined: {runtime.peer_id} as slot {seat.slot}")
         runtime.downlink.carry(lambda: runtime.welcome(self, seat))
         self._send_roster()
+        if seat.slot == HOST:
+            self._last_from_host.clear()
+        elif HOST in self._members:
+            for packet in filter(None, map(self._last_from_host.get, REPLAYED)):
+                runtime.pass_down(self._members[HOST][0], packet)
 
     def notice_silence(self, runtime: RelayPeer) -> None:
         def drop() -> None:
@@ -93,14 +103,15 @@ class SimulatedRelay(ConsoleProgram):
                     self._members[slot][1].pass_down(sender, packet)
 
     def _objection(self, runtime: RelayPeer) -> str | None:
-        for name, version in self._versions.items():
-            if runtime.versions[name] != version:
-                return f"{name} mismatch"
+        if runtime.versions != self._versions:
+            theirs, ours = (
+                " ".join(f"{name}={version}" for name, version in versions.items())
+                for versions in (runtime.versions, self._versions)
+            )
+            return f"Version mismatch: {theirs} (relay expects {ours})"
         holder = self._members.get(runtime.slot)
         if holder and (holder[1].peer_id != runtime.peer_id or holder[1].exit_code is None):
-            return "slot taken"
-        if not holder and len(self._members) >= self._max_peers:
-            return "session full"
+            return f"Requested slot {runtime.slot} is already taken"
         return None
 
     def _send_roster(self) -> None:
@@ -114,14 +125,14 @@ class SimulatedRelay(ConsoleProgram):
             self._poses[sender.slot] = packet
             return packets.SLOTS
         match packet:
-            case packets.Announcement():
-                self._announcement = packet
+            case _ if isinstance(packet, REPLAYED):
+                self._last_from_host[type(packet)] = packet
             case packets.Arrival(epoch, location):
                 self.say(
                     f"[SessionHost] TransitionAck slot={sender.slot} epoch={epoch}"
                     f" room={location.logged_room} arrived=1"
                 )
-            case packets.AdmissionAck() if packets.Announcement(*packet) != self._announcement:
+            case packets.AdmissionAck() if not self._answers_announcement(packet):
                 return ()
             case packets.StateHashPacket():
                 self._compare(sender, packet)
@@ -131,6 +142,10 @@ class SimulatedRelay(ConsoleProgram):
             case packets.RemoteHitPacket(slot):
                 return (slot,)
         return packets.SLOTS if sender.slot == HOST else (HOST,)
+
+    def _answers_announcement(self, ack: packets.AdmissionAck) -> bool:
+        announcement = self._last_from_host.get(packets.Announcement, ())
+        return bool(ack == announcement[: len(ack)])
 
     def _compare(self, sender: Seat, sample: packets.StateHashPacket) -> None:
         if sender.slot == HOST:

@@ -6,6 +6,7 @@ from functools import partial
 from runner.rig.simulated.arguments import Arguments, Refusal
 from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.machine import Sink
+from runner.rig.simulated.mod.difficulty import MODES, OFF
 from runner.rig.simulated.mod.packets import SLOTS, UNRELIABLE, Seat
 from runner.rig.simulated.mod.session import ModSession
 from runner.rig.simulated.net.link import ImpairedLink, Impairment
@@ -26,7 +27,7 @@ class SimulatedRuntime(ConsoleProgram):
         self, world: World, args: Sequence[str], env: Mapping[str, str], console: Sink
     ) -> None:
         super().__init__(console)
-        self.scales_enemies = env.get(PREFIX + "COOP_DIFFICULTY") == "normal"
+        self.difficulty_mode = MODES.get(env.get(PREFIX + "COOP_DIFFICULTY", ""), OFF)
         self.profile = 0
         self._world = world
         self._session: ModSession | None = None
@@ -74,6 +75,12 @@ class SimulatedRuntime(ConsoleProgram):
             self._session.join(seat)
         ready = "[Runtime] Verified membership; native bootstrap remains separate"
         self._world.clock.after(VERIFY_SECONDS, partial(self.say, ready))
+
+    def turn_away(self, reason: str | None) -> None:
+        """A full relay gives no reason, and just closes the link."""
+        if reason:
+            self.say(f"[Runtime] Network: refused by relay: {reason}")
+        self.stop_networking("disconnected")
 
     def notice_silence(self) -> None:
         self._world.clock.after(SILENCE_SECONDS, partial(self.stop_networking, "connection lost"))

@@ -49,6 +49,11 @@ async def player_press(call: ToolRun) -> Reply:
     return await _hold(call, PadInput(_button(name))) | {"button": name}
 
 
+async def focus(call: ToolRun) -> Reply:
+    """There are no windows here, and the pad needs no focus."""
+    return {"processId": call.game().pid}
+
+
 def _gate(game: ModdedGame) -> Reply:
     now = game.state
     return {
@@ -91,6 +96,7 @@ async def warp(call: ToolRun) -> Reply:
 
 
 COMMANDS = {
+    "focus": ToolCommand(focus),
     "player-input": ToolCommand(player_input, "--pid --lx --ly --rx --ry --buttons --duration-ms"),
     "player-press": ToolCommand(player_press, "--pid --button --duration-ms"),
     "warp": ToolCommand(warp, "--pid --world --room --door --map --btl --evt --timeout-ms"),

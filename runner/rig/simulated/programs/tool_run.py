@@ -62,7 +62,7 @@ async def answer(
     name = " ".join(args[:length])
     try:
         if name not in commands:
-            raise Refusal(f"Unknown command: {' '.join(args[:2])}")
+            raise Refusal(f"the simulator does not model the command `{name}`")
         handler, flags, switches = commands[name]
         call = ToolRun(world, Arguments(args[length:], flags, switches), env)
         reply = {"ok": True} | await handler(call)

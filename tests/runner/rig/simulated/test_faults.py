@@ -40,7 +40,7 @@ async def through_axel(table):
         Fault.STALE_CLONE_DRIVEN: clone["address"][2:] in after_continue,
         Fault.FROZEN_CLONE: not friend.lines("[puppet 0]"),
         Fault.RELEASE_BEFORE_ACK: release["failed"] == "0" and release["missingSeats"] != "0",
-        Fault.STALE_ACK_ADMITS: bool(host.lines("epoch=3 result=accepted")),
+        Fault.STALE_ACK_ADMITS: bool(host.lines("epoch=2 result=accepted")),
         Fault.CONTINUE_ARMS: bool(host.lines("armed=1")),
         Fault.BOSS_NOT_FROZEN: release["owned"] == "0",
         Fault.NEVER_PUBLISHED: release["epoch"] == "0",

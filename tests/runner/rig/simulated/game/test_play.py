@@ -70,7 +70,7 @@ def test_two_bots_clear_the_hall_in_about_a_minute_hurt_but_standing(seed):
         assert now() - started > 35
         assert all([10 <= (await seat.me())["hp"] < 22 for seat in seats])
         assert len(friend.lines("client: host death netId")) == 6
-        await friend.sees("client arrived epoch=4")
+        await friend.sees("client arrived epoch=3")
         assert await friend.peek(*memory.LOCATION) == list(AXEL_II.location)
         assert not table.relay.lines("Desync")
 

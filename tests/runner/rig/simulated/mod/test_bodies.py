@@ -49,7 +49,7 @@ def test_without_the_prologue_party_there_is_no_clone():
     async def script(table):
         host, friend = await table.prologue({"PROLOGUE_PARTY": "0"}, {"PROLOGUE_PARTY": "0"})
         await host.place(*PAST_HALL_DOOR)
-        await friend.sees("client arrived epoch=3")
+        await friend.sees("client arrived epoch=2")
         assert await census(host) == {"P_EX110": 1}
         assert len(host.lines("[prologue]")) == len(host.lines("[prologue] off")) == 1
 

@@ -16,9 +16,13 @@ from tests.runner.rig.simulated.table import PAST_HALL_DOOR, PORT, SEEDED, play
 @pytest.mark.parametrize(
     ("relay_args", "reason"),
     [
-        (["--port", PORT, "--mod", ""], "rejected: build mismatch"),
-        (["--port", PORT, "--build", GAME_BUILD], "rejected: mod mismatch"),
-        (["--build", GAME_BUILD, "--mod", ""], "connection timed out"),
+        (
+            ["--port", PORT, "--mod", ""],
+            f"Network: refused by relay: Version mismatch: build={GAME_BUILD} content=none mod="
+            " (relay expects build=dev content=none mod=)",
+        ),
+        (["--port", PORT, "--build", GAME_BUILD], "content=none mod=none)"),
+        (["--build", GAME_BUILD, "--mod", ""], "Networking stopped: connection timed out"),
     ],
 )
 def test_a_runtime_that_cannot_join_says_why_and_stays_alive(relay_args, reason):
@@ -27,7 +31,7 @@ def test_a_runtime_that_cannot_join_says_why_and_stays_alive(relay_args, reason)
         await table.start_relay(*relay_args)
         runtime = await seat.join("player")
         await asyncio.sleep(15)
-        assert runtime.lines("Networking stopped") == [f"[Runtime] Networking stopped: {reason}"]
+        assert len(runtime.lines(reason)) == len(runtime.lines("Networking stopped")) == 1
         assert not runtime.lines("Verified")
         assert runtime.stream.exit_code() is None
 
@@ -67,7 +71,7 @@ def test_the_relay_reports_progress_that_stays_different():
         await asyncio.sleep(10)
         return table.relay.lines("Desync")
 
-    assert play(script) == ["[SessionHost] Desync: friend1 fields=4 epoch=2"]
+    assert play(script) == ["[SessionHost] Desync: friend1 fields=4 epoch=1"]
 
 
 def test_latency_on_both_runtimes_lengthens_the_hold_by_four_times_as_much():

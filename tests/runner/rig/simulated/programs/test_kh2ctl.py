@@ -12,7 +12,7 @@ from tests.runner.rig.simulated.table import now, play
 @pytest.mark.parametrize(
     ("words", "error"),
     [
-        ("dance", "Unknown command"),
+        ("dance", "does not model the command `dance`"),
         ("launch", "Unknown argument: --pid"),
         ("instances", "Unknown argument: --pid"),
         ("peek --rva=0x10", "Unknown argument"),

@@ -74,7 +74,7 @@ def test_a_clip_of_a_game_that_freezes_fails_and_leaves_no_file(tmp_path):
 def test_a_body_poked_to_nowhere_does_not_stop_the_world(value):
     async def script(table):
         host, friend = await table.reach_hold()
-        await friend.sees("client arrived epoch=4")
+        await friend.sees("client arrived epoch=3")
         await friend.place(value, value, value)
         await friend.press("circle")
         await asyncio.sleep(15)
