@@ -116,7 +116,8 @@ class JournalReader:
         self._cut_short = None
 
     def _add_seat(self, record: SeatLaunched) -> None:
-        self._seats.append(SeatRecord(record.pid, record.log, record.env, record.t))
+        seat = len(self._seats) if record.seat is None else record.seat
+        self._seats[seat : seat + 1] = [SeatRecord(record.pid, record.log, record.env, record.t)]
 
     def _add_log(self, record: LogFollowed) -> None:
         self._marks[record.log], self.growth[record.log] = [], []

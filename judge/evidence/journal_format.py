@@ -42,7 +42,7 @@ class Header(Record, frozen=True, tag="run"):
 
 
 class SeatLaunched(Record, frozen=True, tag="seat"):
-    """When a game starts."""
+    """When a game starts. A second one for a `seat` takes the place of a boot that failed."""
 
     pid: int
     log: str

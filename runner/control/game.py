@@ -70,6 +70,7 @@ class Game:
         self.seat, self.pid, self.log_path, self.log_name = seat, pid, log_path, log_name
         self.overrides = overrides
         self.name = seat_name(seat)
+        self.is_booting = False  # while it is, the boot step decides what its exit means
         self.in_play = False  # past the title menu
         self.watched_for_hang = False
         self.last_progress = 0.0  # when its frame counter last moved, on the run's clock

@@ -1,6 +1,7 @@
-"""Two ways to wait that asyncio lacks."""
+"""Ways to wait that asyncio lacks."""
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -22,3 +23,15 @@ async def together(*calls: Any) -> list[Any]:
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     return [task.result() for task in tasks]
+
+
+async def while_watching(work: Coroutine[Any, Any, None], watch: Coroutine[Any, Any, None]) -> None:
+    """Do the work, unless the watch raises first."""
+    tasks = [asyncio.create_task(each) for each in (work, watch)]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -18,6 +18,7 @@ from runner.play.stage import RunSettings
 from runner.recording.digests import ProtectedPaths
 from runner.recording.folder import write_json
 from runner.rig.interface import RigUnavailable
+from runner.rig.live.boot_record import SequentialBootsRecord
 from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
 from scenarios.format.loading import ScenarioFile, load_scenario
@@ -32,9 +33,9 @@ def try_games(checklist: Checklist, locked_rig: LockedRig) -> None:
     protected = ProtectedPaths(config.protected)
     settings = RunSettings(out, config.checkout, config.clips, protected, config.overrides)
 
-    def run(attempt: Attempt, *, overlapped: bool = False) -> Verdict:
+    def run(attempt: Attempt) -> Verdict:
         with closing(locked_rig.rig_for(Needs(out=out))) as rig:
-            rig.overlaps_boots = overlapped
+            rig.boots = "overlapped"
             folder = play(attempt, rig, settings, lambda *_: None, stop)
         verdict = judge_run(load_run(folder))
         say(f"report: {write_reports(verdict, folder)}")
@@ -52,15 +53,17 @@ def try_games(checklist: Checklist, locked_rig: LockedRig) -> None:
                 return
             say("booting two seats at once", "bold")
             two = _scenario(Path(scratch, "doctor_overlapped.json"), [BOOT, BOOT])
-            verdict = run(Attempt(two), overlapped=True)
+            verdict = run(Attempt(two))
     except (RigUnavailable, OSError) as error:
         checklist.require("run", [str(error)])
         return
-    binding = config.boots == "overlapped" or verdict.changed_files or stop.reason
-    (checklist.require if binding else checklist.advise)(
+    if verdict.ok:
+        SequentialBootsRecord(config).path.unlink(missing_ok=True)
+    is_needed = config.boots == "overlapped" or verdict.changed_files or stop.reason
+    (checklist.require if is_needed else checklist.advise)(
         "overlapped boots",
-        (f"{problem}. Use 'boots: sequential'" for problem in verdict.problems),
-        "both seats loaded, so 'boots: overlapped' can be used",
+        (f"{problem}. Use 'boots: auto' or 'boots: sequential'" for problem in verdict.problems),
+        "both seats loaded",
     )
 
 

@@ -17,6 +17,7 @@ from runner.control.game import Game
 from runner.control.loads import Loads
 from runner.control.network import Network
 from runner.control.tools import Tools
+from runner.play.boot_queue import BootQueue
 from runner.recording.digests import ProtectedPaths, hash_saves
 from runner.recording.folder import RunFolder
 from runner.recording.journal import Journal
@@ -87,8 +88,7 @@ class Stage:
         self.outcome = Outcome()
         self.deadline = self.scenario.deadline_sec
         self.launched: list[int] = []  # also those that never became a seat
-        self.launching = asyncio.Lock()
-        self.launch_failed = False
+        self.boots = BootQueue()
         self.piloted: set[int] = set()
         # What steps have left running, under names of their own choosing.
         self.running: dict[tuple[str, object], Any] = {}

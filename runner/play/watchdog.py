@@ -55,7 +55,7 @@ class Watchdog:
         with suppress(RigError, LookupError, TypeError):
             games = (await stage.tools.call(["instances"], seconds=LISTING_SECONDS))["instances"]
             # A game that is being launched is not owned yet.
-            if not stage.launching.locked():
+            if not stage.boots.launching.locked():
                 unowned = {game["processId"] for game in games if game["owned"] is False}
                 return unowned - set(stage.launched)
         return set()
@@ -77,7 +77,7 @@ class Watchdog:
         if stage.ended.is_set():
             return
         for game in stage.games:
-            if not stage.rig.is_running(game.pid):
+            if not (game.is_booting or stage.rig.is_running(game.pid)):
                 message = f"the {game.name}'s game (pid {game.pid}) has exited"
                 bundle = [*self._keep_crash_dump(game), game.log_name]
                 stage.trouble(Finding(Status.CRASH, message), ends_run=True, bundle=bundle)

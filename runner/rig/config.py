@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from runner.rig.interface import RigUnavailable
+from runner.rig.interface import BootOrder, RigUnavailable
 from scenarios.game.overrides import Overrides
 
 RIG_FILE = "rig.yaml"
@@ -38,7 +38,7 @@ class RigConfig:
     protected: tuple[Path, ...] = ()
     dll: Path | None = None
     game_dir: Path | None = None
-    boots: Literal["sequential", "overlapped"] = "sequential"
+    boots: BootOrder = "auto"
     reads: Literal["direct", "kh2ctl"] = "direct"
     clips: Literal["game", "screen"] = "game"
     steps: Path | None = None

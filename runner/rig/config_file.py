@@ -135,7 +135,7 @@ READERS: dict[str, Reader] = {
     "protected": _paths,
     "dll": _path,
     "game_dir": _path,
-    "boots": _one_of("sequential", "overlapped"),
+    "boots": _one_of("auto", "sequential", "overlapped"),
     "reads": _one_of("direct", "kh2ctl"),
     "clips": _one_of("game", "screen"),
     "steps": _path,

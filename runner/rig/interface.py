@@ -12,6 +12,7 @@ from typing import Any, Literal, Protocol
 
 Tool = Literal["kh2ctl", "avatarctl"]
 Service = Literal["relay", "runtime"]
+BootOrder = Literal["auto", "sequential", "overlapped"]
 
 
 class RigError(Exception):
@@ -58,7 +59,15 @@ class Rig(ABC):
 
     kind: Literal["live", "simulated"]
     saves: Path
-    overlaps_boots = False
+    boots: BootOrder = "auto"
+
+    @property
+    def overlaps_boots(self) -> bool:
+        return self.boots != "sequential"
+
+    def stop_overlapping_boots(self, pid: int) -> None:
+        """That game has booted alone, after it failed to beside another."""
+        self.boots = "sequential"
 
     def new_event_loop(self) -> asyncio.AbstractEventLoop:
         """The loop to play on. Its `time()` is the rig's clock."""

@@ -2,12 +2,14 @@
 
 from runner.steps import (  # noqa: F401
     aids,
+    booting,
     combat,
     control,
     downing,
     enemies,
     evidence,
     games,
+    launching,
     movement,
     network,
     piloting,

@@ -25,7 +25,7 @@ ASSIST_SECONDS = 0.25
 
 def start_protecting(stage: Stage, game: Game) -> None:
     stage.journal.write(AidSwitched(Protect.called, game.seat, on=True))
-    task = RepeatedTask(stage, lambda: _keep_unhittable(stage, game), PROTECT_SECONDS)
+    task = RepeatedTask(stage, lambda: _keep_unhittable(stage, game.seat), PROTECT_SECONDS)
     stage.running[Protect.called, game.seat] = task
 
 
@@ -42,7 +42,8 @@ async def _hittable_player(game: Game) -> int | None:
     return None
 
 
-async def _keep_unhittable(stage: Stage, game: Game) -> None:
+async def _keep_unhittable(stage: Stage, seat: int) -> None:
+    game = stage.game(seat)  # it may have been booted again
     if player := await _hittable_player(game):
         try:
             await game.poke(player, ActorAt.TEAM, Team.UNHITTABLE.value)
@@ -65,7 +66,7 @@ async def _protect(step: Protect, stage: Stage) -> Result:
         await task.stop()
         stage.journal.write(AidSwitched(Protect.called, game.seat, on=False))
     if step.on:
-        await _keep_unhittable(stage, game)
+        await _keep_unhittable(stage, game.seat)
         start_protecting(stage, game)
     return None
 

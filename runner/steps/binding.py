@@ -1,11 +1,13 @@
 """Where each step's declaration is bound to the coroutine that plays it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import singledispatch
 from typing import Any
 
 from judge.finding import Cause, Concluded, inconclusive
 from runner.play.stage import Stage
+from runner.rig.interface import RigError
 from scenarios.format.step import Step
 
 Result = Mapping[str, Any] | None  # the step's entry in the report
@@ -22,3 +24,12 @@ def setup_failure(message: str) -> Concluded:
 
 def harness_failure(message: str) -> Concluded:
     return Concluded(inconclusive(message, Cause.HARNESS))
+
+
+@contextmanager
+def as_setup() -> Iterator[None]:
+    """An error of the rig in here is a failure of the setup."""
+    try:
+        yield
+    except RigError as error:
+        raise setup_failure(str(error)) from None

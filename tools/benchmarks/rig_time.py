@@ -40,7 +40,8 @@ class Timings(NamedTuple):
 class _ModelledRig(SimulatedRig):
     def __init__(self, seed: int, timings: Timings) -> None:
         super().__init__(seed)
-        self.overlaps_boots, self._after_clip = timings.overlaps_boots, timings.after_clip_seconds
+        self.boots = "auto" if timings.overlaps_boots else "sequential"
+        self._after_clip = timings.after_clip_seconds
 
     async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
         if args[0] != "clip" or self._after_clip is None:

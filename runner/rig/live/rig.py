@@ -12,6 +12,7 @@ import psutil
 from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigError, Service, Tool
 from runner.rig.live import processes, provenance
+from runner.rig.live.boot_record import SequentialBootsRecord
 from runner.rig.live.children import Children
 from runner.rig.live.leftovers import remove_movie_copies, remove_staged_frames
 from runner.rig.live.memory import DirectMemory, NamedMapping
@@ -30,7 +31,9 @@ class LiveRig(Rig):
     def __init__(self, config: RigConfig, children: Children) -> None:
         self.config = config
         self.saves = config.saves
-        self.overlaps_boots = config.boots == "overlapped"
+        self._boot_record = SequentialBootsRecord(config)
+        is_known = config.boots == "auto" and self._boot_record.holds()
+        self.boots = "sequential" if is_known else config.boots
         self._children = children
         self._games: dict[int, psutil.Process] = {}
         self._own_pids: list[int] = []  # also of games that died before their launch replied
@@ -42,6 +45,10 @@ class LiveRig(Rig):
 
     def describe(self) -> dict[str, Any]:
         return provenance.describe(self.config)
+
+    def stop_overlapping_boots(self, pid: int) -> None:
+        super().stop_overlapping_boots(pid)
+        self._boot_record.write(self._game(pid))
 
     async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
         launching = tool == "kh2ctl" and list(args[:1]) == ["launch"]

@@ -79,7 +79,7 @@ def test_at_the_prompt_nothing_times_out_and_the_logs_grow(tmp_path, monkeypatch
     steps = [*session(), step("launch"), step("hang_check", instance=2), holds("False")]
     monkeypatch.setattr(watchdog, "EXCUSED_HANG_SECONDS", 30)
     played = run(steps, tmp_path, "--hold-on-failure", deadlineSec=120, cleanup=[wait(2000)])
-    assert played.report["seconds"] > 150
+    assert played.report["seconds"] > 120
     assert (played.code, played.report["steps"][-1]["status"]) == (1, "pass")
     assert "> True" in played.output
 

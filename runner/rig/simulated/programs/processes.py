@@ -1,15 +1,36 @@
 """kh2ctl's commands that start, list and end games."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 
 from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.mod.mod import HOOKS, ModdedGame
 from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun
+from runner.rig.simulated.world import World
 
 WINDOW_TITLE = "KINGDOM HEARTS II FINAL MIX (SIMULATED)"
 HOOKS_MS, WINDOW_MS = 310, 4000
 DYING_SECONDS = 0.3
+FAILING_SECONDS = 2.5  # longer than a launch waits for the window to settle
+
+
+def _boot_beside_another(world: World, game: ModdedGame) -> None:
+    def after_launch(action: Callable[[], None]) -> None:
+        world.clock.after((HOOKS_MS + WINDOW_MS) / 1000 + FAILING_SECONDS, action)
+
+    match quirk := world.machine.quirks.beside_another:
+        case "exits":
+            after_launch(lambda: world.end_game(game))
+        case "stalls":
+            game.suspended = True
+        case "crashes":
+            after_launch(lambda: _fault(world, game))
+        case "fails-to-launch" | "crashes-at-launch":
+            if quirk == "crashes-at-launch":
+                _fault(world, game)
+            world.end_game(game)
+            raise Refusal("The game exited before its window appeared")
 
 
 async def launch(call: ToolRun) -> Reply:
@@ -17,7 +38,10 @@ async def launch(call: ToolRun) -> Reply:
     init_ms = given.integer("--init-timeout-ms", 15000, 1, 60000)
     window_ms = given.integer("--window-timeout-ms", 60000)
     settle_ms = given.integer("--settle-ms", 1500)
+    another_boots = any(not other.in_room for other in world.games.values())
     game = world.start_game(await world.machine.start_game_process(), call.env)
+    if another_boots:
+        _boot_beside_another(world, game)
     for what, allowed_ms, needed_ms in (
         ("hooks", init_ms, HOOKS_MS),
         ("window", window_ms, WINDOW_MS),
@@ -90,13 +114,16 @@ async def dump(call: ToolRun) -> Reply:
     return {"processId": game.pid, "path": str(path), "bytes": _write_dump(game, path)}
 
 
-async def crash(call: ToolRun) -> Reply:
-    game, world = call.game(), call.world
+def _fault(world: World, game: ModdedGame) -> None:
     name = f"kh2coop_crash_{game.pid}.dmp"
     game.suspended = True
     game.log(f"[crash] unhandled EXCEPTION 0xC0000005 at 0000000000000000; writing {name}")
     _write_dump(game, world.machine.log_path(game.pid).with_name(name))
     world.clock.after(DYING_SECONDS, lambda: world.end_game(game))
+
+
+async def crash(call: ToolRun) -> Reply:
+    _fault(call.world, game := call.game())
     return {"processId": game.pid}
 
 
