@@ -8,7 +8,7 @@ from clips.timing import read_capture_times, read_timing
 
 
 @dataclass(frozen=True)
-class Track:
+class PlacedClip:
     """A clip and its place in time."""
 
     path: Path
@@ -20,8 +20,8 @@ class Track:
 
 @dataclass(frozen=True)
 class Alignment:
-    left: Track
-    right: Track
+    left: PlacedClip
+    right: PlacedClip
     basis: str | None
     """What the clips were aligned by. None if by nothing: then both start at once."""
 
@@ -55,7 +55,9 @@ def align(
         for timing, seat in zip(timings, ("host", "friend"), strict=True)
     ]
     first, second = (
-        Track(clip, label, start - min(starts), [at - times[0] for at in times] if times else ())
+        PlacedClip(
+            clip, label, start - min(starts), [at - times[0] for at in times] if times else ()
+        )
         for clip, label, start, times in zip(clips, labels, starts, captures, strict=True)
     )
     return Alignment(first, second, basis)

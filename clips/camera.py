@@ -6,7 +6,7 @@ import cv2
 import mss
 import numpy as np
 
-from clips.desktop.window import Window
+from clips.desktop.window import DesktopWindow
 from clips.encoder import Picture
 from clips.errors import ClipError
 
@@ -14,10 +14,10 @@ from clips.errors import ClipError
 _SETTLE_SECONDS = 0.15
 
 
-class Camera:
+class WindowCamera:
     """Every picture has the size that the window had at first, rounded down to even."""
 
-    def __init__(self, window: Window, screen: mss.MSS) -> None:
+    def __init__(self, window: DesktopWindow, screen: mss.MSS) -> None:
         self._window, self._screen = window, screen
         self._area = area = window.clear_area()
         self._settled_at = 0.0

@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def seconds(text: str) -> float:
-    """argparse names this function in its message about a bad value."""
+    """Parse a number of seconds. argparse shows this function's name for a bad value."""
     if not math.isfinite(value := float(text)):
         raise ValueError(text)
     return value

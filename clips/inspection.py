@@ -118,7 +118,7 @@ def _scan(file: BinaryIO, thorough: bool) -> Inspection:
 
 
 def _look_between_keyframes(container: av.container.InputContainer, content: _Content) -> None:
-    """A short clip may have a single keyframe, and that one may be the black of a fade-in."""
+    """Decode the other frames too: a short clip's only keyframe may be a black fade-in."""
     container.seek(0)
     for frame in container.decode(video=0):
         content.see(frame)

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from clips.alignment import Alignment, Track
+from clips.alignment import Alignment, PlacedClip
 from clips.encoder import Encoder, Picture
 from clips.errors import ClipError
 from clips.inspection import inspect_clip
@@ -69,7 +69,7 @@ def write_pair(alignment: Alignment, out: Path) -> Paired:
 class _Side:
     """One clip, played on the pair's clock."""
 
-    def __init__(self, track: Track) -> None:
+    def __init__(self, track: PlacedClip) -> None:
         self.track = track
         self.found = found = inspect_clip(track.path)
         if not (found.frames and found.seconds > 0):

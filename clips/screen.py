@@ -91,11 +91,11 @@ class ScreenRecording:
     def _record(self) -> Recorded:
         import mss
 
-        from clips.camera import Camera
+        from clips.camera import WindowCamera
         from clips.encoder import Encoder
 
         with closing(find_window(self._pid)) as window, mss.MSS() as screen:
-            camera = Camera(window, screen)
+            camera = WindowCamera(window, screen)
             frames, first_tick, tick, start, taken = 0, 0, 0, 0.0, 0.0
             with Encoder(self._path, *camera.size, self._fps, durable=True) as encoder:
                 for tick in self._ticks():

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from judge.evidence.files import FolderFiles
 from judge.evidence.journal import UnreadableRun
-from judge.report.placing import due_in_run, write_elsewhere, write_in_run
+from judge.report.rejudged_reports import reports_missing_from_run, write_elsewhere, write_in_run
 from judge.report.terminal import say
-from judge.report.writing import Refused, Reports
+from judge.report.writing import Reports, WriteRefused
 
 USE_OUT = "--out DIR writes them elsewhere"
 
@@ -37,7 +37,7 @@ def deliver_reports(reports: Reports, out: Path | None, *, quiet: bool) -> bool:
             say(f"report: {write_in_run(reports, files.folder)}", error=quiet)
         elif files:
             say(f"no reports are written into a zip; {USE_OUT}", error=quiet)
-    except (OSError, Refused) as error:
+    except (OSError, WriteRefused) as error:
         say(f"the reports were not written: {error}{'' if out else f'; {USE_OUT}'}", error=True)
         return not out
     return True
@@ -51,9 +51,9 @@ def deliver_pack(reports: Reports, run: Path, path: Path | None, *, quiet: bool)
     source = (files.folder if isinstance(files, FolderFiles) else run).resolve()
     path = path or source.with_name(f"{source.name}.zip")
     try:
-        own = {name: reports.text(name) for name in due_in_run(reports) or ()}
+        own = {name: reports.text(name) for name in reports_missing_from_run(reports) or ()}
         left_out = write_pack(files, own, path)
-    except (OSError, Refused, UnreadableRun) as error:
+    except (OSError, WriteRefused, UnreadableRun) as error:
         say(f"{run} was not packed: {error}", error=True)
         return False
     say(f"pack: {path}" + f" (without {', '.join(left_out)})" * bool(left_out), error=quiet)

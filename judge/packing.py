@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from judge.evidence.manifest import MANIFEST, PACK_NOTE, is_pack, manifest_text
 from judge.evidence.model import Files
-from judge.report.writing import Refused, as_bytes, replacing
+from judge.report.writing import WriteRefused, as_bytes, replacing
 
 # A minidump holds the game's memory, which is not ours to pass on.
 MINIDUMPS = (".dmp", ".mdmp")
@@ -23,9 +23,11 @@ NOTE = f"""One twoseat run. Unzip it and open report.html, or give the zip to `j
 def write_pack(files: Files, reports: Mapping[str, str], path: Path) -> list[str]:
     """`reports` are packed in place of the files with their names. Gives what was left out."""
     if is_pack(files):
-        raise Refused("it is a pack already; a new manifest would vouch for whatever has changed")
+        raise WriteRefused(
+            "it is a pack already; a new manifest would vouch for whatever has changed"
+        )
     if path.exists():
-        raise Refused(f"{path} exists; remove it, or name another with --pack ZIP")
+        raise WriteRefused(f"{path} exists; remove it, or name another with --pack ZIP")
     names = [name for name in files.names() if name not in reports]
     left_out = [name for name in names if not _may_be_packed(files, name)]
     texts = {**reports, PACK_NOTE: NOTE + "".join(f"Left out: {name}\n" for name in left_out)}

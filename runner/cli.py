@@ -126,7 +126,7 @@ def _show_validation(selection: Selection) -> None:
 
 
 def _until_step(options: Namespace, selection: Selection) -> int | None:
-    from scenarios.format.stopping import step_named
+    from scenarios.format.step_names import step_named
 
     if options.until is None:
         return None
@@ -146,12 +146,12 @@ def _run(
     own_steps: tuple[str, ...],
 ) -> int:
     from runner.suite.command import executors_here, run_suite
-    from runner.suite.executor import Setup
-    from runner.suite.job import Case
-    from runner.suite.running import Request
+    from runner.suite.executor import RigSetup
+    from runner.suite.job import SuiteScenario
+    from runner.suite.running import SuiteRequest
 
     checkout, out = _checkout(config) or Path.cwd(), _out_folder(options, config)
-    setup = Setup.of(config, checkout, out, video=not options.no_video)
+    setup = RigSetup.of(config, checkout, out, video=not options.no_video)
     setup = replace(setup, seed=1 if options.seed is None else options.seed, fault=options.fault)
     setup = setup.with_settings(
         foreign_steps=own_steps,
@@ -159,9 +159,9 @@ def _run(
         until_step=_until_step(options, selection),
         hold_on_failure=options.hold_on_failure,
     )
-    request = Request(
+    request = SuiteRequest(
         names=options.files,
-        cases=[Case.of(file) for file in selection.files],
+        cases=[SuiteScenario.of(file) for file in selection.files],
         refused=selection.refused,
         settings=setup.settings,
         repeat=options.repeat,
@@ -170,7 +170,7 @@ def _run(
         live_checks=options.live_checks,
     )
     if options.scheduler:
-        from runner.cluster.caller import remote_executors
+        from runner.cluster.remote_executor import remote_executors
 
         return run_suite(request, remote_executors(options.scheduler, video=not options.no_video))
     jobs = min(options.jobs, len(request.cases) * request.repeat)

@@ -25,7 +25,7 @@ class DocumentError(Exception):
 
 
 class _Object(dict[str, Any]):
-    """Remembers a repeated key until its place in the document is known."""
+    """A JSON object that notes a repeated key, so that the error can say where it is."""
 
     def __init__(self, pairs: Iterable[tuple[str, Any]]) -> None:
         pairs = list(pairs)

@@ -2,11 +2,11 @@
 
 import sys
 
-from clips.desktop.window import Window
+from clips.desktop.window import DesktopWindow
 from clips.errors import ClipError
 
 
-def find_window(pid: int) -> Window:
+def find_window(pid: int) -> DesktopWindow:
     """The largest window of a process. Use it only on the thread that found it."""
     if sys.platform == "win32":
         from clips.desktop.win32 import Win32Window

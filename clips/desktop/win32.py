@@ -11,7 +11,7 @@ import win32con
 import win32gui
 import win32process
 
-from clips.desktop.window import Area, Window
+from clips.desktop.window import Area, DesktopWindow
 
 assert sys.platform == "win32"
 
@@ -28,7 +28,7 @@ _user32.IsWindowVisible.argtypes = [wintypes.HWND]
 _dwm = ctypes.PyDLL("dwmapi")
 
 
-class Win32Window(Window):
+class Win32Window(DesktopWindow):
     def __init__(self, pid: int) -> None:
         super().__init__(pid)
         # Otherwise a scaled display reports places that are not where the pixels are.
@@ -77,7 +77,7 @@ class Win32Window(Window):
 
 
 def _visible_from_the_top(down_to: int | None = None) -> list[int]:
-    """EnumWindows would leave out the Start menu and notifications."""
+    """Visible windows, topmost first. EnumWindows would miss the Start menu and notifications."""
     visible, handle = [], None
     for _ in range(_MOST_WINDOWS):
         handle = _user32.FindWindowExW(None, handle, None, None)
@@ -93,7 +93,7 @@ def _owner(handle: int) -> int:
 
 
 def _restored_size(handle: int) -> int:
-    """A minimised game still outranks its own small windows."""
+    """The size when not minimised, so that a minimised game is still its largest window."""
     if win32gui.IsIconic(handle):
         return Area(*win32gui.GetWindowPlacement(handle)[4]).pixels
     return Area(*win32gui.GetWindowRect(handle)).pixels
@@ -107,7 +107,7 @@ def _ask_compositor(handle: int, attribute: int, answer: wintypes.RECT | wintype
 
 
 def _outside(handle: int) -> Area:
-    """Without the invisible resize border, which overlaps a window placed beside it."""
+    """The window's rectangle, less the invisible resize border that overlaps its neighbours."""
     bounds = wintypes.RECT()
     if _ask_compositor(handle, _FRAME_BOUNDS, bounds):
         return Area(bounds.left, bounds.top, bounds.right, bounds.bottom)
@@ -115,7 +115,7 @@ def _outside(handle: int) -> Area:
 
 
 def _is_drawn(handle: int) -> bool:
-    """A "visible" window may be minimised, on another virtual desktop or fully transparent."""
+    """False for a window that is minimised, on another virtual desktop or fully transparent."""
     cloaked = wintypes.DWORD()
     if win32gui.IsIconic(handle) or (_ask_compositor(handle, _CLOAKED, cloaked) and cloaked.value):
         return False

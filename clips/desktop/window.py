@@ -32,7 +32,7 @@ class Area(NamedTuple):
         ).pixels
 
 
-class Window(ABC):
+class DesktopWindow(ABC):
     """A process's main window."""
 
     def __init__(self, pid: int) -> None:

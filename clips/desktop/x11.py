@@ -7,14 +7,14 @@ from Xlib import X, Xatom, error
 from Xlib.display import Display
 from Xlib.xobject.drawable import Window as Handle
 
-from clips.desktop.window import Area, Window
+from clips.desktop.window import Area, DesktopWindow
 from clips.errors import ClipError
 
 # A window manager nests a program's window in a frame or two.
 _DEEPEST = 4
 
 
-class X11Window(Window):
+class X11Window(DesktopWindow):
     def __init__(self, pid: int) -> None:
         super().__init__(pid)
         try:

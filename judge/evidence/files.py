@@ -24,7 +24,7 @@ class FolderFiles:
         return sorted(path.relative_to(self.folder).as_posix() for path in paths)
 
     def path(self, name: str) -> Path:
-        """Names come from a journal that somebody else may have written."""
+        """Raises FileNotFoundError for a name outside the folder: journals are not trusted."""
         path = self.folder / name
         if "\0" in name or not path.resolve().is_relative_to(self.folder.resolve()):
             raise FileNotFoundError(name)
@@ -73,7 +73,7 @@ class ZipFiles:
 
 
 def log_on_disk(path: Path, name: str) -> LogFile:
-    """Reads the file as it is asked, so the file may be large or still growing."""
+    """A log that is read piece by piece, so the file may be large or still growing."""
 
     def read(offset: int, length: int) -> bytes:
         try:

@@ -108,7 +108,7 @@ def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evide
 
 
 def load_logs(game_logs: Sequence[Path], relay_log: Path | None = None) -> Evidence:
-    """The host's log comes first."""
+    """Evidence from bare logs. `game_logs` is in seat order, the host's first."""
     distinct = len({path.name for path in game_logs}) == len(game_logs)
     if len({path.resolve() for path in game_logs}) < len(game_logs):
         raise UnreadableRun("the same log is given for two seats")

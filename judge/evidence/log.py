@@ -219,7 +219,7 @@ class Log:
                 )
 
     def skim(self, text: str) -> Iterator[list[bytes]]:
-        """In batches, what follows `text` on each finished line. Quicker than numbering them."""
+        """What follows `text` on each finished line, in batches. Quicker than `find`."""
         needle = text.encode()
         blocks, rest_of_line = self._blocks_for(needle), re.compile(re.escape(needle) + b"(.*)")
         first, last = map(self.file.offset_after, (self.start, self.end.lines))

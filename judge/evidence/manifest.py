@@ -20,7 +20,7 @@ def manifest_text(hashes: Mapping[str, str]) -> str:
 
 
 def is_pack(files: Files) -> bool:
-    """Either file marks a pack, so that losing one does not end the checking."""
+    """Whether `--pack` made these files. Either marker is enough, in case one is lost."""
     return not {MANIFEST, PACK_NOTE}.isdisjoint(files.names())
 
 

@@ -83,7 +83,7 @@ class Evidence:
         return [record for record in self.other_records if isinstance(record, kind)]
 
     def log(self, name: str, end: Position | None = None) -> Log:
-        """A log so far. Every reader comes through here, and is inconclusive if it is unsound."""
+        """A log up to `end`. Concludes inconclusive if it is missing, empty, cut or edited."""
         latest = self.now.logs.get(name, Position())
         end = latest if end is None else end
         for deletion in self.recorded(LogDeleted):
@@ -130,7 +130,7 @@ class Evidence:
                 yield index, plan[index], record
 
     def moments(self, name: str | None = None) -> list[Moment]:
-        """All of them, or all of that name. Both edges of a window are included."""
+        """The observed moments, or those of one name. Both edges of a window are included."""
         return [moment for _, moment in self._moments(name)]
 
     def _moments(self, name: str | None) -> Iterator[tuple[Step, Moment]]:
@@ -140,7 +140,7 @@ class Evidence:
                 yield step, Moment(called, index, record.start, record.end, scenes)
 
     def moment(self, name: str) -> Moment:
-        """A window's name gives its opening."""
+        """The moment of that name. For a window, it is the opening."""
         for step, moment in self._moments(name):
             if step.observes_moment:
                 return moment

@@ -57,7 +57,7 @@ def remarks_of(report: Report) -> list[Remark]:
 
 
 def _results(report: Report) -> Iterator[tuple[str, Report]]:
-    """Each object within the result of a step that passed."""
+    """Each JSON object nested in the result of a step that passed."""
     for step in report.get("steps", ()):
         waiting = [step.get("result")] if step.get("status") == "pass" else []
         while waiting:

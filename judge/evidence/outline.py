@@ -1,7 +1,7 @@
-"""A small summary of many log lines, which can rule out that they hold some text.
+"""A small summary of a block of log lines, so that a search can skip the block.
 
-It is their distinct shapes: the lines without their numbers. Where those are too many, it is the
-shapes of less of each line.
+The summary is the distinct lines with their numbers removed. If that is too large, only each line's
+tag and next word are kept, and then only its tag.
 """
 
 import re
@@ -17,7 +17,7 @@ Clue = list[bytes]  # what some text leaves in an outline of each coarseness
 
 
 class Outline(NamedTuple):
-    """By default it rules nothing out."""
+    """The summary of one block. The default one rules nothing out."""
 
     coarseness: int = 1 + len(_PARTS)
     shapes: bytes = b""
@@ -27,12 +27,13 @@ class Outline(NamedTuple):
 
 
 def clue_to(needle: bytes) -> Clue:
+    """The searched text, reduced as a block's lines are at each coarseness."""
     parts = (next(iter(part.findall(needle)), b"") for part in _PARTS)
     return [text.translate(None, _NUMERALS) for text in (needle, *parts, b"")]
 
 
 def outline_of(data: bytes) -> tuple[Outline, int]:
-    """Also gives the number of lines. A sample shows early that there will be too many shapes."""
+    """The block's outline, and its number of lines."""
     if len(data) <= LONGEST or len(_shapes(data[: LONGEST // 2])[0]) <= LONGEST // 4:
         shapes, lines = _shapes(data)
         if len(shapes) <= LONGEST:

@@ -43,7 +43,7 @@ class StepRecord:
 
 
 class Call(NamedTuple):
-    """A tool's run. `t` is when it ended."""
+    """One command of kh2ctl or avatarctl. `t` is when it ended."""
 
     t: float
     seconds: float

@@ -1,1 +1,1 @@
-"""What many runs say together. Only `tables` needs pandas."""
+"""Statistics over many runs. Only `tables` needs pandas."""

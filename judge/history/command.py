@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.evidence.journal import UnreadableRun
+from judge.history.csv_sheet import history_csv
 from judge.history.folders import find_runs
 from judge.history.reading import read_run
-from judge.history.runs_with_one_name import told_apart
+from judge.history.runs_with_one_name import with_distinct_names
 from judge.history.sections import Section, by_rig, sections_of, text_lines
-from judge.history.sheet import history_csv
 from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
 
@@ -30,7 +30,7 @@ def show_history(names: Sequence[Path], csv: Path | None, out: Path | None, as_j
             say(f"warning: {notices[-1]}", error=True)
     if not records:
         raise UnreadableRun("none of these folders is a run's own")
-    records = told_apart(records)
+    records = with_distinct_names(records)
     sections = sections_of(records)
     if as_json:
         say(json.dumps({section.title: section.rows for section in sections}, indent=2))

@@ -13,7 +13,7 @@ from judge.report.page.rendering import style_sheet
 from judge.report.provenance import SIMULATED
 
 
-class Listed(NamedTuple):
+class ListedRun(NamedTuple):
     name: str
     status: str
     link: str  # relative to the page
@@ -26,7 +26,7 @@ class Listed(NamedTuple):
 class SuiteView(NamedTuple):
     status: str
     sentence: str
-    runs: Sequence[Listed]
+    runs: Sequence[ListedRun]
     refused: Mapping[str, str]
 
 

@@ -7,7 +7,7 @@ from statistics import median
 from typing import NamedTuple
 
 from judge.checks.admission.lease import DEADLINE_MS, GRACE_MS
-from judge.history.record import Hold, RunRecord
+from judge.history.record import HoldTiming, RunRecord
 
 WIDTH = 520
 DOT_PITCH = 4  # nearer values share a dot, so the page does not grow with the runs
@@ -20,7 +20,7 @@ class Dot(NamedTuple):
     holds: int
 
 
-class Row(NamedTuple):
+class PlotRow(NamedTuple):
     label: str
     summary: str
     dots: list[Dot]
@@ -29,12 +29,12 @@ class Row(NamedTuple):
 
 class Plot(NamedTuple):
     title: str
-    rows: list[Row]
+    rows: list[PlotRow]
     ticks: list[tuple[float, int]]
     limit: tuple[float, str]
 
 
-MEASURES: dict[str, tuple[Callable[[Hold], int | None], int, str]] = {
+MEASURES: dict[str, tuple[Callable[[HoldTiming], int | None], int, str]] = {
     "Hold length": (lambda hold: hold.ms, DEADLINE_MS, "the deadline"),
     "Release lateness": (lambda hold: hold.late_ms, GRACE_MS, "the most that is allowed"),
 }
@@ -62,13 +62,13 @@ def _plot(title: str, series: dict[str, list[int]], limit: int, limit_name: str)
     def x(ms: float) -> float:
         return round(WIDTH * (ms - low) / (high - low), 1)
 
-    def row(label: str, values: list[int]) -> Row:
+    def row(label: str, values: list[int]) -> PlotRow:
         places = [round(x(ms) / DOT_PITCH) for ms in values]
         largest, counts = dict(sorted(zip(places, values, strict=True))), Counter(places)
         dots = [Dot(x(ms), ms, counts[place]) for place, ms in largest.items()]
         middle = median(values)
         summary = f"n={len(values)}, median {middle:,.0f}, max {max(values):,}"
-        return Row(label, summary, dots, x(middle))
+        return PlotRow(label, summary, dots, x(middle))
 
     rows = [row(label, series[label]) for label in sorted(series)]
     ticks = [(x(ms), ms) for ms in range(low, high + 1, step)]

@@ -30,13 +30,13 @@ def read_run(path: Path) -> tuple[RunRecord | None, str | None]:
     with suppress(*DAMAGE):
         evidence = load_run(path)
         if evidence.scenario:
-            return _unearned(RunRecord.of(report_data(judge_run(evidence)), evidence)), problem
+            return _never_a_pass(RunRecord.of(report_data(judge_run(evidence)), evidence)), problem
     named = RUN_NAME.fullmatch(path.name)
     # Our runs have a journal before they have a log, so logs alone are the mod's own runner's.
     is_live = any(path.glob("kh2coop_inject_*.log")) and not (path / JOURNAL).exists()
     scenario = named["scenario"] if named else path.name
     record = RunRecord("live" if is_live else "unknown", scenario, UNRECORDED, Status.PASS)
-    return _unearned(record), problem
+    return _never_a_pass(record), problem
 
 
 def _from_report(files: Files) -> tuple[RunRecord | None, str | None]:
@@ -47,11 +47,11 @@ def _from_report(files: Files) -> tuple[RunRecord | None, str | None]:
     record = RunRecord.of(report, _host_log(files, report))
     # Only our own reports name a rig, and our runs always have a journal.
     if record.passed and "rig" in report and not _journal_is_closed(files):
-        return _unearned(record), f"its {JOURNAL} is missing or cut short"
+        return _never_a_pass(record), f"its {JOURNAL} is missing or cut short"
     return record, None
 
 
-def _unearned(record: RunRecord) -> RunRecord:
+def _never_a_pass(record: RunRecord) -> RunRecord:
     """An incomplete folder can still show a fail or a crash, but never a pass."""
     if record.passed or record.status is Status.PASS:
         return replace(record, status=Status.INCONCLUSIVE, passed=False, cause=Cause.EVIDENCE)

@@ -1,4 +1,4 @@
-"""The little that history keeps of a run."""
+"""The facts that history keeps about one run."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class StepTaken(NamedTuple):
     seconds: float | None
 
 
-class Hold(NamedTuple):
+class HoldTiming(NamedTuple):
     outcome: str
     ms: int
     late_ms: int | None  # past the deadline, if that is what released it
@@ -34,7 +34,7 @@ class RunRecord:
     passed: bool = False  # it ended as its scenario expects
     cause: Cause | None = None
     steps: Sequence[StepTaken] = ()
-    holds: Sequence[Hold] = ()
+    holds: Sequence[HoldTiming] = ()
     file: str = ""  # the scenario's, as that PC's command line named it
     digest: str = ""  # of that file; the mod's own runner records none
 
@@ -73,20 +73,20 @@ def _build_name(rig: str, build: Mapping[str, Any]) -> str:
     return " ".join(f"{part} {sha[:8]}" for part, sha in digests.items() if sha) or UNRECORDED
 
 
-def _holds_in(evidence: Evidence) -> list[Hold]:
+def _holds_in(evidence: Evidence) -> list[HoldTiming]:
     try:
         return list(filter(None, map(_hold, find_leases(evidence))))
     except Concluded:
         return []
 
 
-def _hold(lease: Lease) -> Hold | None:
+def _hold(lease: Lease) -> HoldTiming | None:
     end = lease.end
     if end is None:
         return None
     if not isinstance(end, Released):
-        return Hold(f"{end.outcome}, retired", end.elapsed_ms, None)
+        return HoldTiming(f"{end.outcome}, retired", end.elapsed_ms, None)
     if lease.met_a_freezing_event:  # it may wait past the deadline, and is not late for it
-        return Hold(f"{end.outcome}, after an event", end.elapsed_ms, None)
+        return HoldTiming(f"{end.outcome}, after an event", end.elapsed_ms, None)
     late = end.elapsed_ms - DEADLINE_MS if end.outcome == DEADLINE else None
-    return Hold(end.outcome, end.elapsed_ms, late)
+    return HoldTiming(end.outcome, end.elapsed_ms, late)

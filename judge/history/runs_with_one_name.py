@@ -8,7 +8,7 @@ from pathlib import PureWindowsPath
 from judge.history.record import RunRecord
 
 
-def told_apart(records: Sequence[RunRecord]) -> list[RunRecord]:
+def with_distinct_names(records: Sequence[RunRecord]) -> list[RunRecord]:
     """Where a row would pool several files, each one's path is added to its scenario's name."""
     rows = defaultdict(list)
     for run in records:
@@ -25,7 +25,10 @@ def _labelled(runs: Sequence[RunRecord]) -> Iterator[RunRecord]:
 
 
 def _files(runs: Sequence[RunRecord]) -> list[set[str]]:
-    """The paths of each file. An edit keeps the path; another PC keeps file name and content."""
+    """Group the paths that are one scenario file.
+
+    Two paths are one file if they have had the same file name and content, as on two PCs.
+    """
     copies = defaultdict(set)
     for run in runs:
         if run.file:

@@ -36,7 +36,7 @@ def _plain(value: Any) -> Any:
 
 
 def by_rig(sections: Sequence[Section]) -> dict[str, list[Section]]:
-    """Under a heading for each rig kind, less the tables that would be empty."""
+    """Group the tables under a heading for each kind of rig, leaving out empty ones."""
     parts: dict[str, list[Section]] = {}
     for title, columns, rows in sections:
         for rig, own in groupby(rows, lambda row: row["rig"]):

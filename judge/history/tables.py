@@ -1,4 +1,4 @@
-"""History as tables. Every row is of one rig kind, scenario and build, so none pools them."""
+"""History as tables. No row mixes rig kinds, scenarios or builds."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -83,7 +83,7 @@ def _top(table: pd.DataFrame, *by: str) -> pd.DataFrame:
 
 
 def _spread(rows: pd.DataFrame, value: str, *by: str, counted: str, unit: str) -> pd.DataFrame:
-    """The quantiles of the column `value`, after a column `counted` of how many there are."""
+    """For each group, its size in a column named `counted`, then the quantiles of `value`."""
     groups = rows.astype({value: float}).dropna(subset=[value]).groupby([*KEYS, *by])[value]
     spread = {f"{name} {unit}": groups.quantile(q).round(1) for name, q in QUANTILES.items()}
     return pd.DataFrame({counted: groups.size(), **spread}).reset_index()

@@ -29,7 +29,7 @@ Locations = Mapping[str, Sequence[int]]  # where each seat is now
 def assess_state_hashes(
     step: StatehashCheck, evidence: Evidence, since: Instant, locations: Locations
 ) -> tuple[Finding, dict[str, Any]]:
-    """What follows if the wait ends now, and the value to store."""
+    """The step's finding if the wait ended now, and the value for `saved`."""
     samples = {seat: list(_samples(evidence, int(seat), since)) for seat in locations}
     rounds, reports = list(_rounds(samples)), _reports(step, evidence)
     streak: list[Round] = []
@@ -37,7 +37,7 @@ def assess_state_hashes(
     wrong: list[str] = []
     unproven: list[str] = []
     for last in rounds:
-        faults = list(_faults(step, last, locations, reports))
+        faults = list(_mismatches(step, last, locations, reports))
         unproven = list(_too_few_enemies(step, last))
         streak, wrong = [] if faults or unproven else [*streak, last], faults or wrong
         if len(streak) == step.consecutive_samples:
@@ -68,7 +68,7 @@ def assess_state_hashes(
 
 
 def _samples(evidence: Evidence, seat: int, since: Instant) -> Iterator[Sample]:
-    """A sample counts once all of its rows are there."""
+    """A seat's state hashes since that instant, less those whose rows are incomplete."""
     log = evidence.game_log(seat)
     before = since.logs.get(log.name, Position())
     log = log.after(before.lines + bool(before.tail))
@@ -88,7 +88,7 @@ def _samples(evidence: Evidence, seat: int, since: Instant) -> Iterator[Sample]:
 
 
 def _rounds(samples: Mapping[str, Sequence[Sample]]) -> Iterator[Round]:
-    """Each time every seat has logged a new sample, the latest of each."""
+    """The latest sample of each seat, whenever all have logged a new one."""
     arrivals = ((seat, sample) for seat, each in samples.items() for sample in each)
     fresh: Round = {}
     for seat, sample in sorted(arrivals, key=lambda arrival: arrival[1]["t"]):
@@ -117,7 +117,7 @@ def _too_few_enemies(step: StatehashCheck, samples: Round) -> Iterator[str]:
         yield f"there are {most} living enemies, and minEnemies is {step.min_enemies}"
 
 
-def _faults(
+def _mismatches(
     step: StatehashCheck, samples: Round, locations: Locations, reports: list[dict[str, Any]]
 ) -> Iterator[str]:
     control = str(step.control_instance) if step.expected_fields else None
@@ -130,7 +130,7 @@ def _faults(
         if sample["location"] != list(locations[seat]):
             yield f"the {name}'s sample is of {sample['location']}, which it has left"
         if seat == control:
-            yield from _control_faults(step, sample, model, reports)
+            yield from _missing_mismatches(step, sample, model, reports)
             continue
         if sample["unmatched"]:
             yield f"the {name} has {sample['unmatched']} unmatched enemies"
@@ -138,7 +138,7 @@ def _faults(
             yield f"{key}: the {name} has {sample[key]}, the {seat_name(int(first))} {model[key]}"
 
 
-def _control_faults(
+def _missing_mismatches(
     step: StatehashCheck, sample: Sample, model: Sample, reports: list[dict[str, Any]]
 ) -> Iterator[str]:
     wanted, name = step.expected_fields, seat_name(step.control_instance)

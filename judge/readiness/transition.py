@@ -23,7 +23,7 @@ Sightings = Mapping[str, Mapping[str, Any]]
 def assess_transition(
     step: TransitionCheck, evidence: Evidence, seen: Sightings, saved: Mapping[str, Any]
 ) -> tuple[Finding, dict[str, Any]]:
-    """What follows if the wait ends now, and the value to store."""
+    """The step's finding if the wait ended now, and the value for `saved`."""
     seats = {seat: _described(evidence, int(seat), each) for seat, each in seen.items()}
     epochs = {seat["epoch"] for seat in seats.values()}
     epoch = next(iter(epochs)) if len(epochs) == 1 else None
@@ -64,7 +64,7 @@ def _described(evidence: Evidence, seat: int, seen: Mapping[str, Any]) -> dict[s
 
 
 def _puppet_errors(seen: Mapping[str, Any]) -> dict[str, float | None]:
-    """By owner's slot, how far its body stands from its pose. No body stands for two poses."""
+    """By owner's slot, the distance from its pose to its puppet. No puppet counts twice."""
     puppets = (seen["bridge"].get(key) for key in ("puppet0", "puppet1"))
     poses = {
         str(puppet["pose"]["owner"]): puppet["pose"]["pos"]

@@ -36,7 +36,10 @@ def junit_xml(runs: Iterable[Verdict | Report]) -> str:
 
 
 def _tell_apart(cases: list[Element]) -> None:
-    """CI servers merge cases of one name, and a pass could then hide a failure."""
+    """Give each case its own name.
+
+    CI servers merge equal names, and a pass could hide a fail.
+    """
     seen = Counter[str]()
     for case in cases:
         name = case.attrib["name"]

@@ -15,8 +15,8 @@ from judge.verdict import Verdict
 REPORTS = (REPORT, MARKDOWN, JUNIT, PAGE)
 
 
-class Refused(Exception):
-    """Writing would lose or misrepresent something."""
+class WriteRefused(Exception):
+    """Writing would overwrite a run's own reports, or make a misleading pack."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Reports:
 
 
 def write_reports(verdict: Verdict, folder: Path) -> Path:
-    """Into the run's own folder. Gives the report that a person should open."""
+    """Write all reports into the run's own folder. Gives the path of report.html."""
     return Reports(verdict).write(folder)
 
 
@@ -63,7 +63,7 @@ def as_bytes(text: str) -> bytes:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The file appears whole or not at all."""
+    """Open a draft that replaces `path` once it is complete."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     file = draft.open("xb")

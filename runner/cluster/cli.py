@@ -59,12 +59,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _serve(options: Namespace, endpoint: Endpoint, stop: Interruption) -> None:
     from runner.cluster.serving import serve_rig, serve_scheduler
-    from runner.cluster.tasks import RigKeeper
+    from runner.cluster.worker_tasks import RigLender
 
     if options.role == "scheduler":
         work = serve_scheduler(endpoint, stop)
     elif config := choose_rig(options.rig, Path.cwd(), []):
-        keeper = RigKeeper(config, load_own_steps(config.steps) if config.steps else ())
+        keeper = RigLender(config, load_own_steps(config.steps) if config.steps else ())
         work = serve_rig(endpoint, keeper, options.name, options.port, stop)
     else:
         raise RigUnavailable("a worker serves a live rig; for simulated runs, use `runner --jobs`")

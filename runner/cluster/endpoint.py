@@ -19,7 +19,7 @@ class BadEndpoint(Exception):
 
 
 def is_loopback(host: str | None) -> bool:
-    """Names are not looked up: one can lead anywhere."""
+    """Host names are not looked up, since a name can resolve to any address."""
     try:
         return ip_address(host or "").is_loopback
     except ValueError:

@@ -10,7 +10,7 @@ from distributed.utils import get_ip
 from judge.report.terminal import say
 from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import CONNECT_SECONDS, NO_DASHBOARD, configured
-from runner.cluster.tasks import RIG_RESOURCE, RigKeeper
+from runner.cluster.worker_tasks import RIG_RESOURCE, RigLender
 from runner.interruption import Interruption
 from runner.rig.interface import RigUnavailable
 
@@ -38,7 +38,7 @@ async def serve_scheduler(endpoint: Endpoint, stop: Interruption) -> None:
 
 
 async def serve_rig(
-    endpoint: Endpoint, keeper: RigKeeper, name: str, port: int, stop: Interruption
+    endpoint: Endpoint, keeper: RigLender, name: str, port: int, stop: Interruption
 ) -> None:
     with configured(endpoint) as security:
         worker = Worker(

@@ -1,4 +1,4 @@
-"""Bring a run's files home. Their names come from another machine, so none is trusted."""
+"""Copy a run's files from a worker. Their names come from another PC, so none is trusted."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -19,8 +19,8 @@ def local_path(folder: Path, name: str) -> Path:
     return folder.joinpath(*parts)
 
 
-def bring_home(names: Iterable[str], read: Callable[[str, int], bytes], folder: Path) -> None:
-    """The journal comes first: if the rest is lost, a fail still shows and a pass cannot."""
+def download_run(names: Iterable[str], read: Callable[[str, int], bytes], folder: Path) -> None:
+    """The journal comes first: if the rest is lost, a failure still shows and nothing passes."""
     paths = {name: local_path(folder, name) for name in names}
     for name in sorted(paths, key=lambda name: (name != JOURNAL, not name.endswith(".log"))):
         paths[name].parent.mkdir(parents=True, exist_ok=True)

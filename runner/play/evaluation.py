@@ -33,9 +33,10 @@ async def _attempt(stage: Stage, source: str, reads: dict[Read, Any], *, logs_no
 async def evaluate(
     stage: Stage, source: str, field: str | None, reads: dict[Read, Any] | None = None
 ) -> Any:
-    """`field` is the step's key that holds the expression; without one, nothing is journalled.
+    """The expression's value. `reads` receives what was read.
 
-    `reads` receives what was read.
+    The reads are journalled under `field`, the step's key that holds the expression, if it is
+    given.
     """
     reads = {} if reads is None else reads
     restarts, reads_ahead = 0, True
@@ -70,7 +71,7 @@ def _is_ready(read: Read, loaded_seats: list[int]) -> bool:
 
 
 async def record_reads(stage: Stage, source: str) -> None:
-    """For a step's `expr`, whose value and errors are the judge's to work out."""
+    """Journal the reads of a step's `expr`. The judge works out its value, or its error."""
     if any(isinstance(node, ast.Name) and node.id in FUNCTIONS for node in ast.walk(parse(source))):
         with suppress(ExpressionError, Concluded):
             await evaluate(stage, source, "expr")

@@ -20,15 +20,15 @@ async def keep_failure_scene(
     stage: Stage, games: Sequence[Game], step: int | None, *, play_goes_on: bool = False
 ) -> None:
     if games:
-        seats = await together(*(_look(stage, game, play_goes_on) for game in games))
+        seats = await together(*(_seat_scene(stage, game, play_goes_on) for game in games))
         path = stage.folder.claim("failure_scene", ".json")
         write_json(path, {"step": step, "seats": seats})
         screens = [seat["screen"] for seat in seats if "screen" in seat]
         stage.journal.write_for_step(step, SceneKept(path.name, screens))
 
 
-async def _look(stage: Stage, game: Game, play_goes_on: bool) -> dict[str, Any]:
-    """The run has already gone wrong, so what cannot be had is noted and left."""
+async def _seat_scene(stage: Stage, game: Game, play_goes_on: bool) -> dict[str, Any]:
+    """One seat's screen, actors and SAVE. What cannot be read is listed under `errors`."""
     seat: dict[str, Any] = {"seat": game.seat, "errors": []}
     try:
         async with asyncio.timeout(LOOK_SECONDS):

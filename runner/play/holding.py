@@ -1,4 +1,4 @@
-"""Stop a run short for `--until` or `--hold-on-failure`, and hand it to the user."""
+"""Stop a run early for `--until` or `--hold-on-failure`, and give the user a prompt."""
 
 import asyncio
 

@@ -28,8 +28,8 @@ _unanswered: dict[Any, Future[bytes]] = {}
 async def prompt(stage: Stage, why: str) -> None:
     say(f"{why}. The games are held. Type an expression, or `quit` to clean up and close.", "bold")
     say(f"saved has: {', '.join(stage.replay.expressions.saved) or 'nothing'}")
-    with _untimed(stage), ExitStack() as restore:
-        talk = asyncio.create_task(_converse(stage))
+    with _without_time_limits(stage), ExitStack() as restore:
+        talk = asyncio.create_task(_answer_lines(stage))
         restore.callback(talk.cancel)
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(
@@ -43,8 +43,8 @@ async def prompt(stage: Stage, why: str) -> None:
 
 
 @contextmanager
-def _untimed(stage: Stage) -> Iterator[None]:
-    """The user may take any time, and may pause a game or stop it in a debugger."""
+def _without_time_limits(stage: Stage) -> Iterator[None]:
+    """Suspend the deadline and hang detection: the user may pause or debug a game."""
     left = stage.deadline - stage.now()
     watched = [game for game in stage.games if game.watched_for_hang]
     stage.deadline = math.inf
@@ -58,7 +58,7 @@ def _untimed(stage: Stage) -> Iterator[None]:
             game.watch_for_hang(True, stage.now())
 
 
-async def _converse(stage: Stage) -> None:
+async def _answer_lines(stage: Stage) -> None:
     while True:
         say("> ", end="")
         line = await _next_line()

@@ -61,14 +61,14 @@ READERS: dict[str, Reader] = {
 
 
 def is_about_actors(read: Read) -> bool:
-    """A load frees and rebuilds the actors, so these wait for it. Other reads may watch it."""
+    """Whether the read must wait for a load to end, since a load rebuilds the actors."""
     if read.what == Peek.called:
         return field_of(read) in ACTOR_POINTERS
     return read.what in (Actors.called, PeekAt.called)
 
 
 async def make_reads(stage: Stage, reads: Sequence[Read]) -> dict[Read, Any]:
-    """Side by side, with each seat's peeks in one batch."""
+    """Make the reads concurrently, with each seat's peeks in one batch."""
 
     async def one(read: Read) -> dict[Read, Any]:
         return {read: await READERS[read.what](stage, read)}

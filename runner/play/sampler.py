@@ -1,4 +1,4 @@
-"""Sample each seat's vitals throughout the run, where that starts no process."""
+"""Sample each seat's HP, team, freeze mask and frame rate, if memory can be read directly."""
 
 import asyncio
 from contextlib import suppress
@@ -19,19 +19,19 @@ UNREAD = dict.fromkeys(("own", "hp", "team", "mask", "forms"))
 
 
 async def keep_sampling(stage: Stage) -> None:
-    seats: dict[int, _Seat] = {}
+    seats: dict[int, _SeatSampler] = {}
     while True:
         await asyncio.sleep(PERIOD_SECONDS)
         for game in stage.games:
             with suppress(RigError):  # the watchdog reports a game that has gone
                 if game.in_play and game.memory.is_direct:
                     if game.seat not in seats:
-                        seats[game.seat] = _Seat(game)
+                        seats[game.seat] = _SeatSampler(game)
                     if changes := await seats[game.seat].changes(stage.now()):
                         stage.journal.write(Sampled(game.seat, changes))
 
 
-class _Seat:
+class _SeatSampler:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._last: dict[str, Any] = {}

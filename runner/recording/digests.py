@@ -33,7 +33,7 @@ class ProtectedPaths:
         self._known: dict[str, tuple[tuple[int, int], str]] | None = None
 
     def baseline(self) -> dict[str, str]:
-        """As last seen, so that a change between two runs is not lost."""
+        """The latest hashes, not new ones, so that a change between two runs is noticed."""
         if self._known is None:
             return self.hash(thorough=True)
         return {name: digest for name, (_, digest) in self._known.items()}

@@ -33,9 +33,10 @@ class Journal:
         self.append(self._file, line)
 
     def append(self, file: BinaryIO, data: bytes) -> None:
-        """A full disk must not stop the clean-up, so it is noted and nothing more is written.
+        """Write to one of the run's files. After an error, such as a full disk, write no more.
 
-        The journal then has no closing record, and the run cannot pass.
+        The error is kept and not raised, so that the clean-up goes on. The journal then has no
+        closing record, and the run cannot pass.
         """
         if self.write_error is None:
             try:

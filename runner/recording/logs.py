@@ -92,7 +92,7 @@ class Logs:
         return self._followed[name].marked if name in self._followed else Position()
 
     async def settled_end(self, name: str) -> Position:
-        """An end that covers all that has been written by now."""
+        """The log's end, after waiting for any line that is in mid-write."""
         self.catch_up()
         if log := self._followed.get(name):
             written = log.copied.end

@@ -11,7 +11,7 @@ from runner.control.waiting import together
 from runner.play.stage import Stage
 from runner.recording.journal import current_step
 from runner.steps.binding import Result, perform, setup_failure
-from scenarios.format.steps.evidence import Record, RecordStop
+from scenarios.format.steps.evidence import RecordStart, RecordStop
 from scenarios.game.memory import spell_address
 from scenarios.game.objects import PARTY_TYPES
 
@@ -37,8 +37,8 @@ async def _note_bodies(stage: Stage, game: Game, track: str) -> None:
 
 
 @perform.register
-async def _record(step: Record, stage: Stage) -> Result:
-    if (Record.called, step.as_) in stage.running:
+async def _record(step: RecordStart, stage: Stage) -> Result:
+    if (RecordStart.called, step.as_) in stage.running:
         raise setup_failure(f"recording {step.as_!r} is already running")
     games = [stage.game(seat) for seat in dict.fromkeys(step.instances)]
     recording = {"recording": f"{step.as_}, from step {current_step.get()}"}
@@ -47,16 +47,19 @@ async def _record(step: Record, stage: Stage) -> Result:
     async def note_all() -> None:
         await together(*(_note_bodies(stage, game, track) for game in games))
 
-    stage.running[Record.called, step.as_] = track, RepeatedTask(stage, note_all, PERIOD_SECONDS)
+    stage.running[RecordStart.called, step.as_] = (
+        track,
+        RepeatedTask(stage, note_all, PERIOD_SECONDS),
+    )
     stage.store(step.as_, recording)
     return None
 
 
 @perform.register
 async def _record_stop(step: RecordStop, stage: Stage) -> Result:
-    if (Record.called, step.as_) not in stage.running:
+    if (RecordStart.called, step.as_) not in stage.running:
         raise setup_failure(f"no recording {step.as_!r} is running")
-    track, task = stage.running.pop((Record.called, step.as_))
+    track, task = stage.running.pop((RecordStart.called, step.as_))
     await task.stop()
     fixes = fixes_of(stage.evidence(), track)
     with stage.folder.claim(step.as_, ".csv").open("w", encoding="utf-8", newline="") as file:

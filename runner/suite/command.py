@@ -4,26 +4,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 
 from runner.interruption import Interruption
-from runner.suite.executor import Executor, LocalExecutor, Setup
+from runner.suite.executor import Executor, LocalExecutor, RigSetup
 from runner.suite.results import write_results
-from runner.suite.running import Request, Suite
+from runner.suite.running import Suite, SuiteRequest
 from runner.suite.summary import show_summary
 
 
 @contextmanager
-def executors_here(setup: Setup, count: int) -> Iterator[Sequence[Executor]]:
+def executors_here(setup: RigSetup, count: int) -> Iterator[Sequence[Executor]]:
     if count == 1:
         with closing(LocalExecutor(setup)) as executor:
             yield [executor]
         return
-    from runner.suite.child import ChildExecutor
+    from runner.suite.child_executor import ChildExecutor
 
     with ExitStack() as children:
         names = (f"job {number}" for number in range(1, count + 1))
         yield [children.enter_context(closing(ChildExecutor(name, setup))) for name in names]
 
 
-def run_suite(request: Request, executors: AbstractContextManager[Sequence[Executor]]) -> int:
+def run_suite(request: SuiteRequest, executors: AbstractContextManager[Sequence[Executor]]) -> int:
     stop = Interruption()
     with stop.on_signals():
         with executors as ready:

@@ -14,7 +14,7 @@ SIGNAL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 def keep_busy[Result](
     executors: Sequence[Executor], next_work: Callable[[Executor], Work[Result] | None]
 ) -> Iterator[Result]:
-    """Results as they come. An idle executor is asked again after each, until none has work."""
+    """Yield results as they come. An idle executor is offered work after each result."""
     if len(executors) == 1:
         while work := next_work(executors[0]):
             yield work()
@@ -39,7 +39,7 @@ def keep_busy[Result](
 def ask_each[Result](
     executors: Sequence[Executor], question: Callable[[Executor], Result]
 ) -> list[tuple[Executor, Result | Exception]]:
-    """Side by side. An executor that cannot answer gives its error."""
+    """Ask all executors at once. Where one raises, the error stands for its answer."""
     unasked = set(executors)
 
     def ask(executor: Executor) -> tuple[Executor, Result | Exception]:

@@ -21,7 +21,7 @@ from runner.requirements import needs_of
 from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigUnavailable
 from runner.suite.job import Job
-from runner.suite.killed import saves_changed_since_a_kill
+from runner.suite.killed_runs import saves_changed_since_a_kill
 from scenarios.format.step import Step
 from scenarios.game.overrides import Overrides
 
@@ -50,7 +50,7 @@ class Executor(Protocol):
         """Record the run in `new_folder()`. Raises RigUnavailable if nothing was started."""
 
     def protected_digests(self) -> Mapping[str, str]:
-        """From reading every protected file whole, since the last run."""
+        """The protected files' hashes, from a full read made after the last run."""
 
     def interrupt(self, reason: str) -> None: ...
 
@@ -58,20 +58,22 @@ class Executor(Protocol):
 
 
 @dataclass(frozen=True)
-class Setup:
+class RigSetup:
+    """What an executor needs to make its rig."""
+
     settings: RunSettings
     config: RigConfig | None = None  # None is the simulated rig
     seed: int = 1
     fault: str | None = None
 
     @classmethod
-    def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> Setup:
+    def of(cls, config: RigConfig | None, checkout: Path, out: Path, *, video: bool) -> RigSetup:
         clips = (config.clips if config else "game") if video else None
         protected = ProtectedPaths(config.protected if config else ())
         overrides = config.overrides if config else Overrides()
         return cls(RunSettings(out.resolve(), checkout, clips, protected, overrides), config)
 
-    def with_settings(self, **changes: Any) -> Setup:
+    def with_settings(self, **changes: Any) -> RigSetup:
         return replace(self, settings=replace(self.settings, **changes))
 
     def digest(self) -> str:
@@ -91,7 +93,7 @@ class Setup:
 class LocalExecutor:
     name = ""
 
-    def __init__(self, setup: Setup, *, quiet: bool = False) -> None:
+    def __init__(self, setup: RigSetup, *, quiet: bool = False) -> None:
         self._setup, self._settings, self._quiet = setup, setup.settings, quiet
         self._stop = Interruption()
         self._held = ExitStack()

@@ -1,4 +1,4 @@
-"""One run that a suite wants, and what came of it."""
+"""One run that a suite plans, and its result."""
 
 import hashlib
 import json
@@ -16,14 +16,14 @@ from scenarios.format.loading import ScenarioFile
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class SuiteScenario:
     """A scenario as it was when the suite began. Editing its file later changes nothing."""
 
     file: ScenarioFile
     source: bytes
 
     @classmethod
-    def of(cls, file: ScenarioFile) -> Case:
+    def of(cls, file: ScenarioFile) -> SuiteScenario:
         return cls(file, file.path.read_bytes())
 
     @property
@@ -39,7 +39,9 @@ class Case:
 
 @dataclass(frozen=True)
 class Job:
-    case: Case
+    """One planned run of a scenario."""
+
+    case: SuiteScenario
     repeat: int = 1
     retry: int = 0
     number: int = 1  # no other repeat or retry of this case has it
@@ -56,6 +58,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Run:
+    """A job that has been played and judged."""
+
     job: Job
     folder: Path
     verdict: Verdict
@@ -68,6 +72,6 @@ class Run:
         return report_data(self.verdict)
 
 
-def showed_nothing(verdict: Verdict) -> bool:
-    """Only such a run may be played again."""
+def is_unexpectedly_inconclusive(verdict: Verdict) -> bool:
+    """Only such a run may be retried: a failure must never be replaced by a lucky pass."""
     return verdict.status is Status.INCONCLUSIVE and not verdict.ok

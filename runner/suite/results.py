@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from judge.finding import Cause, Status
-from judge.history.page import Listed, SuiteView, index_html
+from judge.history.page import ListedRun, SuiteView, index_html
 from judge.history.record import RunRecord
-from judge.history.runs_with_one_name import told_apart
+from judge.history.runs_with_one_name import with_distinct_names
 from judge.history.sections import sections_of
 from judge.report.console import shorten
 from judge.report.data import JUNIT, PAGE
@@ -18,15 +18,15 @@ from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
 from runner.suite.job import Run
 from runner.suite.outcome import Outcome
-from runner.suite.summary import notices, sentence, summary_data
+from runner.suite.summary import notices, summary_data, summary_line
 
 SUMMARY, INDEX = "last_suite.json", "index.html"
 
 
 def withdraw_results(out: Path) -> None:
-    """So that a command which starts nothing, or is killed, is never read as the suite before.
+    """Delete the last suite's results, so that nobody takes them for this command's.
 
-    A summary that is not complete stays: it is no pass, and its suite may hold the rig right now.
+    An incomplete summary stays: it is no pass, and its suite may still be running.
     """
     for path in (out / name for name in (SUMMARY, JUNIT, INDEX)):
         try:
@@ -48,7 +48,7 @@ def write_progress(outcome: Outcome) -> None:
 
 
 def write_results(outcome: Outcome) -> Path | None:
-    """Each file that can be written is. Gives the index page."""
+    """Write each result file, even if another cannot be written. Gives the index page."""
     written = {}
     for name, text in {JUNIT: _junit, INDEX: _index, SUMMARY: _summary}.items():
         try:
@@ -97,15 +97,15 @@ def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
 
 def _index(outcome: Outcome) -> str:
     schedule, runs = outcome.schedule, outcome.schedule.runs
-    records = told_apart([RunRecord.of(run.report, run.verdict.evidence) for run in runs])
+    records = with_distinct_names([RunRecord.of(run.report, run.verdict.evidence) for run in runs])
     listed = [_listed(run, counts=not schedule.is_superseded(run)) for run in runs]
-    view = SuiteView(outcome.status, sentence(outcome), listed, outcome.refused)
+    view = SuiteView(outcome.status, summary_line(outcome), listed, outcome.refused)
     # With one run of each, the tables would only repeat the list, and pandas is slow to load.
     repeated = len(runs) > len({run.job.case for run in runs})
     return index_html(records, sections_of(records) if repeated else [], notices(outcome), view)
 
 
-def _listed(run: Run, *, counts: bool) -> Listed:
+def _listed(run: Run, *, counts: bool) -> ListedRun:
     verdict, seed = run.verdict, run.verdict.evidence.header.build.get("seed")
     remarks = {
         f"cause: {verdict.finding.cause}": verdict.finding.cause,
@@ -116,7 +116,7 @@ def _listed(run: Run, *, counts: bool) -> Listed:
         f"seed {seed}": seed is not None,
         f"on {run.executor}": run.executor and seed is None,
     }
-    return Listed(
+    return ListedRun(
         run.job.name,
         verdict.status,
         f"{run.folder.name}/{PAGE if (run.folder / PAGE).exists() else ''}",

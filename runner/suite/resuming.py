@@ -1,4 +1,4 @@
-"""Which runs of an earlier suite still stand."""
+"""For `--resume`: which runs of the earlier suite can be kept."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,30 +10,30 @@ from judge.report.console import headline
 from judge.report.data import PAGE
 from judge.report.terminal import say
 from runner.suite.executor import Identity
-from runner.suite.job import Case, Job, Run, showed_nothing
+from runner.suite.job import Job, Run, SuiteScenario, is_unexpectedly_inconclusive
 from runner.suite.judging import judge_folder, try_reports
-from runner.suite.ledger import Ledger
+from runner.suite.resume_log import ResumeLog
 
 
 def build_identity(build: Mapping[str, Any]) -> object:
-    """A new commit is no new build: the programs are what is tested."""
+    """What must match for two runs to count as one build: files and switches, not the commit."""
     files = {name: file["sha256"] for name, file in build.get("files", {}).items()}
     return files, build.get("inheritedEnv")
 
 
 @dataclass
-class Earlier:
+class EarlierRuns:
     standing: list[Run] = field(default_factory=list)
     set_aside: list[str] = field(default_factory=list)  # which, and why
 
 
 def earlier_runs(
-    ledger: Ledger, out: Path, cases: Sequence[Case], rigs: Collection[Identity]
-) -> Earlier:
-    """They are judged again, so that evidence lost since then shows."""
+    ledger: ResumeLog, out: Path, cases: Sequence[SuiteScenario], rigs: Collection[Identity]
+) -> EarlierRuns:
+    """Each is judged again, in case its evidence has been lost since."""
     by_digest = {case.digest: case for case in cases}
     builds = {rig.setup: build_identity(rig.build) for rig in rigs}
-    earlier, started_runs = Earlier(), ledger.take_over_latest()
+    earlier, started_runs = EarlierRuns(), ledger.take_over_latest()
     if not started_runs:
         say(f"there is no suite of these files to resume in {out}; starting one")
     for started, finished in started_runs:
@@ -52,7 +52,7 @@ def earlier_runs(
             continue
         if not (folder / PAGE).exists():
             try_reports(verdict, folder)
-        interrupted = not finished and showed_nothing(verdict)
+        interrupted = not finished and is_unexpectedly_inconclusive(verdict)
         say(f"earlier: {headline(verdict)}")
         run = Run(job, folder, verdict, started.executor, started.setup, interrupted)
         earlier.standing.append(run)

@@ -16,20 +16,20 @@ from runner.recording.folder import TRACEBACKS, RunFolder, keep_traceback
 from runner.rig.interface import RigUnavailable
 from runner.suite.dispatch import Work, ask_each, keep_busy
 from runner.suite.executor import Executor, ExecutorLost, Identity
-from runner.suite.guarding import FileGuard
-from runner.suite.job import Case, Job, Run, showed_nothing
+from runner.suite.file_guard import FileGuard
+from runner.suite.job import Job, Run, SuiteScenario, is_unexpectedly_inconclusive
 from runner.suite.judging import judge_folder, record_loss, try_reports
-from runner.suite.ledger import Ledger
 from runner.suite.outcome import Outcome
 from runner.suite.results import write_progress
-from runner.suite.resuming import Earlier, build_identity, earlier_runs
+from runner.suite.resume_log import ResumeLog
+from runner.suite.resuming import EarlierRuns, build_identity, earlier_runs
 from runner.suite.schedule import Schedule
 
 
 @dataclass(frozen=True)
-class Request:
+class SuiteRequest:
     names: Sequence[str]
-    cases: Sequence[Case]
+    cases: Sequence[SuiteScenario]
     refused: Mapping[str, str]
     settings: RunSettings
     repeat: int
@@ -38,7 +38,7 @@ class Request:
     live_checks: bool
 
 
-class Played(NamedTuple):
+class PlayedJob(NamedTuple):
     executor: Executor
     job: Job
     folder: Path | None
@@ -46,10 +46,12 @@ class Played(NamedTuple):
 
 
 class Suite:
-    def __init__(self, request: Request, executors: Sequence[Executor], stop: Interruption) -> None:
+    def __init__(
+        self, request: SuiteRequest, executors: Sequence[Executor], stop: Interruption
+    ) -> None:
         self._request, self._executors, self._stop = request, executors, stop
         self._out = request.settings.out
-        self._ledger = Ledger(self._out, request.names, request.repeat)
+        self._ledger = ResumeLog(self._out, request.names, request.repeat)
         self._rigs: dict[Executor, Identity] = {}
         self._retired: dict[Executor, str] = {}
         self._started = False
@@ -91,7 +93,7 @@ class Suite:
 
     def _begin(self) -> Outcome:
         request, rigs = self._request, self._rigs.values()
-        earlier = Earlier()
+        earlier = EarlierRuns()
         if request.resume:
             earlier = earlier_runs(self._ledger, self._out, request.cases, rigs)
         schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
@@ -109,7 +111,7 @@ class Suite:
         self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
         return outcome
 
-    def _next_work(self, executor: Executor) -> Work[Played] | None:
+    def _next_work(self, executor: Executor) -> Work[PlayedJob] | None:
         if self._stop.reason or self._outcome.changed_files or executor in self._retired:
             return None
         job = self._outcome.schedule.take()
@@ -117,7 +119,7 @@ class Suite:
             say(f"{job.name} starts on {executor.name}: {job.case.file.path}", "dim")
         return partial(self._play, executor, job) if job else None
 
-    def _play(self, executor: Executor, job: Job) -> Played:
+    def _play(self, executor: Executor, job: Job) -> PlayedJob:
         """Runs in the executor's thread."""
         folder = None
 
@@ -130,10 +132,10 @@ class Suite:
         try:
             executor.play(job, new_folder)
         except Exception as error:
-            return Played(executor, job, folder, error)
-        return Played(executor, job, folder, None)
+            return PlayedJob(executor, job, folder, error)
+        return PlayedJob(executor, job, folder, None)
 
-    def _take_result(self, played: Played) -> None:
+    def _take_result(self, played: PlayedJob) -> None:
         executor, job, folder, error = played
         if isinstance(error, ExecutorLost):
             self._retire(executor, error)
@@ -163,7 +165,7 @@ class Suite:
         verdict = judge_folder(folder, job, rig.kind)
         for problem in verdict.problems:
             keep_traceback(folder, problem.finding)
-        interrupted = bool(self._stop.reason) and showed_nothing(verdict)
+        interrupted = bool(self._stop.reason) and is_unexpectedly_inconclusive(verdict)
         run = Run(job, folder, verdict, executor.name, rig.setup, interrupted)
         self._guard.note(run)
         retry = self._outcome.schedule.record(run)

@@ -16,7 +16,7 @@ def summary_data(outcome: Outcome) -> dict[str, Any]:
         "ok": outcome.exit_code == 0,
         "runs": len(runs),
         "passed": sum(run.verdict.ok for run in outcome.counted),
-        "failed": [_spell(run) for run in outcome.counted if not run.verdict.ok],
+        "failed": [_name_and_status(run) for run in outcome.counted if not run.verdict.ok],
         "saveFilesChecked": max(
             (len(d["saves"].before) for d in digests if "saves" in d), default=0
         ),
@@ -31,7 +31,7 @@ def summary_data(outcome: Outcome) -> dict[str, Any]:
         "rig": outcome.rig,
         "complete": outcome.complete,
         "refused": list(outcome.refused),
-        "retried": [_spell(run) for run in runs if schedule.is_superseded(run)],
+        "retried": [_name_and_status(run) for run in runs if schedule.is_superseded(run)],
         "notRun": [job.name for job in schedule.unfinished],
         "suspectedRegressions": [run.job.case.name for run in schedule.suspected_regressions],
         "warnings": [*outcome.gaps, *outcome.warnings],
@@ -39,7 +39,7 @@ def summary_data(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _spell(run: Run) -> str:
+def _name_and_status(run: Run) -> str:
     return f"{run.job.name}: {run.verdict.status}"
 
 
@@ -63,7 +63,7 @@ def _attempt(run: Run, *, counts: bool) -> dict[str, Any]:
 
 
 def notices(outcome: Outcome) -> list[str]:
-    """What a reader must know that no single run says."""
+    """Warnings about the suite as a whole."""
     schedule = outcome.schedule
     lines = [
         f"suspected regression: {run.job.case.name} was inconclusive in the same way every time: "
@@ -80,7 +80,7 @@ def notices(outcome: Outcome) -> list[str]:
     return [*lines, *outcome.gaps, *outcome.warnings]
 
 
-def sentence(outcome: Outcome) -> str:
+def summary_line(outcome: Outcome) -> str:
     counted = outcome.counted
     kind = "simulated runs" if outcome.rig == "simulated" else "runs"
     others = {
@@ -105,6 +105,6 @@ def show_summary(outcome: Outcome, index: Path | None) -> None:
             say(f"refused: {name}", "red")
         if index:
             say(f"index: {index}")
-        say(sentence(outcome), f"bold {COLOURS[outcome.status]}")
+        say(summary_line(outcome), f"bold {COLOURS[outcome.status]}")
     for notice in notices(outcome):
         say(notice, "yellow")

@@ -1,4 +1,4 @@
-"""Lay out generated JSON so that it reads, and differs, a step to a line."""
+"""Write generated JSON with one step on each line, so that it is easy to read and diff."""
 
 import json
 from collections.abc import Mapping

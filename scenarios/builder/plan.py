@@ -96,7 +96,7 @@ class Plan:
     progress_snapshot = _step(evidence.ProgressSnapshot)
     open_window = _step(evidence.OpenWindow)
     close_window = _step(evidence.CloseWindow)
-    record = _step(evidence.Record)
+    record = _step(evidence.RecordStart)
     record_stop = _step(evidence.RecordStop)
     coop_verdict = _step(evidence.CoopVerdict)
     transition_check = _step(sync.TransitionCheck)

@@ -9,7 +9,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from clips.camera import Camera
+from clips.camera import WindowCamera
 from clips.desktop import find_window
 from clips.errors import ClipError
 from clips.inspection import inspect_clip
@@ -59,14 +59,14 @@ def clip(tmp_path):
 @pytest.fixture
 def takes(monkeypatch):
     """Each picture that is taken, so that tests wait for frames and not for time."""
-    taken, take = [], Camera.take
+    taken, take = [], WindowCamera.take
 
     def noting(camera):
         if shot := take(camera):
             taken.append(shot)
         return shot
 
-    monkeypatch.setattr(Camera, "take", noting)
+    monkeypatch.setattr(WindowCamera, "take", noting)
     return taken
 
 
@@ -183,13 +183,13 @@ def test_a_cover_that_comes_and_goes_between_two_looks_fails(stage, game):
 
 
 def test_a_stall_drops_frames_and_keeps_time(stage, game, clip, takes, monkeypatch):
-    take = Camera.take
+    take = WindowCamera.take
 
     def stalling(camera):
         time.sleep(0.5 if len(takes) == 2 else 0)
         return take(camera)
 
-    monkeypatch.setattr(Camera, "take", stalling)
+    monkeypatch.setattr(WindowCamera, "take", stalling)
     recording = ScreenRecording.start(os.getpid(), clip)
     film_on(stage, takes)
     assert recording.stop().dropped >= 13

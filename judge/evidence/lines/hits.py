@@ -10,7 +10,7 @@ HP_STAT = 0
 
 @headed("[hit] frame ", r"(?P<frame>\d+) .* victim=[^@ ]*@(?P<victim>\w+) ")
 class Hit(NamedTuple):
-    """A zeroed hit on a clone still shows its damage."""
+    """A hit being built. One on a clone shows its damage even if that is then zeroed."""
 
     line: Line
     frame: int

@@ -26,13 +26,13 @@ class Shot(NamedTuple):
     frames: Sequence[float] = ()
 
 
-class Footage(NamedTuple):
+class PageFootage(NamedTuple):
     clips: list[Shot]
     captures: list[Shot]
     loose_clips: list[Shot]  # with no known start
 
 
-def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> Footage:
+def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> PageFootage:
     urls = {
         name: quote(media.get(name, name), errors="surrogateescape")
         for name in media_files(evidence)
@@ -52,7 +52,7 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> Footage:
     captures = [shot for shot in others if shot.name.lower().endswith(".png")]
     shown = {shot.name for shot in (*clips, *captures)}
     loose = [shot for shot in others if shot.name not in shown]
-    return Footage(sorted(clips, key=_by_time), sorted(captures, key=_by_time), loose)
+    return PageFootage(sorted(clips, key=_by_time), sorted(captures, key=_by_time), loose)
 
 
 def _placed(clip: ClipRecord, url: str, evidence: Evidence) -> Shot:

@@ -36,7 +36,7 @@ def embedded_logs(evidence: Evidence, cited: Sequence[Line]) -> list[dict[str, A
 
 
 def _pieces(file: LogFile, end: Position, cited: Sequence[Line]) -> Iterator[Piece]:
-    """They may overlap."""
+    """The stretches of a log to embed, which may overlap."""
     if end.lines <= MOST_LINES and _size(file, 0, end) <= MOST_BYTES:
         yield 1, Log(file, end).text()
         return

@@ -94,7 +94,7 @@ def _steps(verdict: Verdict) -> Iterator[Mark]:
 
 
 def _seen(evidence: Evidence, line: Line | None) -> float:
-    """The run's end, for a line that it never saw."""
+    """When the runner first saw a line, or the run's end if it never did."""
     t = evidence.time_of(line) if line else None
     return evidence.now.t if t is None else t
 
@@ -134,7 +134,7 @@ def _aids(evidence: Evidence, seat: int) -> Iterator[Mark]:
 
 
 def _wore_off(evidence: Evidence, off: Aid) -> float:
-    """Switching `protect` off leaves the seat on team 0."""
+    """When a seat could be hit again, which is not when `protect` was switched off."""
     if off.name != "protect":
         return off.t
     own = _value_at(_sampled(evidence, off.seat, "own"), off.t)
@@ -177,7 +177,7 @@ def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:
 
 
 def _unlogged_hits(evidence: Evidence, seat: int, last: HpLoss) -> Iterator[Mark]:
-    """The mod stops logging HP losses early. The samples and kh2ctl's own lines go on."""
+    """Hits after the mod stopped logging HP losses, from the samples and kh2ctl's lines."""
     since = _seen(evidence, last.line) + SAMPLE_LAG_SECONDS
     for (_, before), (t, after) in pairwise(_sampled(evidence, seat, "hp")):
         if t > since and before is not None and after is not None and after < before:
@@ -197,7 +197,7 @@ def _value_at(series: Series, t: float) -> int | None:
 
 
 def _path(hp: Series, evidence: Evidence) -> str:
-    """Steps, with a gap wherever HP could not be read."""
+    """The SVG path of a seat's HP, with a gap wherever it could not be read."""
     parts, drawing = [], False
     for (start, value), (end, _) in pairwise([*hp, (evidence.now.t, None)]):
         if value is not None:

@@ -56,7 +56,7 @@ class ClipWait(Step, called="clip_wait"):
     require: Annotated[bool, "There must be at least one."] = False
 
 
-class Record(Step, called="record"):
+class RecordStart(Step, called="record"):
     """Start sampling where the players and party members stand, 20 times a second at most."""
 
     uses_instance = False

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from judge.cli import main
-from judge.history.sheet import as_text
+from judge.history.csv_sheet import as_text
 from runner.suite.single import simulate
 from scenarios.format.loading import BUNDLED, load_scenario
 from tests.runner.playing import call

@@ -7,7 +7,7 @@ import pytest
 import runner.cli
 import runner.cluster.cli
 from runner.cluster.endpoint import BadEndpoint, Endpoint
-from runner.cluster.transfer import CHUNK_BYTES, bring_home
+from runner.cluster.transfer import CHUNK_BYTES, download_run
 from runner.rig.interface import RigError
 from tests.runner.playing import call
 
@@ -76,11 +76,11 @@ def test_flags_for_this_pc_are_refused(flags):
 def test_a_file_name_cannot_leave_its_folder(tmp_path, name):
     (folder := tmp_path / "run").mkdir()
     with pytest.raises(RigError):
-        bring_home(["journal.jsonl", name], lambda *_: b"data", folder)
+        download_run(["journal.jsonl", name], lambda *_: b"data", folder)
     assert list(tmp_path.rglob("*")) == [folder]
 
 
 def test_files_of_any_size_arrive_whole(tmp_path):
     files = {"empty": b"", "deep/é.mp4": b"a" * CHUNK_BYTES, "long": b"b" * CHUNK_BYTES + b"end"}
-    bring_home(files, lambda name, offset: files[name][offset:][:CHUNK_BYTES], tmp_path)
+    download_run(files, lambda name, offset: files[name][offset:][:CHUNK_BYTES], tmp_path)
     assert all((tmp_path / name).read_bytes() == data for name, data in files.items())

@@ -1,4 +1,4 @@
-"""A run that was killed outright never hashed the saves again, so the next one does it."""
+"""Check the saves for a run that was killed before it could hash them again."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +9,7 @@ from runner.recording.digests import hash_saves
 
 
 def saves_changed_since_a_kill(out: Path, saves: Path) -> list[str]:
-    """A warning and no more, because somebody may have played the game since."""
+    """Gives a warning, not a failure, because somebody may have played the game since."""
     with suppress(OSError, UnreadableRun):
         for journal in sorted(out.glob(f"*/{JOURNAL}"))[-1:]:
             reader = JournalReader()

@@ -1,4 +1,4 @@
-"""Where a later judgement's reports go. They never replace the run's own."""
+"""Where `judge` writes its reports. They never replace those that the run wrote."""
 
 import json
 import re
@@ -13,13 +13,16 @@ from judge.evidence.loading import load_run
 from judge.evidence.manifest import is_pack
 from judge.evidence.records import JOURNAL
 from judge.report.data import JUNIT, MARKDOWN, PAGE, REJUDGED, media_files
-from judge.report.writing import REPORTS, Refused, Reports, replacing
+from judge.report.writing import REPORTS, Reports, WriteRefused, replacing
 
 LONGEST_NAME = 60
 
 
-def due_in_run(reports: Reports) -> list[str] | None:
-    """The reports that belong among the run's own files. None if this is another verdict."""
+def reports_missing_from_run(reports: Reports) -> list[str] | None:
+    """The reports to add to the run folder, or None if they must go in a subfolder.
+
+    That is so when the verdict differs from the recorded one, or the folder is a pack.
+    """
     evidence = reports.verdict.evidence
     if reports.rejudged or not evidence.files:
         return None
@@ -47,7 +50,7 @@ def _agrees_with_record(reports: Reports) -> bool:
 
 
 def write_in_run(reports: Reports, folder: Path) -> Path:
-    if (due := due_in_run(reports)) is not None:
+    if (due := reports_missing_from_run(reports)) is not None:
         return reports.write(folder, due)
     media = {name: f"../{name}" for name in media_files(reports.verdict.evidence)}
     # No report.json or junit.xml, which a search of the runs would count as one more run.
@@ -57,20 +60,22 @@ def write_in_run(reports: Reports, folder: Path) -> Path:
 def _subfolder(reports: Reports) -> str:
     scenario, checks = reports.rejudged or (None, ())
     words = [REJUDGED, *([Path(scenario).stem] if scenario else []), *checks]
-    return _plain("-".join(words))[:LONGEST_NAME].rstrip(".")
+    return _safe_name("-".join(words))[:LONGEST_NAME].rstrip(".")
 
 
 def write_elsewhere(reports: Reports, out: Path) -> Path:
-    """With copies of the clips and captures, so that the folder stands alone."""
+    """Write to `--out`, with copies of the clips and captures so that it stands alone."""
     files = reports.verdict.evidence.files
     if isinstance(files, FolderFiles) and out.is_dir() and out.samefile(files.folder):
         return write_in_run(reports, out)
     if _holds_a_run(out):
-        raise Refused(f"{out} holds a run, whose own reports would be lost; name another folder")
+        raise WriteRefused(
+            f"{out} holds a run, whose own reports would be lost; name another folder"
+        )
     media = {}
     for number, name in enumerate(media_files(reports.verdict.evidence)):
         assert files
-        copy = f"media/{number}_{_plain(PurePosixPath(name).name)}"
+        copy = f"media/{number}_{_safe_name(PurePosixPath(name).name)}"
         media[name] = ""  # the page says that it cannot be shown
         with suppress(FileNotFoundError, UnreadableRun):
             with files.open(name) as source, replacing(out / copy) as target:
@@ -80,7 +85,7 @@ def write_elsewhere(reports: Reports, out: Path) -> Path:
 
 
 def _holds_a_run(folder: Path) -> bool:
-    """What `write_elsewhere` leaves has neither journal nor logs, and so reads as cut short."""
+    """Whether the folder is a run's own, and not one that `write_elsewhere` filled earlier."""
     if (folder / JOURNAL).exists():
         return True
     try:
@@ -90,5 +95,5 @@ def _holds_a_run(folder: Path) -> bool:
     return bool(evidence.logs) or not evidence.cut_short
 
 
-def _plain(name: str) -> str:
+def _safe_name(name: str) -> str:
     return re.sub(r"[^\w.-]", "_", name)

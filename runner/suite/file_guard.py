@@ -1,4 +1,4 @@
-"""Changes to saves and protected paths that fall between runs, where no run's record shows them."""
+"""Find changes to saves and protected paths made between runs, which no journal records."""
 
 from collections.abc import Mapping
 
@@ -18,6 +18,7 @@ class FileGuard:
         self._last_saves: dict[str, tuple[Mapping[str, str], bool]] = {}
 
     def note(self, run: Run, *, before_resuming: bool = False) -> None:
+        """Compare the saves at this run's start with those at the end of the run before."""
         digests = run.verdict.evidence.digests
         if protected := digests.get("protected"):
             self._first_protected.setdefault(run.setup, protected.before)
@@ -35,7 +36,7 @@ class FileGuard:
             self._outcome.changed_between_runs.update(changed)
 
     def read_protected_paths(self, *, interrupted: bool) -> list[str]:
-        """Whole, unless the last run has just done so. Gives what could not be read."""
+        """Hash them in full and note any change. Gives a message for each rig that cannot."""
         rigs, first = self._rigs, self._first_protected
         guarded = [executor for executor in rigs if rigs[executor].setup in first]
         if guarded and interrupted:

@@ -12,12 +12,12 @@ from typing import Any, cast
 from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.interface import RigUnavailable
-from runner.suite.executor import ExecutorLost, Identity, LocalExecutor, NewFolder, Setup
+from runner.suite.executor import ExecutorLost, Identity, LocalExecutor, NewFolder, RigSetup
 from runner.suite.job import Job
 
 
 class ChildExecutor:
-    def __init__(self, name: str, setup: Setup) -> None:
+    def __init__(self, name: str, setup: RigSetup) -> None:
         self.name = name
         self._calling = threading.Lock()
         context = multiprocessing.get_context("spawn")
@@ -65,7 +65,7 @@ class ChildExecutor:
         return answer
 
 
-def _serve(setup: Setup, calls: Any, lifeline: Any) -> None:
+def _serve(setup: RigSetup, calls: Any, lifeline: Any) -> None:
     stop, executor = Interruption(), LocalExecutor(setup, quiet=True)
 
     def watch_parent() -> None:
@@ -81,7 +81,7 @@ def _serve(setup: Setup, calls: Any, lifeline: Any) -> None:
                 calls.send(_answer(executor, setup, calls.recv()))
 
 
-def _answer(executor: LocalExecutor, setup: Setup, call: tuple[Any, ...]) -> object:
+def _answer(executor: LocalExecutor, setup: RigSetup, call: tuple[Any, ...]) -> object:
     try:
         match call:
             case ("open",):

@@ -1,4 +1,4 @@
-"""What a worker does for a caller. Runs are played by a child, which outlives no worker."""
+"""The tasks that a Dask worker runs. A child process plays each run, and ends with the worker."""
 
 import threading
 from collections.abc import Mapping
@@ -12,15 +12,15 @@ from runner import __version__
 from runner.cluster.transfer import CHUNK_BYTES, local_path
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
-from runner.suite.child import ChildExecutor
-from runner.suite.executor import ExecutorLost, Identity, Setup
+from runner.suite.child_executor import ChildExecutor
+from runner.suite.executor import ExecutorLost, Identity, RigSetup
 
 SERVED = "build/served"
 RIG_RESOURCE = "twoseat-rig"
 
 
-class RigKeeper(WorkerPlugin):
-    """Lends the rig to one suite, for as long as its caller holds on to the task that asked."""
+class RigLender(WorkerPlugin):
+    """Reserves the rig for one suite, until the caller releases the task that reserved it."""
 
     name = "twoseat"
 
@@ -35,7 +35,7 @@ class RigKeeper(WorkerPlugin):
     def lend(self, suite: str, video: bool) -> Identity:
         if self._returning.is_alive():
             self._returning.join()
-        setup = Setup.of(self._config, self._config.checkout, self.out, video=video)
+        setup = RigSetup.of(self._config, self._config.checkout, self.out, video=video)
         setup = setup.with_settings(foreign_steps=self._own_steps, steps_file=self._config.steps)
         with self._lock:
             if self._suite:
@@ -54,7 +54,7 @@ class RigKeeper(WorkerPlugin):
         return self._executor
 
     def take_back(self, suite: object) -> None:
-        """Ends the run, if there is one, and returns once the rig is clean."""
+        """End the reservation and any run under way. Returns once the rig is clean."""
         with self._lock:
             if suite == self._suite and self._executor:
                 executor, self._suite, self._executor = self._executor, None, None
@@ -71,8 +71,8 @@ class RigKeeper(WorkerPlugin):
             self._returning.start()
 
 
-def _keeper() -> RigKeeper:
-    return cast(RigKeeper, get_worker().plugins[RigKeeper.name])
+def _keeper() -> RigLender:
+    return cast(RigLender, get_worker().plugins[RigLender.name])
 
 
 def lend(suite: str, callers_version: str, video: bool) -> Identity:

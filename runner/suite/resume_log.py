@@ -1,4 +1,4 @@
-"""What each suite has started, written as it happens, so that even a killed one can resume."""
+"""suites.jsonl: each run that a suite starts and ends, so that a killed suite can resume."""
 
 import json
 import threading
@@ -13,7 +13,7 @@ from runner.suite.job import Job
 LEDGER = "suites.jsonl"
 
 
-class Started(NamedTuple):
+class StartedRun(NamedTuple):
     folder: str
     case: str
     repeat: int
@@ -23,8 +23,8 @@ class Started(NamedTuple):
     setup: str
 
 
-class Ledger:
-    """One file serves every suite of an output folder. A suite is known by what was asked for."""
+class ResumeLog:
+    """All suites of an output folder share the file. Their files and `--repeat` identify them."""
 
     def __init__(self, out: Path, names: Sequence[str], repeat: int) -> None:
         self._path = out / LEDGER
@@ -33,19 +33,19 @@ class Ledger:
         self._lock = threading.Lock()
         self.changed_files: set[str] = set()  # between runs, so that no run's folder has them
 
-    def take_over_latest(self) -> list[tuple[Started, bool]]:
-        """The runs of the latest suite like this one, and whether each was seen to its end."""
+    def take_over_latest(self) -> list[tuple[StartedRun, bool]]:
+        """Continue the latest matching suite. Gives its runs, and whether each had finished."""
         rows = list(self._rows())
         alike = (row["suite"] for row in reversed(rows) if row.get("asked") == self._asked)
         self._suite = next(alike, None)
         ours = [row for row in rows if row["suite"] == self._suite]
         self.changed_files = {str(row["changed"]) for row in ours if "changed" in row}
         finished = [row["finished"] for row in ours if "finished" in row]
-        runs = [Started(**row["started"]) for row in ours if "started" in row]
+        runs = [StartedRun(**row["started"]) for row in ours if "started" in row]
         return [(run, run.folder in finished) for run in runs]
 
     def note_start(self, job: Job, folder: Path, executor: str, setup: str) -> None:
-        run = Started(
+        run = StartedRun(
             folder.name, job.case.digest, job.repeat, job.retry, job.number, executor, setup
         )
         with self._lock:
@@ -75,5 +75,5 @@ class Ledger:
                 with suppress(ValueError, TypeError, KeyError):
                     row = json.loads(line)
                     if "started" in row:
-                        Started(**row["started"])
+                        StartedRun(**row["started"])
                     yield {**row, "suite": str(row["suite"])}

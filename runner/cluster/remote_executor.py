@@ -24,10 +24,10 @@ from runner import __version__
 from runner.cluster import tasks
 from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
-from runner.cluster.transfer import bring_home
+from runner.cluster.transfer import download_run
 from runner.rig.interface import RigError, RigUnavailable
 from runner.suite.executor import Executor, ExecutorLost, Identity, NewFolder
-from runner.suite.job import Case, Job
+from runner.suite.job import Job, SuiteScenario
 
 POLL_SECONDS = 0.2
 LENDING_SECONDS = 120  # until a rig is lent, nothing tells us that its worker has gone
@@ -56,8 +56,8 @@ class RemoteExecutor:
         folder = new_folder()
         kept = f"what it recorded is in {tasks.SERVED}/{folder.name} on {self.name}"
         try:
-            names, problem = self._call(tasks.play, self._suite, _packed(job), folder.name)
-            bring_home(names, partial(self._call, tasks.read, folder.name), folder)
+            names, problem = self._call(tasks.play, self._suite, _pickled(job), folder.name)
+            download_run(names, partial(self._call, tasks.read, folder.name), folder)
         except RigUnavailable:
             raise
         except ExecutorLost as error:
@@ -120,10 +120,10 @@ def _loop_of(client: Client) -> asyncio.AbstractEventLoop:
     return cast(asyncio.AbstractEventLoop, cast(Any, client.loop).asyncio_loop)
 
 
-def _packed(job: Job) -> bytes:
-    """With a path that a worker on another operating system can unpack."""
+def _pickled(job: Job) -> bytes:
+    """The job as bytes, with a path that a worker on another operating system can read."""
     file = replace(job.case.file, path=cast(Any, PurePath(job.case.file.path)))
-    return pickle.dumps(replace(job, case=Case(file, job.case.source)))
+    return pickle.dumps(replace(job, case=SuiteScenario(file, job.case.source)))
 
 
 @contextmanager
