@@ -21,7 +21,7 @@ from distributed import Client, Future, KilledWorker
 from distributed.comm.core import CommClosedError
 
 from runner import __version__
-from runner.cluster import tasks
+from runner.cluster import worker_tasks
 from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
 from runner.cluster.transfer import download_run
@@ -45,7 +45,9 @@ class RemoteExecutor:
         self._stopping: Future[None] | None = None
 
     def open(self) -> Identity:
-        loan = self._submit(tasks.lend, self._suite, __version__, self._video, key=self._suite)
+        loan = self._submit(
+            worker_tasks.lend, self._suite, __version__, self._video, key=self._suite
+        )
         identity = self._wait(loan, time.monotonic() + LENDING_SECONDS)
         self._loan = loan
         return identity
@@ -54,10 +56,10 @@ class RemoteExecutor:
         if not self._is_there():
             raise ExecutorLost(GONE)
         folder = new_folder()
-        kept = f"what it recorded is in {tasks.SERVED}/{folder.name} on {self.name}"
+        kept = f"what it recorded is in {worker_tasks.SERVED}/{folder.name} on {self.name}"
         try:
-            names, problem = self._call(tasks.play, self._suite, _pickled(job), folder.name)
-            download_run(names, partial(self._call, tasks.read, folder.name), folder)
+            names, problem = self._call(worker_tasks.play, self._suite, _pickled(job), folder.name)
+            download_run(names, partial(self._call, worker_tasks.read, folder.name), folder)
         except RigUnavailable:
             raise
         except ExecutorLost as error:
@@ -68,7 +70,7 @@ class RemoteExecutor:
             raise ExecutorLost(problem)
 
     def protected_digests(self) -> Mapping[str, str]:
-        return self._call(tasks.protected_digests, self._suite)
+        return self._call(worker_tasks.protected_digests, self._suite)
 
     def interrupt(self, reason: str) -> None:
         self._stop_reason = reason  # sent by `_wait`, since this may be a signal handler
@@ -76,7 +78,7 @@ class RemoteExecutor:
     def close(self) -> None:
         if self._loan:
             with suppress(ExecutorLost):
-                self._call(tasks.give_back, self._suite)
+                self._call(worker_tasks.give_back, self._suite)
 
     def _is_there(self) -> bool:
         connected = self._client.status == "running"
@@ -108,7 +110,9 @@ class RemoteExecutor:
                 if self._stop_reason and self._loan is None:
                     raise RigUnavailable("interrupted before it answered")
                 if self._stop_reason and not self._stopping:
-                    self._stopping = self._submit(tasks.interrupt, self._suite, self._stop_reason)
+                    self._stopping = self._submit(
+                        worker_tasks.interrupt, self._suite, self._stop_reason
+                    )
         except KilledWorker, CancelledError, CommClosedError:
             pass
         finally:
@@ -144,7 +148,7 @@ def remote_executors(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Ex
         rigs = {
             str(worker["name"]): address
             for address, worker in workers.items()
-            if tasks.RIG_RESOURCE in worker["resources"]
+            if worker_tasks.RIG_RESOURCE in worker["resources"]
         }
         if not endpoint.keys and not all(is_loopback(urlsplit(a).hostname) for a in workers):
             raise RigUnavailable(f"{endpoint} has workers beyond loopback without mutual TLS")

@@ -6,10 +6,9 @@ from typing import Any
 from scenarios.declaration import Role, parts
 from scenarios.documents import KeyPath
 from scenarios.expressions.errors import ExpressionError
-from scenarios.expressions.syntax import is_condition_with_text, references_of
+from scenarios.expressions.syntax import references_of
 from scenarios.format.problems import Problem
 from scenarios.format.step import Check, Step
-from scenarios.format.steps.control import Assert, WaitUntil
 from scenarios.game.switches import KNOWN
 from scenarios.suggestion import closest, suggest
 
@@ -50,8 +49,6 @@ class References:
     def _mistakes(self, step: Step, written: dict[str, Any]) -> Iterator[tuple[KeyPath, str]]:
         if step.opt_in and step.opt_in not in self._opt_ins:
             yield ("do",), f'needs "testOnly": ["{step.opt_in}"] at the top of the file'
-        if isinstance(step, Assert | WaitUntil) and is_condition_with_text(step.expr):
-            yield ("expr",), "(condition, 'text') is always true; put the text in `message`"
         if step.launches_game and written.get("instance", self.seats) != self.seats:
             yield ("instance",), f"games count in launch order, so this one is {self.seats}"
         if isinstance(step, Check) and "instance" in written:

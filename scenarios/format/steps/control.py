@@ -5,11 +5,17 @@ from dataclasses import KW_ONLY
 from typing import Annotated
 
 from scenarios.declaration import Expression, Limits, Millis, Name, Scalar
+from scenarios.expressions.syntax import is_condition_with_text
 from scenarios.format.step import Step
 from scenarios.format.waiver import Provocation
 
 PollMillis = Annotated[Millis, "The longest pause between looks; a log that grows ends it."]
 MayBeEmpty = Annotated[bool, "An `all()` with no items counts as true, instead of inconclusive."]
+
+
+def _condition_mistakes(expr: str) -> Iterator[tuple[str, str]]:
+    if is_condition_with_text(expr):
+        yield "expr", "(condition, 'text') is always true; put the text in `message`"
 
 
 class Wait(Step, called="wait"):
@@ -33,6 +39,9 @@ class WaitUntil(Step, called="wait_until"):
     _: KW_ONLY
     may_be_empty: MayBeEmpty = False
 
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        return _condition_mistakes(self.expr)
+
 
 class Assert(Step, called="assert"):
     """Fail unless an expression is true."""
@@ -44,6 +53,9 @@ class Assert(Step, called="assert"):
     message: Annotated[str | None, "What to say if it does not."] = None
     _: KW_ONLY
     may_be_empty: MayBeEmpty = False
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        return _condition_mistakes(self.expr)
 
 
 class Save(Step, called="save"):
