@@ -29,13 +29,13 @@ class WindowCamera:
         cv2.setNumThreads(1)
 
     def take(self) -> tuple[Picture, float] | None:
-        """An I420 picture and its time on `perf_counter`, or None while the window moves.
+        """An I420 picture and its time on `monotonic`, or None while the window moves.
 
         The window is checked before and after, so that what covers it is never in a picture.
         """
         if not self._is_steady():
             return None
-        taken = time.perf_counter()
+        taken = time.monotonic()
         try:
             shot = self._screen.grab(self._area)
         finally:
@@ -51,5 +51,5 @@ class WindowCamera:
     def _is_steady(self) -> bool:
         area = self._window.clear_area()
         if area != self._area:
-            self._area, self._settled_at = area, time.perf_counter() + _SETTLE_SECONDS
-        return time.perf_counter() >= self._settled_at
+            self._area, self._settled_at = area, time.monotonic() + _SETTLE_SECONDS
+        return time.monotonic() >= self._settled_at

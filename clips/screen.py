@@ -15,8 +15,6 @@ from clips.desktop import find_window
 from clips.errors import ClipError
 
 MOST_FPS = 60
-# On Windows `monotonic` ticks every 16 ms, which is too coarse to time frames with.
-_MONOTONIC_LEAD = time.monotonic() - time.perf_counter()
 _LONGEST_SLEEP = 0.05
 _ANSWER_SECONDS = 30
 # A frame needs the GIL a dozen times. At Python's 5 ms a turn, one busy thread halves the rate.
@@ -59,6 +57,11 @@ class ScreenRecording:
             recording._stopping.set()
             raise
         return recording
+
+    @property
+    def has_ended(self) -> bool:
+        """Before `stop`, this means that it has failed."""
+        return self._finished.done()
 
     def stop(self) -> Recorded:
         """Finish the file. Raises ClipError if the window was ever out of sight.
@@ -111,7 +114,7 @@ class ScreenRecording:
             frames=frames,
             dropped=tick - first_tick + 1 - frames,
             size=camera.size,
-            start=start + _MONOTONIC_LEAD,
+            start=start,
             seconds=taken - start + 1 / self._fps,
         )
 
@@ -120,9 +123,9 @@ class ScreenRecording:
 
         A tick that passes during a stall is skipped, not made up for.
         """
-        due = math.ceil(time.perf_counter() * self._fps)
+        due = math.ceil(time.monotonic() * self._fps)
         while not self._stopping.is_set():
-            now = time.perf_counter() * self._fps
+            now = time.monotonic() * self._fps
             if now < due:
                 # On Windows `sleep` is precise and `Event.wait` is not.
                 time.sleep(min((due - now) / self._fps, _LONGEST_SLEEP))

@@ -1,15 +1,30 @@
-"""Read colours from a screenshot."""
+"""Read a screenshot, or take one of a window."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from clips.desktop import find_window
 from clips.errors import ClipError
 
+if TYPE_CHECKING:
+    from clips.likeness import Pixels
 
-def read_pixels(
-    png_path: Path, points: Iterable[tuple[int, int]], reference_size: tuple[int, int]
-) -> list[tuple[int, int, int]]:
-    """The RGB colour at each (x, y), given on a screen of `reference_size` (width, height)."""
+
+def window_picture(pid: int) -> Pixels:
+    """What the screen shows of a process's window. Raises ClipError unless it shows all of it."""
+    import mss
+    import numpy as np
+
+    try:
+        with closing(find_window(pid)) as window, mss.MSS() as screen:
+            return np.array(screen.grab(window.clear_area()))[:, :, :3]
+    except mss.ScreenShotError as error:
+        raise ClipError(f"cannot read the screen: {error}") from error
+
+
+def read_picture(png_path: Path) -> Pixels:
     import cv2
     import numpy as np
 
@@ -23,6 +38,14 @@ def read_pixels(
         picture = None
     if picture is None:
         raise ClipError(f"cannot read {png_path}: it is not a whole picture")
+    return np.asarray(picture, np.uint8)
+
+
+def read_pixels(
+    png_path: Path, points: Iterable[tuple[int, int]], reference_size: tuple[int, int]
+) -> list[tuple[int, int, int]]:
+    """The RGB colour at each (x, y), given on a screen of `reference_size` (width, height)."""
+    picture = read_picture(png_path)
     height, width = picture.shape[:2]
     across, down = reference_size
     colours = []

@@ -38,7 +38,7 @@ def read_timing(clip: Path) -> Timing | None:
 
 
 def read_capture_times(clip: Path) -> list[float] | None:
-    """When the game took each frame, in seconds on Windows' `time.perf_counter()`.
+    """When the game took each frame, in seconds on Windows' `time.monotonic()`.
 
     None if the game wrote no such file, as older builds do not. Raises ClipError on a broken one.
     """

@@ -102,7 +102,7 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
         from runner.own_steps import load_own_steps
 
         own_steps = load_own_steps(steps_file)
-    game_films = not config or config.clips == "game"
+    game_films = not config or config.clips != "screen"
     selection = select(options.files, _checkout(config), game_films=game_films)
     for remark in selection.remarks:
         say(remark, error=options.validate)

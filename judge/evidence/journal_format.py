@@ -167,11 +167,15 @@ class ClipOrdered(Record, frozen=True, tag="clip"):
 
 
 class ClipFilmed(Record, frozen=True, tag="filmed"):
-    """When a clip is done. `start` is the time of its first frame."""
+    """When a clip is done. `start` is the time of its first frame, and `source` is `game` or
+    `screen`. `windowProblem` is why `clips: auto` did not film the window.
+    """
 
     file: str
     start: Seconds | None
     error: str | None
+    source: str = ""
+    window_problem: str | None = None
 
 
 class Warned(Record, frozen=True, tag="warning"):

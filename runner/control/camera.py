@@ -1,11 +1,13 @@
-"""Take pictures and clips. A game serves one at a time, so each seat has a queue."""
+"""Take pictures and clips. A game serves one at a time, and is busy until its clip is encoded."""
 
 import asyncio
-import time
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from clips.container import index_problem
 from clips.errors import ClipError
@@ -13,12 +15,12 @@ from clips.timing import read_capture_times, write_timing
 from judge.evidence.journal_format import ClipFilmed, ClipOrdered
 from runner.control.game import Game
 from runner.control.tools import Reply
+from runner.control.window_check import WindowView, compare_window
 from runner.recording.folder import RunFolder
 from runner.recording.journal import Journal
-from runner.rig.interface import RigError
+from runner.rig.interface import ClipSource, Rig, RigError
 from scenarios.format.step import USUAL_FPS
 
-ClipSource = Literal["game", "screen"]
 Receipt = dict[str, Any]
 
 CLIP_CALL_SECONDS = 180
@@ -27,13 +29,54 @@ LATE_SECONDS = 1.0
 SLOWED_BELOW = 0.85
 
 
+@dataclass
+class ClipJob:
+    """A clip, from its order until its file is whole. If it fails, the run cannot pass."""
+
+    game: Game
+    path: Path
+    seconds: float
+    fps: int
+    background: bool
+    ordered: float
+    task: asyncio.Task[Receipt] = field(init=False)
+    filming_over: asyncio.Event = field(default_factory=asyncio.Event)
+    source: str = "screen"
+    window_problem: str | None = None  # why `clips: auto` took the game's clip
+    _timer: asyncio.TimerHandle | None = None
+
+    @property
+    def receipt(self) -> Receipt:
+        """What is known so far."""
+        if self.task.done():
+            return self.task.result()
+        return {"path": str(self.path), "ok": True, "error": None, "unfinished": True}
+
+    async def filmed(self) -> Receipt:
+        await self.filming_over.wait()
+        return self.receipt
+
+    async def finished(self) -> Receipt:
+        return await asyncio.shield(self.task)
+
+    def ends_filming_in(self, seconds: float | None) -> None:
+        """kh2ctl does not say when it turns from filming to encoding, so it goes by the clock."""
+        if self._timer:
+            self._timer.cancel()
+        if seconds is not None:
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.filming_over.set)
+
+
 class Camera:
-    def __init__(self, folder: RunFolder, journal: Journal, source: ClipSource | None) -> None:
+    def __init__(
+        self, folder: RunFolder, journal: Journal, source: ClipSource | None, rig: Rig
+    ) -> None:
         """With no source, nothing is filmed."""
-        self._folder, self._journal, self._source = folder, journal, source
+        self._folder, self._journal, self._source, self._rig = folder, journal, source, rig
         self._queues: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._clips: list[asyncio.Task[Receipt]] = []
-        self._background: list[asyncio.Task[Receipt]] = []
+        self._views: dict[int, WindowView] = {}  # by pid
+        self._jobs: list[ClipJob] = []
+        self._uncollected: list[ClipJob] = []
 
     @property
     def is_on(self) -> bool:
@@ -41,90 +84,146 @@ class Camera:
 
     @property
     def is_filming(self) -> bool:
-        return not all(clip.done() for clip in self._clips)
+        return not all(job.task.done() for job in self._jobs)
 
     def is_busy(self, game: Game) -> bool:
         return self._queues[game.seat].locked()
 
+    async def wait_until_free(self, *seats: int) -> None:
+        """Wait for the game's clips that steps did not wait for, so that the next one is on time.
+
+        A background clip that is still filming is meant to run beside the steps, and is left to.
+        """
+        await _finish(
+            job
+            for job in self._jobs
+            if job.game.seat in seats
+            and job.source == "game"
+            and (job.filming_over.is_set() or not job.background)
+        )
+
     async def capture(self, game: Game, path: Path) -> Reply:
+        await self.wait_until_free(game.seat)
         ordered = self._journal.now()
         async with self._queues[game.seat]:
-            self._mind_delay(path, ordered)
+            self._warn_if_late(path, ordered)
             return await game.command("capture", "--out", path)
 
     def film(
         self, game: Game, path: Path, seconds: float, fps: int = USUAL_FPS, *, background: bool
-    ) -> asyncio.Task[Receipt]:
-        """A clip that fails says so in its receipt, and keeps the run from passing."""
-        name = self._folder.name_of(path)
-        self._journal.write(ClipOrdered(name, game.seat, seconds, fps))
-        self._clips.append(asyncio.create_task(self._film(game, path, seconds, fps)))
+    ) -> ClipJob:
+        self._journal.write(ClipOrdered(self._folder.name_of(path), game.seat, seconds, fps))
+        job = ClipJob(game, path, seconds, fps, background, self._journal.now())
+        job.task = asyncio.create_task(self._make(job))
+        job.task.add_done_callback(lambda _: job.filming_over.set())
+        self._jobs.append(job)
         if background:
-            self._background.append(self._clips[-1])
-        return self._clips[-1]
+            self._uncollected.append(job)
+        return job
 
-    async def collect(self) -> list[Receipt]:
-        """The receipts of the background clips, once they are all done."""
-        clips, self._background = self._background, []
-        return [await asyncio.shield(clip) for clip in clips]
+    def collect(self) -> list[ClipJob]:
+        """The background clips since the last call."""
+        jobs, self._uncollected = self._uncollected, []
+        return jobs
 
     async def finish(self) -> None:
-        if self._clips:
-            await asyncio.wait(self._clips)
+        await _finish(self._jobs)
+
+    async def finish_encoding(self) -> None:
+        """Wait for the files of the clips that have been filmed."""
+        await _finish(job for job in self._jobs if job.filming_over.is_set())
 
     async def abandon(self) -> None:
-        for clip in self._clips:
-            clip.cancel()
+        for job in self._jobs:
+            job.task.cancel()
         await self.finish()
 
-    def _mind_delay(self, path: Path, ordered: float) -> None:
-        if (delay := self._journal.now() - ordered) > LATE_SECONDS:
-            self._journal.warn(f"{path.name} started {delay:.1f} s late, behind an earlier clip")
+    async def window_view(self, game: Game) -> WindowView:
+        """Each game's window is compared once. Raises ClipError if it is out of sight."""
+        if self._views.get(game.pid, WindowView.UNKNOWN) is WindowView.UNKNOWN:
+            window = self._rig.window_of(game.pid)
+            self._views[game.pid] = await compare_window(window, partial(self.capture, game))
+        return self._views[game.pid]
 
-    async def _film(self, game: Game, path: Path, seconds: float, fps: int) -> Receipt:
+    def _warn_if_late(self, path: Path, ordered: float, why: str = "") -> None:
+        if (delay := self._journal.now() - ordered) > LATE_SECONDS:
+            self._journal.warn(
+                f"{path.name} started {delay:.1f} s late, {why or 'behind an earlier clip'}"
+            )
+
+    async def _make(self, job: ClipJob) -> Receipt:
         receipt: Receipt = {}
         start, error = None, None
         try:
-            take = self._from_game if self._source == "game" else self._from_screen
-            receipt, start = await take(game, path, seconds, fps)
-            if not (error := index_problem(path)):
-                write_timing(path, start, game.name)
+            receipt, start = await self._film(job)
+            if not (error := await asyncio.to_thread(_problem_with, job.path)):
+                write_timing(job.path, start, job.game.name)
         except (RigError, ClipError, OSError) as problem:
             error = str(problem)
-        self._journal.write(ClipFilmed(self._folder.name_of(path), start, error))
-        return receipt | {"path": str(path), "ok": error is None, "error": error}
+        name = self._folder.name_of(job.path)
+        self._journal.write(ClipFilmed(name, start, error, job.source, job.window_problem))
+        return receipt | {"path": str(job.path), "ok": error is None, "error": error}
 
-    async def _from_game(
-        self, game: Game, path: Path, seconds: float, fps: int
-    ) -> tuple[Receipt, float]:
-        ordered = self._journal.now()
+    async def _film(self, job: ClipJob) -> tuple[Receipt, float]:
+        """Gives the receipt, and the time of the first frame."""
+        if self._source != "game":
+            try:
+                return await self._from_window(job)
+            except ClipError as problem:
+                if self._source == "screen":
+                    raise
+                job.window_problem = str(problem)
+        return await self._from_game(job)
+
+    async def _from_window(self, job: ClipJob) -> tuple[Receipt, float]:
+        view = await self.window_view(job.game)
+        # `clips: screen` has no other way to film, and a blank clip is still noticed afterwards.
+        if view is not WindowView.MATCHES and (self._source, view) != (
+            "screen",
+            WindowView.UNKNOWN,
+        ):
+            raise ClipError(view.value)
+        on_first_frame = partial(job.ends_filming_in, job.seconds)
+        window = self._rig.window_of(job.game.pid)
+        recorded = await window.film(job.path, job.seconds, job.fps, on_first_frame)
+        if recorded.dropped > (1 - SLOWED_BELOW) * job.seconds * job.fps:
+            self._journal.warn(f"{job.path.name} dropped {recorded.dropped} frames")
+        receipt = {"frames": recorded.frames, "dropped": recorded.dropped}
+        return receipt, self._run_time(recorded.start)
+
+    async def _from_game(self, job: ClipJob) -> tuple[Receipt, float]:
+        game, path, job.source = job.game, job.path, "game"
+        job.ends_filming_in(None)
+        path.unlink(missing_ok=True)  # what the window gave before it went out of sight
+        was_busy = self.is_busy(game)
         async with self._queues[game.seat]:
-            self._mind_delay(path, ordered)
+            why = "" if was_busy or not job.window_problem else f"because {job.window_problem}"
+            self._warn_if_late(path, job.ordered, why)
             called = self._journal.now()
-            flags = ("--seconds", f"{seconds:g}", "--fps", fps, "--out", path)
+            job.ends_filming_in(UNFILMED_SECONDS + job.seconds)
+            flags = ("--seconds", f"{job.seconds:g}", "--fps", job.fps, "--out", path)
             reply = await game.command("clip", *flags, seconds=CLIP_CALL_SECONDS)
         before, during = reply.get("gameFpsBefore"), reply.get("gameFpsDuringCapture")
         if before and during is not None and during < SLOWED_BELOW * before:
             self._journal.warn(f"filming {path.name} slowed the game from {before} to {during} fps")
-        now = self._journal.now()
         with suppress(ClipError):
-            # The sidecar's clock is perf_counter only if the game ran on this machine's Windows.
             times = read_capture_times(path)
-            if times and called <= (start := times[0] - time.perf_counter() + now) <= now:
-                return reply, round(start, 4)
+            # A time outside the call is from a game that does not share the rig's clock.
+            if times and called <= (start := self._run_time(times[0])) <= self._journal.now():
+                return reply, start
         return reply, round(called + UNFILMED_SECONDS, 4)
 
-    async def _from_screen(
-        self, game: Game, path: Path, seconds: float, fps: int
-    ) -> tuple[Receipt, float]:
-        from clips.screen import ScreenRecording
+    def _run_time(self, rig_time: float) -> float:
+        """The run's clock is the rig's, which is the event loop's, counted from the run's start."""
+        return round(rig_time - asyncio.get_running_loop().time() + self._journal.now(), 4)
 
-        recording = await asyncio.to_thread(ScreenRecording.start, game.pid, path, fps)
-        try:
-            await asyncio.sleep(seconds)
-        finally:
-            recorded = await asyncio.to_thread(recording.stop)
-        if recorded.dropped > (1 - SLOWED_BELOW) * seconds * fps:
-            self._journal.warn(f"{path.name} dropped {recorded.dropped} frames")
-        receipt = {"frames": recorded.frames, "dropped": recorded.dropped}
-        return receipt, round(recorded.start - time.monotonic() + self._journal.now(), 4)
+
+async def _finish(jobs: Iterable[ClipJob]) -> None:
+    if unfinished := [job.task for job in jobs if not job.task.done()]:
+        await asyncio.wait(unfinished)
+
+
+def _problem_with(clip: Path) -> str | None:
+    from clips.inspection import inspect_clip  # loads the video codecs
+
+    return index_problem(clip) or ("it is blank" if inspect_clip(clip).blank else None)

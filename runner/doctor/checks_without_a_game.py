@@ -1,6 +1,5 @@
 """The doctor's checks that start no game."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -39,8 +38,7 @@ def check_files(checklist: Checklist, config: RigConfig) -> None:
         (f"{name} is set, which playerDefaults refuses. Unset it" for name in inherited_switches()),
     )
     _check_lines(checklist, config)
-    # A script in the place of kh2ctl need not use what the real one uses.
-    if program_file(config.kh2ctl).suffix.lower() == ".exe":
+    if preflight.uses_real_kh2ctl(config):
         _check_what_kh2ctl_uses(checklist, config)
 
 
@@ -67,9 +65,7 @@ def _check_what_kh2ctl_uses(checklist: Checklist, config: RigConfig) -> None:
         checklist.require(
             "dll", [f"{config.tested_dll} is missing. Build it, or set 'dll' in rig.yaml"]
         )
-    if config.clips == "game" and not shutil.which("ffmpeg"):
-        advice = "kh2ctl encodes clips with it. Put it on PATH, or set 'clips: screen' in rig.yaml"
-        checklist.advise("ffmpeg", [advice])
+    checklist.advise("ffmpeg", preflight.missing_ffmpeg(config))
     if not processes.named(STEAM):
         checklist.advise("Steam", ["it is not running, and the game needs it. Start it"])
 

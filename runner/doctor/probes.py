@@ -5,8 +5,10 @@ import socket
 from collections.abc import Awaitable, Callable
 from math import dist
 
+from clips.errors import ClipError
 from runner.control.channels import OpenChannel, request_kill
 from runner.control.game import Game
+from runner.control.window_check import WindowView
 from runner.doctor import memory_probes
 from runner.doctor.checklist import Checklist
 from runner.doctor.probed_game import NotTried, ProbedGame, expect
@@ -104,9 +106,21 @@ async def _pictures(probed: ProbedGame) -> str:
     return f"{shot['width']}x{shot['height']} at {rate} fps"
 
 
+async def _window(probed: ProbedGame) -> str:
+    try:
+        view = await probed.stage.camera.window_view(probed.game)
+        if view is not WindowView.MATCHES:
+            raise ClipError(view.value)
+    except ClipError as error:
+        if probed.config.clips == "screen":
+            raise RigError(f"{error}. Use 'clips: auto'") from None
+        return f"clips will be the game's own, because {error}"
+    return str(view.value)
+
+
 async def _clip(probed: ProbedGame) -> str:
     path = probed.stage.folder.claim("doctor", ".mp4")
-    receipt = await probed.stage.camera.film(probed.game, path, 1, background=False)
+    receipt = await probed.stage.camera.film(probed.game, path, 1, background=False).finished()
     if not receipt["ok"]:
         raise RigError(receipt["error"])
     return f"{receipt.get('frames')} frames in {path.name}"
@@ -158,6 +172,7 @@ PROBES: dict[str, Callable[[ProbedGame], Awaitable[str]]] = {
     "poke": _poke,
     "hit": _hit,
     "capture": _pictures,
+    "window": _window,
     "clip": _clip,
     "dump": _dump,
     "mute": _mute,

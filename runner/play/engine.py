@@ -67,6 +67,7 @@ class Engine:
             if step.skip_if is not None and await evaluate(stage, step.skip_if, "skipIf"):
                 end = StepEnded(skipped=True)
             else:
+                await stage.camera.wait_until_free(*(clip.seat for clip in step.clips_filmed()))
                 end = StepEnded(result=await perform(step, stage) or {})
         except asyncio.CancelledError:
             stopped = stage.end_reason or inconclusive("the step was stopped", Cause.HARNESS)

@@ -37,6 +37,7 @@ async def _location(stage: Stage, read: Read) -> Any:
 
 
 async def _exists(stage: Stage, read: Read) -> Any:
+    await stage.camera.finish_encoding()  # the path may be a clip's
     return (stage.settings.checkout / read.detail.replace("\\", "/")).exists()
 
 

@@ -12,7 +12,7 @@ from judge.evidence.journal_format import FilesHashed, TroubleMet
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from judge.replay import Replay
-from runner.control.camera import Camera, ClipSource
+from runner.control.camera import Camera
 from runner.control.game import Game
 from runner.control.loads import Loads
 from runner.control.network import Network
@@ -22,7 +22,7 @@ from runner.recording.digests import ProtectedPaths, hash_saves
 from runner.recording.folder import RunFolder
 from runner.recording.journal import Journal
 from runner.recording.logs import Logs
-from runner.rig.interface import Rig, RigError
+from runner.rig.interface import ClipSource, Rig, RigError
 from scenarios.format.loading import ScenarioFile
 from scenarios.game.overrides import Overrides
 from scenarios.game.switches import PREFIX
@@ -32,7 +32,7 @@ from scenarios.game.switches import PREFIX
 class RunSettings:
     out: Path
     checkout: Path
-    clips: ClipSource | None = "game"
+    clips: ClipSource | None = "auto"
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
     overrides: Overrides = field(default_factory=Overrides)
     foreign_steps: tuple[str, ...] = ()
@@ -80,7 +80,7 @@ class Stage:
         self.folder, self.journal = folder, journal
         self.logs = Logs(journal)
         self.tools = Tools(rig, journal)
-        self.camera = Camera(folder, journal, settings.clips)
+        self.camera = Camera(folder, journal, settings.clips, rig)
         self.games: list[Game] = []
         self.network = Network()
         self.loads = Loads(self.games, self.network, self.logs, journal)

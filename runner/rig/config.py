@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from runner.rig.interface import BootOrder, RigUnavailable
+from runner.rig.interface import BootOrder, ClipSource, RigUnavailable
 from scenarios.game.overrides import Overrides
 
 RIG_FILE = "rig.yaml"
@@ -40,7 +40,7 @@ class RigConfig:
     game_dir: Path | None = None
     boots: BootOrder = "auto"
     reads: Literal["direct", "kh2ctl"] = "direct"
-    clips: Literal["game", "screen"] = "game"
+    clips: ClipSource = "auto"
     steps: Path | None = None
     game_process: str = GAME_PROCESS
     addresses: Mapping[str, int] = field(default_factory=dict)

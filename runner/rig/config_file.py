@@ -137,7 +137,7 @@ READERS: dict[str, Reader] = {
     "game_dir": _path,
     "boots": _one_of("auto", "sequential", "overlapped"),
     "reads": _one_of("direct", "kh2ctl"),
-    "clips": _one_of("game", "screen"),
+    "clips": _one_of("auto", "game", "screen"),
     "steps": _path,
     "game_process": lambda value, _folder: _text(value),
     "addresses": _numbers_named(*ADDRESSES, *RECORD_OFFSETS),

@@ -6,12 +6,17 @@ this, so both rigs exercise the same command building and parsing.
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+if TYPE_CHECKING:
+    from clips.likeness import Pixels
+    from clips.screen import Recorded
 
 Tool = Literal["kh2ctl", "avatarctl"]
 Service = Literal["relay", "runtime"]
+ClipSource = Literal["auto", "game", "screen"]
 BootOrder = Literal["auto", "sequential", "overlapped"]
 
 
@@ -52,6 +57,16 @@ class Console(Stream, Protocol):
 
     async def stop(self) -> None:
         """End it. Its last output can still be read afterwards."""
+
+
+class GameWindow(Protocol):
+    """A game as a screen recorder sees it. Each call raises ClipError if it is out of sight."""
+
+    async def picture(self) -> Pixels: ...
+
+    async def film(
+        self, path: Path, seconds: float, fps: int, on_first_frame: Callable[[], None]
+    ) -> Recorded: ...
 
 
 class Rig(ABC):
@@ -95,6 +110,9 @@ class Rig(ABC):
     @abstractmethod
     def open_mapping(self, name: str) -> SharedMemory | None:
         """An existing named mapping, or None. Never creates one."""
+
+    @abstractmethod
+    def window_of(self, pid: int) -> GameWindow: ...
 
     @abstractmethod
     def open_log(self, path: str) -> Stream:

@@ -72,6 +72,8 @@ async def _kh2ctl(step: Kh2ctl, stage: Stage) -> Result:
     game = stage.game(step.instance)
     if args[0] in COMMANDS_ON_ACTORS and await stage.loads.wait(game) and step.args_expr:
         args = await evaluate(stage, step.args_expr, "argsExpr")  # its addresses may have moved
+    if args[0] in ("capture", "clip"):
+        await stage.camera.wait_until_free(game.seat)
     reply = await game.command(*args)
     if step.as_:
         stage.store(step.as_, reply)

@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.checks.coop import friends_have_arrived
 from judge.finding import Concluded, inconclusive
-from runner.control.camera import Receipt
+from runner.control.camera import ClipJob, Receipt
 from runner.control.scenes import read_save, read_scene
 from runner.control.waiting import together
 from runner.play.stage import Stage
@@ -36,11 +36,15 @@ async def _capture(step: Capture, stage: Stage) -> Result:
     return {"path": str(path), "receipt": receipt}
 
 
-def start_clip(stage: Stage, order: Clip | FightClip) -> tuple[str, asyncio.Task[Receipt]]:
+def order_clip(stage: Stage, order: Clip | FightClip) -> ClipJob:
     game = stage.game(order.instance)
     path = stage.folder.claim(f"{order.name}_{game.seat}", ".mp4")
-    filming = stage.camera.film(game, path, order.seconds, order.fps, background=order.background)
-    return str(path), filming
+    return stage.camera.film(game, path, order.seconds, order.fps, background=order.background)
+
+
+def start_clip(stage: Stage, order: FightClip) -> tuple[str, asyncio.Task[Receipt]]:
+    job = order_clip(stage, order)
+    return str(job.path), job.task
 
 
 @perform.register
@@ -49,17 +53,19 @@ async def _clip(step: Clip, stage: Stage) -> Result:
         # What follows may count on the time that the clip takes.
         await asyncio.sleep(0 if step.background else step.seconds)
         return None
-    path, filming = start_clip(stage, step)
+    job = order_clip(stage, step)
     if step.background:
-        return {"path": path, "background": True}
-    receipt = await asyncio.shield(filming)
+        return {"path": str(job.path), "background": True}
+    receipt = await job.filmed()
     _require_whole([receipt])
     return receipt
 
 
 @perform.register
 async def _clip_wait(step: ClipWait, stage: Stage) -> Result:
-    receipts = await stage.camera.collect()
+    """`require` is about the files, so only it waits for them to be encoded."""
+    jobs = stage.camera.collect()
+    receipts = [await (job.finished() if step.require else job.filmed()) for job in jobs]
     if step.require and stage.camera.is_on:
         _require_whole(receipts)
     return {"clips": receipts}

@@ -53,6 +53,8 @@ async def _pilot(step: Pilot, stage: Stage) -> Result:
         raise setup_failure(f"collect the {game.name}'s earlier pilot with pilot_wait first")
     if step.from_step >= (length := len(stage.file.routes[step.route].steps)):
         raise setup_failure(f"fromStep is {step.from_step}, and the route has {length} step(s)")
+    if any(leg.clip for leg in stage.file.routes[step.route].steps):
+        await stage.camera.wait_until_free(game.seat)
     stage.piloted.add(game.seat)
     pilot = RoutePilot(step, stage)
     if not step.background:

@@ -140,8 +140,8 @@ class LocalExecutor:
             from runner.rig.simulated.rig import SimulatedRig
 
             return SimulatedRig(setup.seed + job.number - 1, setup.fault)
-        game_films = settings.clips == "game"
-        needs = needs_of(job.case.file.scenario, settings.out, game_films=game_films)
+        game_films = settings.clips in ("auto", "game")
+        needs = needs_of(job.case.file, settings.out, game_films=game_films)
         return self._locked_rig.rig_for(needs)
 
     def _say(self, text: str, style: str) -> None:

@@ -11,7 +11,7 @@ elif sys.platform == "linux":
     from Xlib import X
     from Xlib.display import Display
 
-    from tools.benchmarks.recording import open_window
+    from tools.standins.desktop import open_window
 
 
 class X11Stage:

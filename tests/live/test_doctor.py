@@ -45,3 +45,9 @@ def test_a_boot_tries_everything_and_names_only_what_differs(desk):
     assert (played.code, subjects(played.output, "PROBLEM")) == (3, spoilt)
     assert {*PROBES, "overlapped boots"} - set(subjects(played.output, "ok")) == set(spoilt)
     assert "SAVE bytes equal those of kh2ctl peek" in played.output
+
+
+@pytest.mark.slow
+def test_a_moved_address_is_not_approved(desk_with):
+    played = desk_with("--moved=OWN_PLAYER=0x2A10610").run("--doctor", "--boot")
+    assert (played.code, "OWN_PLAYER (0x2A105D0) holds 0x0" in played.output) == (3, True)

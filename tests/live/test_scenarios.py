@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from runner.rig.config import choose_rig
+from runner.rig.live.locked_rig import LockedRig
 from tests.live.conftest import spare_port
 
 FLAGSHIP = "net_prologue_mansion_axel_form.json"
@@ -51,11 +53,25 @@ def test_a_forced_death_is_reported_with_its_dump(desk, shared, sample, status, 
 
 
 @pytest.mark.slow
-def test_overlapped_boots_keep_their_seats(desk_with):
-    desk = desk_with(boots="overlapped")
+def test_a_game_that_cannot_boot_beside_another_is_booted_again_and_remembered(desk_with):
+    desk = desk_with("--beside-another=exits")
     roxas_then_sora = [{"do": "boot", "slotMoves": -1}, {"do": "boot"}]
     played = desk.run([*roxas_then_sora, {"do": "assert", "expr": "room(0)[0] == 2 != room(1)[0]"}])
-    assert played.code == 0
-    assert played.report["instances"] == [game["pid"] for game in desk.starts("game")]
-    turns = [row["kind"] for row in played.journal if row["kind"] in ("start", "end")]
-    assert turns[:4] == ["start", "start", "end", "end"]
+    host, _, friend = (game["pid"] for game in desk.starts("game"))
+    assert (played.code, played.report["instances"]) == (0, [host, friend])
+    with LockedRig(choose_rig(None, desk.checkout, [])) as locked:
+        assert locked.unchecked_rig().boots == "sequential"
+
+
+@pytest.mark.slow
+def test_rig_yaml_mends_what_an_update_has_moved(desk_with):
+    desk = desk_with(
+        "--moved=SAVE=0x9A9830",
+        "--moved=warp=3",
+        addresses={"SAVE": 0x9A9830},
+        channel_versions={"warp": 3},
+        player_defaults={"COOP_DIFFICULTY": "hard"},
+    )
+    played = desk.run({"playerDefaults": True, "steps": [{"do": "boot"}]})
+    assert (played.code, played.report["playerEnv"]["KH2COOP_COOP_DIFFICULTY"]) == (0, "hard")
+    assert desk.starts("game")[0]["env"]["KH2COOP_COOP_DIFFICULTY"] == "hard"

@@ -1,10 +1,14 @@
+import json
+
 from runner.requirements import needs_of
-from scenarios.format.loading import parse_scenario
+from scenarios.format.loading import load_scenario
 
 
 def needs(tmp_path, *steps, game_films=True):
-    scenario, _ = parse_scenario({"steps": [{"do": "launch"}] * 2 + list(steps)}, "case.json")
-    return needs_of(scenario, tmp_path, game_films=game_films)
+    (path := tmp_path / "case.json").write_text(
+        json.dumps({"steps": [*[{"do": "launch"}] * 2, *steps]})
+    )
+    return needs_of(load_scenario(path), tmp_path, game_films=game_films)
 
 
 def test_only_the_programs_and_ports_that_steps_use_are_needed(tmp_path):
@@ -21,3 +25,8 @@ def test_each_seats_longest_clip_counts(tmp_path):
     steps = [fight, {"do": "clip", "seconds": 4}, {"do": "owner_downs", "clipSeconds": 12}]
     assert needs(tmp_path, *steps).clip_seconds_at_once == 20 + 12
     assert needs(tmp_path, *steps, game_films=False).clip_seconds_at_once == 0
+
+
+def test_a_routes_clips_count(tmp_path):
+    (tmp_path / "route.json").write_text(json.dumps({"steps": [{"do": "clip", "clip": 7}]}))
+    assert needs(tmp_path, {"do": "pilot", "route": "route.json"}).clip_seconds_at_once == 7

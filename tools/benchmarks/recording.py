@@ -18,7 +18,7 @@ import av
 import cv2
 import numpy as np
 import psutil
-from Xlib import X, Xatom
+from Xlib import X
 from Xlib.display import Display
 from Xlib.xobject.drawable import Pixmap, Window
 
@@ -26,6 +26,7 @@ from clips.encoder import KEYFRAME_SECONDS, X264_SETTINGS
 from clips.inspection import inspect_clip
 from clips.screen import Recorded, ScreenRecording
 from tools.benchmarks.rows import Row, Unavailable, shorter
+from tools.standins.desktop import open_window
 
 WIDTH, HEIGHT, FPS = 1280, 720, 30
 GAME_FPS = 60
@@ -47,18 +48,6 @@ def virtual_display(width: int, height: int) -> Iterator[int]:
                 yield server.pid
         finally:
             server.terminate()
-
-
-def open_window(display: Display, pid: int, place: Sequence[int], colour: int = 0) -> Window:
-    """Show a window of the process at (left, top, width, height)."""
-    left, top, width, height = place
-    window: Window = display.screen().root.create_window(
-        left, top, width, height, 0, X.CopyFromParent, background_pixel=colour
-    )
-    window.change_property(display.get_atom("_NET_WM_PID"), Xatom.CARDINAL, 32, [pid])
-    window.map()
-    display.sync()
-    return window
 
 
 def _scenery(root: Window) -> Pixmap:

@@ -1,10 +1,7 @@
 """The rig time that a harness adds to the sample flagship, in virtual time."""
 
-import asyncio
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from math import ceil
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,8 +14,10 @@ from runner.interruption import Interruption
 from runner.own_steps import forget_own_steps, load_own_steps
 from runner.play.run import Attempt, play
 from runner.play.stage import RunSettings
-from runner.rig.interface import Tool
-from runner.rig.simulated.programs import pictures, tool_run
+from runner.rig.config import RigConfig
+from runner.rig.interface import BootOrder, ClipSource
+from runner.rig.simulated.programs import tool_run
+from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.rig import SimulatedRig
 from scenarios.format.loading import load_scenario
 from tools.benchmarks.inputs import OWN_STEPS, Json, sample_steps, write_scenario
@@ -28,43 +27,38 @@ from tools.benchmarks.rows import Row, shorter
 SEEDS = (11, 12, 13)
 # How long these take is up to the game, and differs widely between two runs.
 BOTS = ("pilot", "fight", "owner_downs")
-SCREEN_CLIP_SECONDS = 0.5  # the most that the recording benchmark lets a recorder take to finish
+MOST_BEYOND_SECOND_BOOT = 10
+DEFAULTS = RigConfig.of_checkout(Path())
 
 
-class Timings(NamedTuple):
-    overlaps_boots: bool = False
+class ModelledPc(NamedTuple):
+    quirks: Quirks
+    boots: BootOrder = DEFAULTS.boots
+    clips: ClipSource = DEFAULTS.clips
     call_seconds: float = tool_run.START_SECONDS
-    after_clip_seconds: float | None = None  # in place of kh2ctl's measuring and encoding
 
 
-class _ModelledRig(SimulatedRig):
-    def __init__(self, seed: int, timings: Timings) -> None:
-        super().__init__(seed)
-        self.boots = "auto" if timings.overlaps_boots else "sequential"
-        self._after_clip = timings.after_clip_seconds
-
-    async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
-        if args[0] != "clip" or self._after_clip is None:
-            return await super().run(tool, args, env)
-        flags = dict(zip(args[1::2], args[2::2], strict=True))
-        game, fps = self.world.games[int(flags["--pid"])], int(flags["--fps"])
-        await pictures.film(game, Path(flags["--out"]), ceil(float(flags["--seconds"]) * fps), fps)
-        await asyncio.sleep(self._after_clip)
-        return json.dumps({"ok": True})
+BOTH_WORK = ModelledPc(Quirks(window="shown"))
+NEITHER_WORKS = ModelledPc(Quirks(window="black", beside_another="exits"))
+# What `boots: auto` turns into once it has met that PC.
+REMEMBERED = NEITHER_WORKS._replace(boots="sequential")
 
 
-def simulate(steps: Sequence[Json], timings: Timings, seed: int) -> Verdict:
-    with TemporaryDirectory() as name, closing(_ModelledRig(seed, timings)) as rig:
+def simulate(steps: Sequence[Json], pc: ModelledPc, seed: int) -> Verdict:
+    with TemporaryDirectory() as name, closing(SimulatedRig(seed, quirks=pc.quirks)) as rig:
+        rig.boots, folder = pc.boots, Path(name)
         try:
-            settings = RunSettings(Path(name), Path(name), foreign_steps=load_own_steps(OWN_STEPS))
-            attempt = Attempt(load_scenario(write_scenario(Path(name, "benchmark.json"), steps)))
-            with patch.object(tool_run, "START_SECONDS", timings.call_seconds):
+            settings = RunSettings(
+                folder, folder, pc.clips, foreign_steps=load_own_steps(OWN_STEPS)
+            )
+            attempt = Attempt(load_scenario(write_scenario(folder / "benchmark.json", steps)))
+            with patch.object(tool_run, "START_SECONDS", pc.call_seconds):
                 folder = play(attempt, rig, settings, lambda *_: None, Interruption())
         finally:
             forget_own_steps()
         verdict = judge_run(load_run(folder))
     if not verdict.ok:
-        raise RuntimeError(f"the run with {timings} did not pass: {verdict.problems[0]}")
+        raise RuntimeError(f"the run on {pc} did not pass: {verdict.problems[0]}")
     return verdict
 
 
@@ -80,21 +74,47 @@ def _durations(verdict: Verdict, *kinds: str) -> list[float]:
 def _floor(steps: Sequence[Json], seed: int) -> float:
     """One boot, game time and scripted waits: a run whose calls, polls and encoding are free."""
     prompt = [step | {"pollMs": 10} if step["do"] == "wait_until" else step for step in steps]
-    verdict = simulate(prompt, Timings(call_seconds=0, after_clip_seconds=0), seed)
+    verdict = simulate(prompt, BOTH_WORK._replace(boots="sequential", call_seconds=0), seed)
     return _seconds_outside_bots(verdict) - sum(_durations(verdict, "boot")[1:])
+
+
+def _plain_step(step: Json) -> Json:
+    """The plain method's `clip_wait` waits for the encoding too, as ours does with `require`."""
+    return step | {"require": True} if step["do"] == "clip_wait" else plainly(step)
 
 
 def measure() -> list[Row]:
     steps = sample_steps()
     floors = [_floor(steps, seed) for seed in SEEDS]
 
-    def added(steps: Sequence[Json], timings: Timings) -> float:
-        totals = (_seconds_outside_bots(simulate(steps, timings, seed)) for seed in SEEDS)
+    def runs(pc: ModelledPc, steps: Sequence[Json] = steps) -> list[Verdict]:
+        return [simulate(steps, pc, seed) for seed in SEEDS]
+
+    def added(verdicts: Sequence[Verdict]) -> float:
+        totals = map(_seconds_outside_bots, verdicts)
         return median(total - floor for total, floor in zip(totals, floors, strict=True))
 
-    plain = added([*map(plainly, steps)], Timings())
-    tuned = added(steps, Timings(overlaps_boots=True, after_clip_seconds=SCREEN_CLIP_SECONDS))
+    plain = added(runs(REMEMBERED._replace(clips="game"), [*map(_plain_step, steps)]))
+    slow = runs(REMEMBERED)
+    second_boot = median(_durations(verdict, "boot")[1] for verdict in slow)
+    # Every `clip` step here is a background one, so all of its time is a wait for the camera.
+    encoder = median(sum(_durations(verdict, "clip")) for verdict in slow)
+    beyond = added(slow) - second_boot
+    target = {
+        "target": f"at most {MOST_BEYOND_SECOND_BOOT} s",
+        "met": beyond <= MOST_BEYOND_SECOND_BOOT,
+    }
     return [
-        shorter("Added, with `clips: screen` and `boots: overlapped`", tuned, plain, "s", 5),
-        shorter("Added, with the defaults", added(steps, Timings()), plain, "s"),
+        shorter("Added, where both fast paths work", added(runs(BOTH_WORK)), plain, "s", 10),
+        shorter(
+            "Added, in the run that finds that neither does", added(runs(NEITHER_WORKS)), plain, "s"
+        ),
+        shorter("Added, once that is remembered", added(slow), plain, "s"),
+        {"what": "Of that, the second boot", "value": second_boot, "unit": "s"},
+        {"what": "Beyond the second boot", "value": beyond, "unit": "s"} | target,
+        {
+            "what": "Of that, a clip waits for the last one's encoding",
+            "value": encoder,
+            "unit": "s",
+        },
     ]

@@ -13,6 +13,7 @@ from runner.rig.live import processes
 from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.game.memory import IMAGE_SIZE
 from runner.rig.simulated.machine import Machine, Sink
+from runner.rig.simulated.quirks import Quirks
 from tools.standins.client import forget_pages, shared_pages
 from tools.standins.folder import StandinFolder
 from tools.standins.peer import Peer
@@ -29,8 +30,8 @@ class _GameProcess(NamedTuple):
 
 
 class RealMachine(Machine):
-    def __init__(self, standins: StandinFolder, seed: int) -> None:
-        super().__init__(standins.checkout / RIG_STATE, seed)
+    def __init__(self, standins: StandinFolder, seed: int, quirks: Quirks) -> None:
+        super().__init__(standins.checkout / RIG_STATE, seed, quirks)
         self._standins = standins
         self._expected: dict[str, asyncio.Future[int]] = {}
         self._games: dict[int, _GameProcess] = {}

@@ -22,11 +22,12 @@ from runner.rig.simulated.net.relay import DEFAULT_PORT
 from runner.rig.simulated.programs import processes as process_commands
 from runner.rig.simulated.programs.catalogue import KH2CTL, SERVICES, TOOLS
 from runner.rig.simulated.programs.tool_run import Reply, ToolRun, answer
+from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.world import World
 from tools.standins.client import LOOPBACK
 from tools.standins.folder import Mischief, StandinFolder
 from tools.standins.machine import RealMachine, caller
-from tools.standins.options import parser
+from tools.standins.options import parser, quirks_of
 from tools.standins.peer import Peer
 
 SILENCE_SECONDS = 1  # a game that has not beaten for this long is suspended
@@ -35,9 +36,11 @@ GARBAGE = '{"ok":tr\x00\ufffd not a reply\r\n'
 
 
 class WorldServer:
-    def __init__(self, standins: StandinFolder, seed: int, fault: Fault | None) -> None:
+    def __init__(
+        self, standins: StandinFolder, seed: int, fault: Fault | None, quirks: Quirks
+    ) -> None:
         self._standins = standins
-        self._machine = RealMachine(standins, seed)
+        self._machine = RealMachine(standins, seed, quirks)
         self._world = World(self._machine, seed, fault)
         self._key = secrets.token_hex()
         kh2ctl = KH2CTL | {
@@ -54,7 +57,9 @@ class WorldServer:
             lifeline = _take_stdin()
             print("ready", flush=True)
             try:
-                await _first_of(self._tick(), asyncio.to_thread(os.read, lifeline, 1))
+                await _first_of(
+                    self._tick(), self._show_windows(), asyncio.to_thread(os.read, lifeline, 1)
+                )
             finally:
                 for game in list(self._world.games.values()):
                     self._world.end_game(game)
@@ -66,6 +71,13 @@ class WorldServer:
             while clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
                 if self._world.tick():
                     break
+
+    async def _show_windows(self) -> None:
+        if self._machine.quirks.window == "none":
+            await asyncio.Future()
+        from tools.standins.desktop import show_windows  # X11 only
+
+        await show_windows(self._world)
 
     async def _connected(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(asyncio.CancelledError, ConnectionError):
@@ -201,7 +213,8 @@ def main() -> None:
     if options.quick_boot:
         process_commands.WINDOW_MS, title.LOGO_TICKS = 10, TICK_RATE
     fault = Fault(options.fault) if options.fault else None
-    asyncio.run(WorldServer(StandinFolder(options.folder), options.seed, fault).serve())
+    server = WorldServer(StandinFolder(options.folder), options.seed, fault, quirks_of(options))
+    asyncio.run(server.serve())
 
 
 if __name__ == "__main__":

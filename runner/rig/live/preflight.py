@@ -12,6 +12,7 @@ import psutil
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigError
 from runner.rig.live import processes
+from runner.rig.live.provenance import program_file
 from runner.rig.live.rig import LiveRig
 from runner.rig.live.system import system
 from runner.rig.needs import Needs
@@ -31,6 +32,7 @@ def problems(rig: LiveRig, needs: Needs) -> list[str]:
         *missing_paths(config),
         *busy_ports(needs.relay_ports),
         *too_little_disk(config, needs),
+        *(missing_ffmpeg(config) if needs.clip_seconds_at_once else ()),
     ]
 
 
@@ -48,6 +50,20 @@ def missing_programs(config: RigConfig, names: Iterable[str]) -> Iterator[str]:
         if not shutil.which(program):
             fault = "cannot be run" if Path(program).exists() else "is missing"
             yield f"{name} {fault}: {program}. Build it, or set '{name}' in rig.yaml"
+
+
+def uses_real_kh2ctl(config: RigConfig) -> bool:
+    """A script in its place need not use the DLL, ffmpeg or Steam."""
+    return program_file(config.kh2ctl).suffix.lower() == ".exe"
+
+
+def missing_ffmpeg(config: RigConfig) -> Iterator[str]:
+    """`clips: auto` needs it too, for whenever the window cannot be filmed."""
+    if config.clips != "screen" and uses_real_kh2ctl(config) and not shutil.which("ffmpeg"):
+        yield (
+            "ffmpeg is not on PATH, and kh2ctl encodes the game's clips with it. "
+            "Install it, run with --no-video, or set 'clips: screen' in rig.yaml"
+        )
 
 
 def missing_saves(config: RigConfig) -> Iterator[str]:
@@ -119,7 +135,7 @@ def _can_bind(port: int) -> bool:
 
 def too_little_disk(config: RigConfig, needs: Needs) -> Iterator[str]:
     rates = [(needs.out.absolute(), ENCODED_BYTES_A_SECOND)]
-    if config.clips == "game":
+    if config.clips != "screen":
         rates.insert(0, (config.staged_clips, STAGED_BYTES_A_SECOND + ENCODED_BYTES_A_SECOND))
     for folder, rate in rates:
         needed = rate * needs.clip_seconds_at_once

@@ -18,6 +18,7 @@ from runner.rig.live.leftovers import remove_movie_copies, remove_staged_frames
 from runner.rig.live.memory import DirectMemory, NamedMapping
 from runner.rig.live.output import FollowedLog, LiveConsole, OutputWatch
 from runner.rig.live.system import system
+from runner.rig.live.window import LiveWindow
 
 # Not parsed as JSON: a launch that failed or printed badly may still have left a game.
 LAUNCHED_PID = re.compile(r'"processId"\s*:\s*(\d+)')
@@ -146,6 +147,9 @@ class LiveRig(Rig):
                 raise RigError(f"cannot open the mapping {name}: {error.strerror}") from error
             self._mappings[name] = NamedMapping(name, view)
         return self._mappings[name]
+
+    def window_of(self, pid: int) -> LiveWindow:
+        return LiveWindow(pid)
 
     def open_log(self, path: str) -> FollowedLog:
         log = FollowedLog(self.config.checkout / path)

@@ -21,6 +21,7 @@ from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import FAULTS, Fault
 from runner.rig.simulated.machine import Machine
 from runner.rig.simulated.programs.catalogue import SERVICES, TOOLS
+from runner.rig.simulated.programs.recorder import SimulatedWindow
 from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.virtual_time import VirtualTimeLoop
 from runner.rig.simulated.world import World
@@ -109,6 +110,9 @@ class SimulatedRig(Rig):
     def open_mapping(self, name: str) -> SharedMemory | None:
         data = self._machine.mappings.get(name)
         return None if data is None else _Mapping(data)
+
+    def window_of(self, pid: int) -> SimulatedWindow:
+        return SimulatedWindow(self.world, pid)
 
     def open_log(self, path: str) -> Stream:
         return _Output(self._machine, path)

@@ -28,7 +28,7 @@ def test_a_checkout_above_needs_no_configuration(checkout):
     assert config.checkout == checkout
     assert config.kh2ctl == (str(checkout / "build/tools/kh2ctl/Release/kh2ctl.exe"),)
     assert config.relay == (str(checkout / "build/Release/kh2coop_server.exe"),)
-    assert (config.boots, config.reads, config.clips) == ("auto", "direct", "game")
+    assert (config.boots, config.reads, config.clips) == ("auto", "direct", "auto")
 
 
 def test_rig_state_alone_marks_a_checkout(tmp_path):

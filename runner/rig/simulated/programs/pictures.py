@@ -2,16 +2,20 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from math import ceil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from runner.rig.simulated.arguments import Refusal
 from runner.rig.simulated.clock import TICK_RATE
 from runner.rig.simulated.mod.mod import ModdedGame
 from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
+
+if TYPE_CHECKING:
+    from runner.rig.simulated.screen.canvas import Canvas
 
 RENDERER = {"renderer": 12, "backbufferFormat": 28}
 CAPTURE_TIMEOUT, CLIP_GRACE, MEASURING_SECONDS = 10, 30, 0.5
@@ -64,10 +68,12 @@ async def capture(call: ToolRun) -> Reply:
     }
 
 
-async def film(game: ModdedGame, path: Path, frames: int, fps: int) -> list[tuple[int, float]]:
+async def film(
+    game: ModdedGame, path: Path, frames: int, fps: int, draw: Callable[[ModdedGame], Canvas]
+) -> list[tuple[int, float]]:
     """Encode the frames as the game presents them, and give each one's number and time."""
     from clips.encoder import Encoder
-    from runner.rig.simulated.screen import canvas, views
+    from runner.rig.simulated.screen import canvas
 
     taken: list[tuple[int, float]] = []
     first = game.presents + 1
@@ -75,7 +81,7 @@ async def film(game: ModdedGame, path: Path, frames: int, fps: int) -> list[tupl
     def take_frame() -> None:
         if len(taken) < frames and (game.presents - first) * fps >= len(taken) * TICK_RATE:
             taken.append((game.presents, game.clock.seconds))
-            encoder.add(views.draw(game).planes, taken[-1][1] - taken[0][1])
+            encoder.add(draw(game).planes, taken[-1][1] - taken[0][1])
 
     with Encoder(path, canvas.WIDTH, canvas.HEIGHT, fps) as encoder:
         game.on_present = take_frame
@@ -106,7 +112,7 @@ def _write_timing(path: Path, taken: list[tuple[int, float]]) -> None:
 
 
 async def clip(call: ToolRun) -> Reply:
-    from runner.rig.simulated.screen import canvas
+    from runner.rig.simulated.screen import canvas, views
 
     seconds = call.given.number("--seconds", 3, 0.001, 30)
     fps, game = call.given.integer("--fps", 30, 1, 60), call.game()
@@ -116,8 +122,8 @@ async def clip(call: ToolRun) -> Reply:
     with _capture_lease(game):
         rate = await _frame_rate(game, MEASURING_SECONDS)
         try:
-            taken = await film(game, unfinished, frames, fps)
-            await asyncio.sleep(seconds)
+            taken = await film(game, unfinished, frames, fps, views.draw)
+            await asyncio.sleep(seconds)  # encoding takes as long as filming
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)

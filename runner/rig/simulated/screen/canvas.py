@@ -65,5 +65,9 @@ class Canvas:
         area = self._luma[top : top + height, left : left + width]
         np.maximum(area, stamp, out=area)
 
+    def pixels(self) -> NDArray[np.uint8]:
+        """Rows of blue, green, red."""
+        return np.asarray(cv2.cvtColor(self.planes, cv2.COLOR_YUV2BGR_I420), np.uint8)
+
     def png(self) -> bytes:
-        return cv2.imencode(".png", cv2.cvtColor(self.planes, cv2.COLOR_YUV2BGR_I420))[1].tobytes()
+        return cv2.imencode(".png", self.pixels())[1].tobytes()

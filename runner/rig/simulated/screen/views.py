@@ -171,3 +171,12 @@ def draw(game: ModdedGame) -> Canvas:
 
 def png(game: ModdedGame) -> bytes:
     return _title_png(game.title.page, game.title.row) if game.title else draw(game).png()
+
+
+def window(game: ModdedGame) -> Canvas:
+    """What a screen recorder sees, which need not be what the game draws."""
+    if game.machine.quirks.window == "shown":
+        return draw(game)
+    black = Canvas()
+    black.box(0, 0, WIDTH, HEIGHT, (0, 0, 0))
+    return black

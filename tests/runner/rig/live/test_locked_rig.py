@@ -1,17 +1,19 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
 
 from runner.rig.interface import RigUnavailable
-from runner.rig.live import processes
+from runner.rig.live import preflight, processes
 from runner.rig.live.children import RECORD
 from runner.rig.live.locked_rig import LockedRig
 from runner.rig.live.system import system
@@ -101,6 +103,17 @@ def test_disk_is_needed_only_for_the_games_own_clips(config, needs, monkeypatch)
     assert "needs 11.3 GB and has 10.0 GB" in refusal(config, pair)
     with LockedRig(replace(config, clips="screen")) as locked_rig:
         locked_rig.rig_for(pair).close()
+
+
+def test_ffmpeg_is_needed_only_where_the_game_may_film(config, needs, monkeypatch):
+    which, filming = shutil.which, replace(needs, clip_seconds_at_once=1)
+    monkeypatch.setattr(shutil, "which", lambda name: None if name == "ffmpeg" else which(name))
+    monkeypatch.setattr(preflight, "program_file", lambda command: Path("kh2ctl.exe"))
+    for clips in ("auto", "game"):
+        assert "ffmpeg is not on PATH" in refusal(replace(config, clips=clips), filming)
+    for clips, asked in (("screen", filming), ("auto", needs)):
+        with LockedRig(replace(config, clips=clips)) as locked_rig:
+            locked_rig.rig_for(asked).close()
 
 
 DOOMED_RUNNER = """
