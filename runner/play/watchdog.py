@@ -1,4 +1,4 @@
-"""End the run when a game, relay or runtime dies or freezes, or the rig stops being ours."""
+"""End the run when a game, relay or runtime dies or freezes, or somebody else's game starts."""
 
 import asyncio
 import shutil
