@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from judge.evidence.budgets import spent_budget_for
+from judge.evidence.lines.loggable import unknown_line_of
 from judge.evidence.model import Evidence
 from judge.functions import Sources
 from scenarios.declaration import Role
@@ -14,6 +15,7 @@ from scenarios.expressions.errors import ExpressionError, Interruption, MissingR
 from scenarios.expressions.functions import Dist, Function
 from scenarios.expressions.pitfalls import PitfallInterpreter
 from scenarios.expressions.syntax import references_of
+from scenarios.log_lines.build import UnknownLine
 
 # Evaluates one expression of a chain again, with something supposed to be otherwise.
 type Supposition = Callable[[Evaluation, Sources], Any]
@@ -38,6 +40,7 @@ class Evaluation:
     slip: str
     empty_alls: Collection[ast.Call]
     spent_budget: str  # says which lines it searched for after the game had stopped logging them
+    unknown_lines: Collection[UnknownLine]  # those that it searched for
 
     @cached_property
     def chain(self) -> list[Evaluation]:
@@ -87,11 +90,18 @@ def evaluate(
         slip=noted.slip,
         empty_alls=noted.empty_alls,
         spent_budget=_spent_budget(sources),
+        unknown_lines=unknown_lines_in(sources),
     )
 
 
+def unknown_lines_in(sources: Sources) -> list[UnknownLine]:
+    searches = dict.fromkeys(search for _, search in sources.searches)
+    lines = (unknown_line_of(search, sources.evidence) for search in searches)
+    return list(dict.fromkeys(filter(None, lines)))
+
+
 def _spent_budget(sources: Sources) -> str:
-    for log, pattern in dict.fromkeys(sources.searches):
-        if budget := spent_budget_for(log, pattern):
+    for log, search in dict.fromkeys(sources.searches):
+        if budget := spent_budget_for(log, search.pattern):
             return f"{log.name} had used up its {budget.limit} `{budget.heads[0].strip()}` lines"
     return ""

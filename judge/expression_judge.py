@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any
 
 from judge.doubts import doubts_about_a_condition, doubts_about_an_assert
-from judge.evaluation import Evaluation, evaluate, sources_of
+from judge.evaluation import Evaluation, evaluate, sources_of, unknown_lines_in
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from judge.functions import Sources
@@ -20,6 +20,7 @@ class ExpressionJudge:
         # Replaced and never changed, because an expression's value may hold it.
         self.saved: Mapping[str, Any] = {}
         self._saves: dict[str, Evaluation] = {}
+        self._warnings: tuple[str, ...] = ()
 
     def fork(self) -> ExpressionJudge:
         fork = copy(self)
@@ -43,8 +44,15 @@ class ExpressionJudge:
         except MissingReads as missing:
             raise Concluded(inconclusive(f"the run did not record {missing} here")) from None
         except ExpressionError as error:
-            raise Concluded(inconclusive(f"error in {field}: {error}", Cause.HARNESS)) from None
+            told = "; ".join([str(error), *(line.message for line in unknown_lines_in(sources))])
+            raise Concluded(inconclusive(f"error in {field}: {told}", Cause.HARNESS)) from None
+        self._warnings += tuple(line.message for line in evaluation.unknown_lines)
         return evaluation
+
+    def take_warnings(self) -> tuple[str, ...]:
+        """About what has been evaluated since they were last taken."""
+        taken, self._warnings = self._warnings, ()
+        return taken
 
     def save(self, name: str, source: str, evidence: Evidence, index: int) -> Any:
         evaluation = self.evaluate(source, evidence, index, "expr")

@@ -50,6 +50,8 @@ class Replay:
         if isinstance(step, Checkpoint):
             self._in_segment, self._halted = True, False
         finding, result = self._derive(step, Case(evidence, index, self.expressions))
+        warnings = self.expressions.take_warnings()
+        finding = finding.with_warnings(*(w for w in warnings if w not in finding.message))
         if finding.status is Status.FAIL:
             now = record.end or record.start
             derailment = self._derailment or recorded_derailment(evidence, index, now)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from judge.report.terminal import say
 from judge.status import ExitCode
+from runner.line_warnings import build_under_test, line_warnings
 from runner.options import check_usage, make_parser, where_it_would_run
 from runner.rig.config import RigConfig, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
@@ -89,30 +90,35 @@ def _withdraw_earlier_results(options: Namespace) -> None:
     withdraw_results(_out_folder(options, config))
 
 
-def _steps_file(config: RigConfig | None) -> Path | None:
-    """The simulated rig takes own steps from a rig.yaml too, and needs nothing else of it."""
+def _rig_file_around(config: RigConfig | None) -> RigConfig | None:
+    """The simulated rig takes own steps and `lines` from a rig.yaml too, and nothing else."""
     with suppress(RigUnavailable):
-        config = config or choose_rig(None, Path.cwd(), [])
-    return config.steps if config else None
+        return config or choose_rig(None, Path.cwd(), [])
+    return None
 
 
 def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
+    around = _rig_file_around(config)
     own_steps: tuple[str, ...] = ()
-    if steps_file := _steps_file(config):
+    if around and around.steps:
         from runner.own_steps import load_own_steps
 
-        own_steps = load_own_steps(steps_file)
+        own_steps = load_own_steps(around.steps)
     game_films = not config or config.clips != "screen"
     selection = select(options.files, _checkout(config), game_films=game_films)
     for remark in selection.remarks:
         say(remark, error=options.validate)
     for why in selection.refused.values():
         say(why, error=True)
+    is_simulated = not (config or options.validate or options.scheduler)
+    build = build_under_test(config, around.lines if around else (), is_simulated=is_simulated)
+    for warning in (each for file in selection.files for each in line_warnings(file, build)):
+        say(f"warning: {warning}", error=True)
     if options.validate:
         _show_validation(selection)
     if options.validate or not selection.files:
         return ExitCode.FAILED if selection.refused else ExitCode.OK
-    return _run(options, config, selection, steps_file, own_steps)
+    return _run(options, config, selection, around, own_steps)
 
 
 def _show_validation(selection: Selection) -> None:
@@ -142,7 +148,7 @@ def _run(
     options: Namespace,
     config: RigConfig | None,
     selection: Selection,
-    steps_file: Path | None,
+    around: RigConfig | None,
     own_steps: tuple[str, ...],
 ) -> int:
     from runner.suite.command import executors_here, run_suite
@@ -155,7 +161,8 @@ def _run(
     setup = replace(setup, seed=1 if options.seed is None else options.seed, fault=options.fault)
     setup = setup.with_settings(
         foreign_steps=own_steps,
-        steps_file=steps_file,
+        steps_file=around.steps if around else None,
+        lines=around.lines if around else (),
         until_step=_until_step(options, selection),
         hold_on_failure=options.hold_on_failure,
     )

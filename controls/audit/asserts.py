@@ -3,7 +3,6 @@
 from controls.audit.history import History
 from controls.audit.proofs import quoted, why_always_true
 from controls.audit.search import Search
-from controls.audit.tags import unknown_tags
 from controls.results import Doubt, Kind, Results, Trial
 from scenarios.expressions.functions import LogCount, LogMatches, RuntimeLog
 from scenarios.format.steps.control import Assert
@@ -11,7 +10,6 @@ from scenarios.format.steps.evidence import CoopVerdict
 
 
 def audit(history: History, results: Results) -> None:
-    results.warnings += unknown_tags(history)
     for index, step in history.asserts.items():
         if index not in history.traces:
             results.not_shown.append(Doubt(index, step.expr, "it was skipped in this run"))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from judge.doubts.aided_hp import hp_kept_by_an_aid
 from judge.doubts.empty_all import rests_on_an_empty_all
 from judge.doubts.mistakes import decided_by_a_slip, reads_nothing, reads_the_wrong_seat
+from judge.doubts.unknown_lines import decided_by_an_unknown_line
 from judge.doubts.unlogged import decided_by_a_spent_budget
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
@@ -25,6 +26,7 @@ def doubts_about_an_assert(
     step: Assert | WaitUntil, evaluation: Evaluation, evidence: Evidence
 ) -> Iterator[Finding]:
     yield from reads_the_wrong_seat(evaluation, evidence)
+    yield from decided_by_an_unknown_line(evaluation, evidence)
     yield from doubts_about_a_condition(evaluation, evidence)
     yield from reads_nothing(evaluation)
     if not step.may_be_empty:

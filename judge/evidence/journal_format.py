@@ -41,6 +41,15 @@ class Header(Record, frozen=True, tag="run"):
     plan: Any = None
 
 
+class LinesKnown(Record, frozen=True, tag="lines"):
+    """Before any game starts: the build's own log `formats`, if it shows any, and the lines that
+    rig.yaml `declared`.
+    """
+
+    formats: tuple[str, ...] = ()
+    declared: tuple[str, ...] = ()
+
+
 class SeatLaunched(Record, frozen=True, tag="seat"):
     """When a game starts. A second one for a `seat` takes the place of a boot that failed."""
 

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from judge.evidence.budgets import spent_budget_for
+from judge.evidence.lines.loggable import Search
 from judge.evidence.log import Log, Position
 from judge.evidence.model import Evidence
 from judge.finding import Concluded, inconclusive
@@ -32,7 +33,7 @@ def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
     log = game_log(sources, call.index)
     if call.window is not None:
         log = _within(log, call.window, sources.evidence)
-    sources.searches.append((log, call.pattern))
+    sources.searches.append((log, Search.of(call)))
     return log
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any
 
+from judge.evidence.lines.loggable import Search
 from judge.evidence.log import Log, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, Reads
@@ -29,8 +30,8 @@ class Sources:
     moment: Instant | None = None
     # Lines to imagine wherever the game had stopped logging what is asked about.
     imagined_lines: int = 0
-    # Each log and pattern that evaluating has searched.
-    searches: list[tuple[Log, str]] = field(default_factory=list)
+    # Each log that evaluating has searched, and for what.
+    searches: list[tuple[Log, Search]] = field(default_factory=list)
 
     def evaluate(self, source: str, interpreter: Interpreter | None = None) -> Any:
         try:

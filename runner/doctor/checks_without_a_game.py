@@ -44,7 +44,7 @@ def check_files(checklist: Checklist, config: RigConfig) -> None:
 
 def _check_lines(checklist: Checklist, config: RigConfig) -> None:
     if formats := log_formats(config.tested_dll):
-        lacking = lacking_lines(Build(formats))
+        lacking = lacking_lines(Build(formats, config.lines))
         checklist.advise("log lines", lacking, "the DLL has every line that the checks read")
     elif config.tested_dll.is_file():
         checklist.note("log lines", "the DLL shows none of the mod's; the documented ones are used")

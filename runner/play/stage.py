@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.evidence.files import FolderFiles
-from judge.evidence.journal_format import FilesHashed, TroubleMet
+from judge.evidence.journal_format import FilesHashed, LinesKnown, TroubleMet
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
 from judge.replay import Replay
@@ -35,6 +35,7 @@ class RunSettings:
     clips: ClipSource | None = "auto"
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
     overrides: Overrides = field(default_factory=Overrides)
+    lines: tuple[str, ...] = ()  # those that rig.yaml says the build can log
     foreign_steps: tuple[str, ...] = ()
     steps_file: Path | None = None  # what declares them
     until_step: int | None = None
@@ -78,6 +79,7 @@ class Stage:
     ) -> None:
         self.file, self.scenario, self.rig, self.settings = file, file.scenario, rig, settings
         self.folder, self.journal = folder, journal
+        journal.write(LinesKnown(rig.log_formats(), settings.lines))
         self.logs = Logs(journal)
         self.tools = Tools(rig, journal)
         self.camera = Camera(folder, journal, settings.clips, rig)

@@ -42,6 +42,7 @@ class RigConfig:
     reads: Literal["direct", "kh2ctl"] = "direct"
     clips: ClipSource = "auto"
     steps: Path | None = None
+    lines: tuple[str, ...] = ()
     game_process: str = GAME_PROCESS
     addresses: Mapping[str, int] = field(default_factory=dict)
     channel_versions: Mapping[str, int] = field(default_factory=dict)

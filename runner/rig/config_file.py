@@ -84,6 +84,12 @@ def _argument(word: object, folder: Path) -> str:
     return text
 
 
+def _lines(value: object, _folder: Path) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
+        raise ValueError(f"expected a list of quoted lines, as in ['[tag] words'], not {value!r}")
+    return tuple(value)
+
+
 def _one_of(*choices: str) -> Reader:
     def read(value: object, _folder: Path) -> str:
         if str(value).lower() not in choices:
@@ -139,6 +145,7 @@ READERS: dict[str, Reader] = {
     "reads": _one_of("direct", "kh2ctl"),
     "clips": _one_of("auto", "game", "screen"),
     "steps": _path,
+    "lines": _lines,
     "game_process": lambda value, _folder: _text(value),
     "addresses": _numbers_named(*ADDRESSES, *RECORD_OFFSETS),
     "channel_versions": _numbers_named(*CHANNELS),

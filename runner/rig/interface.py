@@ -93,6 +93,10 @@ class Rig(ABC):
         """What is being tested, as JSON data for the run's record."""
 
     @abstractmethod
+    def log_formats(self) -> tuple[str, ...]:
+        """The forms of line that the build can log. Empty if it does not show them."""
+
+    @abstractmethod
     async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
         """Run a tool to its end, with `env` added to its environment, and return its stdout.
 

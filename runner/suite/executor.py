@@ -71,7 +71,8 @@ class RigSetup:
         clips = (config.clips if config else "game") if video else None
         protected = ProtectedPaths(config.protected if config else ())
         overrides = config.overrides if config else Overrides()
-        return cls(RunSettings(out.resolve(), checkout, clips, protected, overrides), config)
+        lines = config.lines if config else ()
+        return cls(RunSettings(out.resolve(), checkout, clips, protected, overrides, lines), config)
 
     def with_settings(self, **changes: Any) -> RigSetup:
         return replace(self, settings=replace(self.settings, **changes))

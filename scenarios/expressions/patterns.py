@@ -5,7 +5,7 @@ import re
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import LogCount, LogMatches
 from scenarios.expressions.spelling import show
-from scenarios.game.log_tags import LOG_TAGS
+from scenarios.log_lines.documented import LOG_TAGS
 
 _BARE_TAG = re.compile(r"(?<!\\)\[([a-z-]+)(?: [^]]*)?\]")
 _REGEX_SYNTAX = re.compile(r"\\[\[\]]|\.[*+]|\\[dsw][*+]|\(\?P<|^\^|\S\|\S|\[0-9")

@@ -136,7 +136,6 @@ VACUOUS = {
     "any(a['hp'] > 0 for a in actors()) is not None": "whatever is read",
 }
 NOT_SHOWN = ["hp(0) * 31337 % 1000003 != 123456"]
-TYPO = "log_count('[enemy-targte] forward ') == 0"
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +160,7 @@ def audited(tmp_path_factory):
     ]
     steps += [
         {"do": "assert", "expr": expr, "mayBeEmpty": True}
-        for expr in (*SOUND, *VACUOUS, *NOT_SHOWN, TYPO)
+        for expr in (*SOUND, *VACUOUS, *NOT_SHOWN)
     ]
     played = play(
         document | {"steps": steps, "protect": []}, tmp_path_factory.mktemp("audit"), "--no-video"
@@ -191,14 +190,6 @@ def test_nothing_else_is_called_vacuous(audited):
 def test_an_unbroken_or_skipped_assert_is_only_not_shown(audited):
     results, _ = audited
     assert [doubt.expr for doubt in results.not_shown] == ["hp(0) < 0", *NOT_SHOWN]
-
-
-def test_only_the_mistyped_tag_is_a_warning(audited):
-    results, steps = audited
-    assert [warning for warning in results.warnings if "known to log" in warning] == [
-        f"step {steps[TYPO]}: the mod is not known to log [enemy-targte]; "
-        "did you mean [enemy-target]?"
-    ]
 
 
 @pytest.mark.parametrize("expr", [f"hp(0) > 0 and {EMPTY_ALL}", NONE_ALIVE])

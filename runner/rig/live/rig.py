@@ -14,6 +14,7 @@ from runner.rig.interface import Rig, RigError, Service, Tool
 from runner.rig.live import processes, provenance
 from runner.rig.live.boot_record import SequentialBootsRecord
 from runner.rig.live.children import Children
+from runner.rig.live.dll_strings import log_formats
 from runner.rig.live.leftovers import remove_movie_copies, remove_staged_frames
 from runner.rig.live.memory import DirectMemory, NamedMapping
 from runner.rig.live.output import FollowedLog, LiveConsole, OutputWatch
@@ -50,6 +51,9 @@ class LiveRig(Rig):
     def stop_overlapping_boots(self, pid: int) -> None:
         super().stop_overlapping_boots(pid)
         self._boot_record.write(self._game(pid))
+
+    def log_formats(self) -> tuple[str, ...]:
+        return log_formats(self.config.tested_dll)
 
     async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
         launching = tool == "kh2ctl" and list(args[:1]) == ["launch"]

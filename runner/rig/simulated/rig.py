@@ -20,6 +20,7 @@ from runner.rig.interface import (
 from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import FAULTS, Fault
 from runner.rig.simulated.machine import Machine
+from runner.rig.simulated.modelled_lines import MODELLED_LINES
 from runner.rig.simulated.programs.catalogue import SERVICES, TOOLS
 from runner.rig.simulated.programs.recorder import SimulatedWindow
 from runner.rig.simulated.quirks import Quirks
@@ -95,6 +96,9 @@ class SimulatedRig(Rig):
 
     def describe(self) -> dict[str, Any]:
         return dict(self._description)
+
+    def log_formats(self) -> tuple[str, ...]:
+        return MODELLED_LINES
 
     async def run(self, tool: Tool, args: Sequence[str], env: Mapping[str, str]) -> str:
         return await TOOLS[tool](self.world, args, env)
