@@ -1,1 +1,1 @@
-"""Typed commands, batching and parsing: written once, above the wire of either rig."""
+"""Command and read a game, in the same way on the live rig and the simulated one."""

@@ -39,7 +39,7 @@ class OpenChannel:
 
 
 async def request_kill(downed: OpenChannel, seconds: float) -> tuple[int, str]:
-    """The request's number, and the game's answer."""
+    """Ask the game to down its player. Gives the request's number and the game's answer."""
     if downed[DownedAt.REQUEST] != downed[DownedAt.DONE]:
         raise RigError("the downed channel is still busy with an earlier request")
     number = downed[DownedAt.REQUEST] + 1
@@ -56,4 +56,4 @@ async def request_kill(downed: OpenChannel, seconds: float) -> tuple[int, str]:
 
 
 class Unanswered(RigError):
-    """The game answers only on gameplay frames. The request stays pending."""
+    """A request timed out. It stays pending, and fires on the next gameplay frame."""

@@ -54,7 +54,7 @@ class Loads:
         self._settled_after: dict[int, int] = {}
 
     async def wait(self, game: Game) -> bool:
-        """Whether there was a load to wait for."""
+        """Wait until the game's load is over. Gives whether there was one."""
         if not game.in_play:
             return False
         began = since = self._journal.now()
@@ -79,7 +79,7 @@ class Loads:
         return earlier is not None and earlier != self._given_up.get(game.seat)
 
     async def _first_frames(self, game: Game) -> None:
-        """An actor cannot be hit until it has been updated in the frame before."""
+        """Wait for two frames after a load: until then `kh2ctl hit` knows no actor."""
         deadline, start = self._journal.now() + FIRST_FRAMES_SECONDS, _frame(game)
         while _frame(game) < start + 2 and self._journal.now() < deadline:
             await asyncio.sleep(FRAME_POLL_SECONDS)

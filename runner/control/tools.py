@@ -21,7 +21,7 @@ NOT_A_NUMBER = re.compile(
 
 
 class Refused(RigError):
-    """The tool ran, and said no."""
+    """The tool ran, and its reply was not `"ok": true`."""
 
     def __init__(self, command: str, reply: Reply) -> None:
         super().__init__(f"{command} was refused: {reply.get('error') or json.dumps(reply)[:300]}")

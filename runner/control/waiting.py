@@ -25,9 +25,9 @@ async def together(*calls: Any) -> list[Any]:
     return [task.result() for task in tasks]
 
 
-async def while_watching(work: Coroutine[Any, Any, None], watch: Coroutine[Any, Any, None]) -> None:
-    """Do the work, unless the watch raises first."""
-    tasks = [asyncio.create_task(each) for each in (work, watch)]
+async def first_of(*work: Coroutine[Any, Any, object]) -> None:
+    """Run side by side until one ends, and cancel the rest. Its error, if any, is raised."""
+    tasks = [asyncio.create_task(each) for each in work]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()

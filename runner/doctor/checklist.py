@@ -16,7 +16,7 @@ class Checklist:
         self.problems += self._show("PROBLEM", "red", subject, list(faults), healthy)
 
     def advise(self, subject: str, faults: Iterable[str], healthy: object = "") -> None:
-        """For what only some scenarios need."""
+        """As `require`, but a fault is only a warning, because few scenarios would meet it."""
         self._show("warning", "yellow", subject, list(faults), healthy)
 
     def _show(self, word: str, style: str, subject: str, faults: list[str], healthy: object) -> int:

@@ -1,11 +1,11 @@
-"""Hold the ways of reading a game against each other, which also tests the addresses."""
+"""Compare direct reads with kh2ctl's. The boot has already checked the main addresses."""
 
 from runner.control.memory import FIELDS_PER_PEEK, GameMemory
 from runner.doctor.probed_game import NotTried, ProbedGame, expect
 from scenarios.game import memory
-from scenarios.game.memory import ActorAt, ObjentryAt, StatusAt, spell_address
+from scenarios.game.memory import ActorAt, ObjentryAt, spell_address
 from scenarios.game.objects import address_of
-from scenarios.game.save import CHARACTERS, FORMS, SAVE, SIGNATURE
+from scenarios.game.save import CHARACTERS, FORMS, SAVE
 
 STEADY_FIELDS = (*memory.LOCATION, memory.OWN_PLAYER, memory.MEMBER_0, memory.OPEN_MENU)
 
@@ -15,13 +15,8 @@ def _through_peek(probed: ProbedGame) -> GameMemory:
 
 
 async def _peek(probed: ProbedGame) -> str:
-    peeked = _through_peek(probed)
-    (block,) = await peeked.read_ranges((SAVE, 8 * FIELDS_PER_PEEK))
-    expect(f"the start of SAVE ({spell_address(SAVE)})", block[: len(SIGNATURE)], SIGNATURE)
-    room = (await probed.game.command("state"))["room"]
-    stated = [room["worldId"], room["roomId"]]
-    expect("the room in memory", await peeked.read(memory.WORLD, memory.ROOM), stated)
-    return f"{FIELDS_PER_PEEK} fields in a call; SAVE and the room are where they should be"
+    await _through_peek(probed).read_ranges((SAVE, 8 * FIELDS_PER_PEEK))
+    return f"{FIELDS_PER_PEEK} fields in a call"
 
 
 async def _direct_reads(probed: ProbedGame) -> str:
@@ -39,14 +34,9 @@ async def _direct_reads(probed: ProbedGame) -> str:
     return f"{len(STEADY_FIELDS)} fields and {len(ours)} SAVE bytes equal those of kh2ctl peek"
 
 
-async def _actor_offsets(probed: ProbedGame) -> str:
+async def _objentry(probed: ProbedGame) -> str:
     read, own = probed.game.memory, await probed.own_actor()
-    fields = ActorAt.TEAM, ActorAt.STATUS, ActorAt.OBJENTRY
-    team, status, entry = await read.read_at(address_of(own), *fields)
-    expect("the player's team in memory", team, own["team"])
-    expect("the player's status pointer", spell_address(status), own["status"])
-    vitals = await read.read_at(status, StatusAt.HP, StatusAt.MAX_HP)
-    expect("the player's HP in memory", vitals, [own["hp"], own["maxHp"]])
+    (entry,) = await read.read_at(address_of(own), ActorAt.OBJENTRY)
     if entry >= await read.module_base():
         expect(
             "the player's object id", await read.read_at(entry, ObjentryAt.ID), [own["objectId"]]
@@ -64,6 +54,6 @@ async def _play_state(probed: ProbedGame) -> str:
 PROBES = {
     "peek": _peek,
     "direct reads": _direct_reads,
-    "entities": _actor_offsets,
+    "entities": _objentry,
     "play state": _play_state,
 }

@@ -60,7 +60,7 @@ async def _warp_channel(probed: ProbedGame) -> str:
         if probed.stage.now() > deadline:
             raise RigError(f"the frame counter stays at {before}, so every run would end as a hang")
         await asyncio.sleep(0.05)
-    return f"version {WARP.version}, and its frame counter runs"
+    return f"version {game.overrides.channel(WARP).version}, and its frame counter runs"
 
 
 async def _input(probed: ProbedGame) -> str:
@@ -160,7 +160,7 @@ async def _downed_channel(probed: ProbedGame) -> str:
     expect("its HP", downed[DownedAt.HP], own["hp"])
     _, answer = await request_kill(downed, ANSWER_SECONDS)
     expect("the answer to Kill", answer, DownedResult.Ok.name)
-    return f"version {DOWNED.version}, and it obeyed a Kill"
+    return f"version {probed.game.overrides.channel(DOWNED).version}, and it obeyed a Kill"
 
 
 PROBES: dict[str, Callable[[ProbedGame], Awaitable[str]]] = {

@@ -10,7 +10,7 @@ from judge.finding import Concluded, Finding, Status
 from runner.bots.title_menu import TitleMenu
 from runner.control.address_check import check_addresses
 from runner.control.game import Game
-from runner.control.waiting import while_watching
+from runner.control.waiting import first_of
 from runner.play.boot_queue import GameStart
 from runner.play.stage import Stage
 from runner.play.watchdog import PERIOD_SECONDS
@@ -52,7 +52,7 @@ async def _try_boot(step: Boot, stage: Stage, start: GameStart) -> Game:
         game.is_booting = True
         await mute(step, game)
         menu = TitleMenu(game, stage.camera, stage.folder, step.timeout_sec)
-        await while_watching(
+        await first_of(
             menu.start_new_game() if step.new_game else menu.load_save(step.slot_moves),
             _notice_exit(stage, game),
         )

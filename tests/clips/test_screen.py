@@ -14,6 +14,7 @@ from clips.desktop import find_window
 from clips.errors import ClipError
 from clips.inspection import inspect_clip
 from clips.screen import ScreenRecording
+from clips.stills import window_picture
 from tests.clips import stages
 from tests.clips.footage import played
 from tests.needs import ROOT, require
@@ -107,6 +108,14 @@ def test_the_window_and_nothing_around_it_is_recorded(stage, game, clip, takes):
     assert found.seconds == pytest.approx(recorded.seconds, abs=0.005)
     assert recording.stop() == recorded
     assert_only_the_game(clip)
+
+
+def test_a_still_shows_the_window_unless_it_is_covered(stage, game):
+    picture = window_picture(os.getpid())
+    assert picture.shape == (241, 321, 3) and (picture[:, :, ::-1] == GAME).all()
+    stage.open(CORNER, OTHER)
+    with pytest.raises(ClipError, match="covered"):
+        window_picture(os.getpid())
 
 
 def test_a_window_underneath_is_no_obstacle(stage, game, clip):

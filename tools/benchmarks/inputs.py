@@ -49,7 +49,7 @@ def newest_run(out: Path) -> Path:
 
 
 def game_logs(run: Path) -> list[Path]:
-    """The host's comes first, as the simulated rig's pids rise."""
+    """In seat order, which is pid order on the simulated rig."""
     return sorted(run.glob("kh2coop_inject_*.log"), key=lambda log: (len(log.name), log.name))
 
 

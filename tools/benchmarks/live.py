@@ -31,7 +31,7 @@ def play(steps: Sequence[Json]) -> Records:
 
 
 def _ms(records: Records, first: int, count: int = 1) -> float:
-    """Up to the start of the next step, so with the journalling and judging of each."""
+    """The steps' time up to the start of the next, which includes journalling and judging."""
     return 1000 * (records[first + count].start.t - records[first].start.t)
 
 

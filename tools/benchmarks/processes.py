@@ -28,7 +28,7 @@ class Finished(NamedTuple):
 
 @cache
 def _bytecode() -> TemporaryDirectory[str]:
-    """pip compiles what it installs, so commands get a cache even where none may be written."""
+    """Give commands a bytecode cache, as they would have after `pip install`."""
     return TemporaryDirectory(prefix="twoseat-bytecode-")
 
 
@@ -56,6 +56,6 @@ def run(command: Command, folder: Path, *, watch_memory: bool = False) -> Finish
 
 
 def median_seconds(commands: Sequence[Command], folder: Path, rounds: int) -> list[float]:
-    """The commands take turns, so that a change in load meets all. A first round warms caches."""
+    """Time the commands in turns, so that load affects all alike. The first round is a warm-up."""
     times = [[run(command, folder).seconds for command in commands] for _ in range(1 + rounds)]
     return list(map(median, zip(*times[1:], strict=True)))

@@ -71,5 +71,5 @@ async def _log_later(step: LogLater, stage: Stage) -> Result:
 
 @perform.register
 async def _since_logged(step: SinceLogged, stage: Stage) -> Result:
-    """From when it was due, so a writer that the runner holds up counts against the runner."""
+    """Counts from when the line was due, so a writer that the runner delays is counted too."""
     return {"seconds": time.perf_counter() - stage.running["logged", 0]}

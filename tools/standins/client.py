@@ -29,7 +29,7 @@ def shared_pages(name: str, size: int) -> mmap.mmap:
 
 
 def forget_pages(name: str) -> None:
-    """Windows drops a mapping with its last user."""
+    """Remove a named mapping. Windows does that itself once the last user has gone."""
     if sys.platform != "win32":
         os.unlink(f"/dev/shm/{name}")  # noqa: PTH108
 
@@ -77,7 +77,7 @@ class Client:
         self._game = subprocess.Popen(command, env=os.environ | env)
 
     def be_game(self, image: str, size: int) -> None:
-        """Hold the game's memory, and beat so that the server notices a suspension."""
+        """Hold the game's memory, and send heartbeats so that the server notices a suspension."""
         import ctypes
 
         pages = shared_pages(image, size)

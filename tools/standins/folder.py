@@ -35,7 +35,7 @@ class StandinFolder:
 
     @property
     def game_file(self) -> Path:
-        """Python, under a name that no other rig's games have."""
+        """The games' executable: Python, under a name that is unique to this rig."""
         return next(self.path.glob("kh2-*"))
 
     def create(self) -> None:
@@ -57,7 +57,7 @@ class StandinFolder:
         return command, {"PYTHONHOME": sys.base_prefix, "PATH": path}
 
     def misbehave(self, who: str, manner: Manner, seconds: float = 0) -> None:
-        """From now on. `who` is a program, or a tool and its command: "kh2ctl entities"."""
+        """Have a program, or one command such as "kh2ctl entities", go wrong from now on."""
         unfinished = self.path / "mischief.part"
         unfinished.write_text(json.dumps([manner, seconds]), encoding="utf-8")
         unfinished.replace(self.path / f"{who}.mischief")

@@ -17,7 +17,7 @@ class Peer:
     pid: int
 
     def order(self, name: str, *details: object) -> None:
-        """Call that method of the client."""
+        """Have the client process call its method of this name."""
         if not self.writer.is_closing():
             self.writer.write(json.dumps([name, *details]).encode() + b"\n")
 

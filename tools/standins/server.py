@@ -8,11 +8,10 @@ import json
 import os
 import secrets
 import time
-from collections.abc import Coroutine
 from contextlib import closing, suppress
 from functools import partial
-from typing import Any
 
+from runner.control.waiting import first_of
 from runner.rig.live import processes
 from runner.rig.simulated.arguments import Arguments
 from runner.rig.simulated.clock import TICK_RATE
@@ -57,7 +56,7 @@ class WorldServer:
             lifeline = _take_stdin()
             print("ready", flush=True)
             try:
-                await _first_of(
+                await first_of(
                     self._tick(), self._show_windows(), asyncio.to_thread(os.read, lifeline, 1)
                 )
             finally:
@@ -90,9 +89,9 @@ class WorldServer:
             if peer.program == "game":
                 await self._host_game(peer, mischief)
             elif peer.program in TOOLS:
-                await _first_of(self._answer(peer, mischief), peer.hear())
+                await first_of(self._answer(peer, mischief), peer.hear())
             elif peer.program != "relay" or await _holds_port(peer):
-                await _first_of(self._host_service(peer, mischief), peer.hear())
+                await first_of(self._host_service(peer, mischief), peer.hear())
 
     def _held_pads(self) -> list[int]:
         return [pid for pid, game in self._world.games.items() if any(game.pad.mailbox)]
@@ -128,7 +127,7 @@ class WorldServer:
             await asyncio.sleep(mischief.seconds)
         await self._machine.welcome_game(peer)
         try:
-            await _first_of(self._follow_beats(peer), self._spoil_game(peer, mischief))
+            await first_of(self._follow_beats(peer), self._spoil_game(peer, mischief))
         finally:
             if game := self._world.games.get(peer.pid):
                 self._world.end_game(game)
@@ -174,7 +173,7 @@ class WorldServer:
 
 
 def _take_stdin() -> int:
-    """On Windows, a read that blocks on standard input would also block the loading of a DLL."""
+    """Move standard input to a new descriptor: on Windows a blocked read of 0 blocks DLL loads."""
     taken = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     return taken
@@ -188,24 +187,13 @@ async def _holds_port(relay: Peer) -> bool:
 
 
 async def _misbehave(peer: Peer, mischief: Mischief) -> bool:
-    """True if it goes on as usual afterwards."""
+    """Play the mischief. Gives whether the program then goes on as usual."""
     await asyncio.sleep(mischief.seconds)
     if mischief.manner == "die":
         peer.order("leave", DYING_CODE)
     elif mischief.manner == "garbage":
         peer.order("say", GARBAGE)
     return mischief.manner == "slow"
-
-
-async def _first_of(*work: Coroutine[Any, Any, object]) -> None:
-    """Run them until one ends."""
-    tasks = [asyncio.create_task(each) for each in work]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
-    finally:
-        for task in tasks:
-            task.cancel()
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from runner.rig.live import processes
 
 
 def remove_staged_frames(staged_clips: Path, pids: Iterable[int], kept: Collection[Path]) -> None:
-    """A clip that fails or is cancelled leaves a folder with gigabytes of BMP files."""
+    """Remove the gigabytes of BMP files that a failed or cancelled clip leaves."""
     for pid in pids:
         for staged in staged_clips.glob(f"{pid}_*"):
             if staged.is_dir() and staged not in kept:

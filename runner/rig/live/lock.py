@@ -67,7 +67,7 @@ def _read(path: Path) -> dict[str, Any] | None:
 
 
 def _still_holds(pid: int, path: Path) -> bool:
-    """A process that is younger than the file only has the dead holder's pid."""
+    """Whether the holder lives. A process that started after the file has reused its pid."""
     process = processes.find(pid) if pid > 0 else None
     if process is None:
         return False

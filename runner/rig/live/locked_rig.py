@@ -41,7 +41,7 @@ class LockedRig:
 
     @property
     def left_by_dead_run(self) -> list[int]:
-        """The pids that a killed run had left, which entering has ended."""
+        """The pids of the processes that a killed run left behind. They have been ended."""
         return self._children.left_by_dead_run
 
     def unchecked_rig(self) -> LiveRig:

@@ -1,4 +1,4 @@
-"""A game's memory and mappings, with the wire's errors."""
+"""Read a real game's memory and mappings. Failures are raised as RigError."""
 
 from runner.rig.interface import RigError
 from runner.rig.live.system import system

@@ -33,7 +33,7 @@ class Family:
         self.environment = {FAMILY_VARIABLE: name}
 
     def admit(self, pid: int, *, held: bool = False) -> None:
-        """Nothing to do: a child is born with the variable."""
+        """Only Windows needs this. Here a child inherits the variable."""
 
     def members(self) -> list[psutil.Process]:
         found = []
@@ -45,7 +45,7 @@ class Family:
         return found
 
     def close(self) -> None:
-        """Nothing is held."""
+        """Only Windows has a handle to close."""
 
 
 class ProcessMemory:
