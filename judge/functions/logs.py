@@ -14,7 +14,6 @@ from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.functions import LogCount, LogMatches, RuntimeLog
 from scenarios.expressions.patterns import refuse_mistaken_pattern
 from scenarios.expressions.syntax import compile_pattern
-from scenarios.format.steps.evidence import CloseWindow, OpenWindow
 
 MAX_MATCHES = 1_000_000
 PATTERN_SECONDS = 20
@@ -40,9 +39,9 @@ def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
 def _within(log: Log, window: str, evidence: Evidence) -> Log:
     opened = False
     for _, step, record in evidence.finished_steps(window):
-        if isinstance(step, OpenWindow):
+        if step.opens_window:
             opened, log = True, log.after(record.start.logs.get(log.name, Position()).lines)
-        elif isinstance(step, CloseWindow) and record.end:
+        elif step.closes_window and record.end:
             log = log.until(record.end.logs.get(log.name, Position()))
     if not opened:
         raise Concluded(inconclusive(f"the run never opened window {window!r}"))

@@ -11,7 +11,7 @@ from judge.replay import StepVerdict
 from runner.control.waiting import together
 from runner.play.evaluation import evaluate
 from runner.play.failure_scene import keep_failure_scene
-from runner.play.stage import Outcome, Stage, finding_for
+from runner.play.stage import Stage, StepOutcome, finding_for
 from runner.play.watchdog import Watchdog
 from runner.recording.folder import keep_traceback, write_json
 from runner.recording.journal import current_step
@@ -37,7 +37,7 @@ class Engine:
             if number < done or not stage.replay.is_due(number) or stage.ended.is_set():
                 continue
             group = self._overlapping(range(number, numbers.stop))
-            stage.outcome = Outcome()
+            stage.outcome = StepOutcome()
             await together(*map(self._play_step, group))
             for game in stage.games:
                 await game.release_input()

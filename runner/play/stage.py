@@ -1,4 +1,4 @@
-"""What a step has to work with."""
+"""What a step can use: the games, logs, tools, camera and journal of its run."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ from typing import Any
 from judge.evidence.files import FolderFiles
 from judge.evidence.journal_format import FilesHashed, LinesKnown, TroubleMet
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Concluded, Finding, inconclusive
+from judge.finding import Cause, Concluded, Finding, harness_error, inconclusive
 from judge.replay import Replay
 from runner.control.camera import Camera
 from runner.control.game import Game
@@ -19,7 +19,7 @@ from runner.control.network import Network
 from runner.control.tools import Tools
 from runner.play.boot_queue import BootQueue
 from runner.recording.digests import ProtectedPaths, hash_saves
-from runner.recording.folder import RunFolder
+from runner.recording.folder import RunFolder, keep_traceback
 from runner.recording.journal import Journal
 from runner.recording.logs import Logs
 from runner.rig.interface import ClipSource, Rig, RigError
@@ -43,8 +43,8 @@ class RunSettings:
 
 
 @dataclass
-class Outcome:
-    """What the running step has to show. It is journalled even if the step goes wrong."""
+class StepOutcome:
+    """What the running step has stored and observed. It is journalled even on an error."""
 
     stored: dict[str, Any] = field(default_factory=dict)
     observed: Any = None
@@ -52,12 +52,12 @@ class Outcome:
 
 
 def finding_for(error: Exception) -> Finding:
-    """Whatever goes wrong in the runner or the rig says nothing about the mod."""
+    """An error in the runner or the rig is inconclusive: it says nothing about the mod."""
     if isinstance(error, Concluded):
         return error.finding
     if isinstance(error, RigError | OSError):
-        return inconclusive(str(error), Cause.HARNESS)
-    return inconclusive(f"runner error: {type(error).__name__}: {error}", Cause.HARNESS)
+        return harness_error(str(error), error)
+    return harness_error(f"runner error: {type(error).__name__}: {error}", error)
 
 
 def switches_in(env: Mapping[str, str]) -> dict[str, str]:
@@ -87,7 +87,7 @@ class Stage:
         self.network = Network()
         self.loads = Loads(self.games, self.network, self.logs, journal)
         self.replay = Replay(self.scenario)
-        self.outcome = Outcome()
+        self.outcome = StepOutcome()
         self.deadline = self.scenario.deadline_sec
         self.launched: list[int] = []  # also those that never became a seat
         self.boots = BootQueue()
@@ -149,6 +149,7 @@ class Stage:
     def trouble(
         self, finding: Finding, *, ends_run: bool = False, bundle: Sequence[str] = ()
     ) -> None:
+        keep_traceback(self.folder.path, finding)
         self.journal.write(
             TroubleMet(finding.status, finding.cause, finding.message, ends_run, tuple(bundle))
         )
@@ -157,7 +158,7 @@ class Stage:
             self.ended.set()
 
     def derail(self, message: str, cause: Cause) -> None:
-        """The run goes on, but it cannot pass, and no later failure is the mod's."""
+        """Go on, but make the run inconclusive and blame no later failure on the mod."""
         self.journal.warn(message, derails=True)
         self.trouble(inconclusive(message, cause))
 
