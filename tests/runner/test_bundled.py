@@ -6,16 +6,26 @@ import pytest
 
 from scenarios.format.loading import BUNDLED
 from tests.runner.playing import play
+from tests.runner.rig.simulated.line_forms import departures
 
 NAMES = sorted(path.name for path in BUNDLED.glob("*.json"))
 BAD_LINK = {"latencyMs": 50, "jitterMs": 10, "lossPct": 2}
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_each_passes_by_its_bare_name(name, tmp_path):
-    played = play(name, tmp_path, "--no-video")
+@pytest.fixture(scope="module", params=NAMES)
+def bundled(request, tmp_path_factory):
+    return request.param, play(request.param, tmp_path_factory.mktemp("bundled"), "--no-video")
+
+
+def test_each_passes_by_its_bare_name(bundled):
+    name, played = bundled
     assert played.code == 0, played.output
     assert str(BUNDLED / name) in played.output
+
+
+def test_each_line_that_the_simulator_prints_has_its_documented_fields(bundled, shared):
+    logs = (path.read_text() for path in bundled[1].folder.glob("kh2coop_inject_*.log"))
+    assert list(departures(shared, logs)) == []
 
 
 @pytest.mark.slow
