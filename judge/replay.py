@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self
 
-from judge.blame import apportion, recorded_derailment, seats_on_team_zero
+from judge.blame import Blame
 from judge.derivation import Case, Derived, derive
-from judge.evidence.model import Evidence, seat_name
+from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, Status, harness_error, inconclusive, skipped
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
-from scenarios.format.steps.control import Assert, Checkpoint
+from scenarios.format.steps.control import Checkpoint
 
 
 class StepVerdict(NamedTuple):
@@ -30,13 +30,13 @@ class Replay:
         self.verdicts: list[StepVerdict] = []
         self._first_cleanup = len(scenario.steps)
         self._in_segment = self._halted = False
-        self._derailment: str | None = None
+        self._blame = Blame()
         self._unmet: list[Check] = []
 
     def fork(self) -> Self:
         """A copy that can go on from here with other evidence."""
         fork = copy(self)
-        fork.expressions = self.expressions.fork()
+        fork.expressions, fork._blame = self.expressions.fork(), copy(self._blame)
         fork.verdicts, fork._unmet = list(self.verdicts), list(self._unmet)
         return fork
 
@@ -49,24 +49,15 @@ class Replay:
         step, record = self.steps[index], evidence.steps[index]
         if isinstance(step, Checkpoint):
             self._in_segment, self._halted = True, False
-        finding, result = self._derive(step, Case(evidence, index, self.expressions))
+        case = Case(evidence, index, self.expressions)
+        finding, result = self._derive(step, case)
         warnings = self.expressions.take_warnings()
         finding = finding.with_warnings(*(w for w in warnings if w not in finding.message))
-        if finding.status is Status.FAIL:
-            now = record.end or record.start
-            derailment = self._derailment or recorded_derailment(evidence, index, now)
-            finding = apportion(finding, step, derailment)
-            for seat in () if isinstance(step, Check) else seats_on_team_zero(evidence, now):
-                aid = f"the {seat_name(seat)} was still on team 0 here, so nothing could hit it"
-                finding = finding.with_details(aid).with_warnings(aid)
+        finding = self._blame.apportion(finding, step, case)
         if isinstance(step, Check):
             finding = self._given_preconditions(step, finding)
         elif not finding.holds:
             self._halted = True
-            # An assert that could not be decided leaves the later steps as sound as they were.
-            undecided = isinstance(step, Assert) and finding.cause is not Cause.SETUP
-            if finding.status is not Status.FAIL and not undecided:
-                self._derailment = self._derailment or f"step {index} was {finding.status}"
         self.verdicts.append(StepVerdict(index, step, record, finding, result))
         return self.verdicts[-1]
 

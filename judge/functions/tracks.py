@@ -11,7 +11,7 @@ from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, inconclusive
 from judge.functions.sources import Sources, answer
 from scenarios.expressions.errors import ExpressionError, Read
-from scenarios.expressions.functions import JitterStats, PuppetError
+from scenarios.expressions.functions import JitterStats, PuppetError, RecordingHeads, RecordingRows
 
 TRACK_END = "track"
 FEWEST_SAMPLES = 10
@@ -43,6 +43,11 @@ class Fix(NamedTuple):
         others = (body for body in self.bodies if body[0] != self.own)
         return {f"{name}@{address}": at for address, name, _, *at in others}
 
+    @property
+    def rows(self) -> list[tuple[Any, ...]]:
+        room = "{:02X}/{:02X}".format(*self.room)
+        return [(self.t, self.seat, room, self.head, *body) for body in self.bodies]
+
 
 def track_name(recording: Any) -> str:
     if not (isinstance(recording, Mapping) and "recording" in recording):
@@ -54,16 +59,29 @@ def fixes_of(evidence: Evidence, track: str) -> list[Fix]:
     return [Fix(s.t, s.seat, **s.value) for s in evidence.samples if s.what == track]
 
 
+def _fixes_so_far(recording: Any, sources: Sources) -> list[Fix]:
+    read = Read(TRACK_END, detail=track_name(recording))
+    fixes = fixes_of(sources.evidence, read.detail)
+    if sources.moment and read not in sources.reads:
+        return [fix for fix in fixes if fix.t <= sources.moment.t]
+    return fixes[: sources.read(read)[0]]
+
+
+@answer.register
+def _rows(call: RecordingRows, sources: Sources) -> list[tuple[Any, ...]]:
+    return [row for fix in _fixes_so_far(call.rec, sources) for row in fix.rows]
+
+
+@answer.register
+def _heads(call: RecordingHeads, sources: Sources) -> dict[int, str]:
+    return {fix.seat: fix.head for fix in _fixes_so_far(call.rec, sources) if fix.head}
+
+
 def _fixes(call: PuppetError | JitterStats, sources: Sources) -> tuple[list[Fix], list[Fix]]:
     """The owner's and the viewer's, as far as the recording had got."""
     if sources.seat(call.owner) == sources.seat(call.viewer):
         raise ExpressionError(f"{call.called} needs two different seats")
-    read = Read(TRACK_END, detail=track_name(call.rec))
-    fixes = fixes_of(sources.evidence, read.detail)
-    if sources.moment and read not in sources.reads:
-        fixes = [fix for fix in fixes if fix.t <= sources.moment.t]
-    else:
-        fixes = fixes[: sources.read(read)[0]]
+    fixes = _fixes_so_far(call.rec, sources)
     owner, viewer = ([f for f in fixes if f.seat == seat] for seat in (call.owner, call.viewer))
     return owner, viewer
 

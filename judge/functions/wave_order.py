@@ -1,5 +1,6 @@
 """The order of a forced down and a wave of enemies, on both seats."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -52,13 +53,15 @@ def _require_unspent(log: Log, mark: str) -> None:
 
 def _episodes(log: Log) -> list[str]:
     """The episode of the first down in the log, and those that it was re-minted as."""
-    downs = list(islice(log.find(log_marks.DOWN), 2))
-    if not downs:
+    down = next(log.find(log_marks.DOWN), None)
+    if down is None:
         _require_unspent(log, log_marks.DOWN)
         return []
-    later = log.after(downs[0].number).find(log_marks.EPISODE_REMINTED)
-    remints = (line for line in later if len(downs) == 1 or line.number < downs[1].number)
-    return [episode for line in (downs[0], *remints) for episode in _episodes_in(line)]
+    later = log.after(down.number)
+    next_downs = [_first(later.find(mark)) for mark in (log_marks.DOWN, log_marks.SAT_OUT)]
+    end = min(filter(None, next_downs), default=math.inf)
+    remints = (line for line in later.find(log_marks.EPISODE_REMINTED) if line.number < end)
+    return [episode for line in (down, *remints) for episode in _episodes_in(line)]
 
 
 def _order(log: Log, episodes: Sequence[str], wave_object: int, *, hosts: bool) -> _Order:

@@ -1,4 +1,4 @@
-"""What every route step works with: the pilot's eyes, its keys and its notes."""
+"""Look at the game, press its keys and keep the pilot's log, for every route step."""
 
 import asyncio
 import json
@@ -9,9 +9,9 @@ from typing import Any
 from judge.evidence.journal_format import Sampled
 from judge.evidence.records import THORN_FLOOR
 from judge.finding import failed
-from runner.bots.rescue import Rescuer
-from runner.bots.stall import StallWatch, Stuck
-from runner.bots.view import PULSE_MS, Point, View, look, position_of
+from runner.bots.game_view import PULSE_MS, Point, View, look, position_of
+from runner.bots.reviver import Reviver
+from runner.bots.stall_watch import StallWatch, Stuck
 from runner.control.game import Game
 from runner.play.stage import Stage
 from scenarios.format.route_keys import ACTIONS, BUTTON_KEYS, STICK_KEYS
@@ -28,7 +28,9 @@ IDLE_SECONDS = 0.1
 SAMPLE_SECONDS = 1
 BLOCKED_SECONDS, BLOCKED_WITHIN = 1.5, 15
 CALM_SECONDS = 2
-MENU_SECONDS = 15
+# A menu takes no keys while it is still opening.
+MENU_ANSWER_SECONDS, MENU_KEY_GAP_MS = 3, 1000
+MENU_STUCK_SECONDS = 15
 
 
 def _full_tilt(lx: float, ly: float) -> dict[str, float]:
@@ -51,10 +53,10 @@ class RoutePilot:
         self.room: tuple[int, ...] = ()
         self.doors: list[dict[str, Any]] = []
         self.game_overs: list[int] = []  # the route step of each
-        self.rescuer: Rescuer | None = None
+        self.reviver: Reviver | None = None
         if step.revive_peer is not None:
             peer: Game = stage.game(step.revive_peer)
-            self.rescuer = Rescuer(stage, self.game, peer, step.revive_hold_ms)
+            self.reviver = Reviver(stage, self.game, peer, step.revive_hold_ms)
         self._log = stage.folder.claim(step.name, ".log")
         self._stall = StallWatch(self.game, stage.now)
         self._anchor: tuple[float, Point] | None = None
@@ -105,6 +107,9 @@ class RoutePilot:
             self.stage.trouble(failed(f"{fell}, to y = {spot[1]:.0f}"))
 
     async def hold(self, keys: Sequence[str], ms: float) -> None:
+        if not keys:
+            await asyncio.sleep(ms / 1000)
+            return
         raw = [self.route.keys.get(key) or ACTIONS.get(key, key) for key in keys]
         tilts = [STICK_KEYS[key] for key in set(raw) if key in STICK_KEYS]
         stick = _full_tilt(sum(lx for lx, _ in tilts), sum(ly for _, ly in tilts))
@@ -112,7 +117,7 @@ class RoutePilot:
         await self.game.hold(ms, stick if tilts else {}, *buttons)
 
     async def tap(self, *keys: str, ms: float = TAP_MS, gap_ms: float = TAP_GAP_MS) -> None:
-        """One after another."""
+        """Tap the keys one after another, with a pause after each."""
         for key in keys:
             await self.hold([key], ms)
             await asyncio.sleep(gap_ms / 1000)
@@ -154,20 +159,23 @@ class RoutePilot:
     async def settle(
         self, calm_seconds: float = CALM_SECONDS, menus: Mapping[str, Sequence[str]] | None = None
     ) -> None:
+        """Wait for that much free play, confirming through events and answering `menus` once."""
         unanswered = {int(menu): keys for menu, keys in (menus or {}).items()}
-        busy_at = menuless_at = self.stage.now()
+        now, menu = self.stage.now, int(Menu.NONE)
+        busy_at = opened_at = now()
         while True:
             state = (view := await self.look()).state
             if not state.is_free:
-                busy_at = self.stage.now()
-            elif self.stage.now() - busy_at >= calm_seconds:
+                busy_at = now()
+            elif now() - busy_at >= calm_seconds:
                 return
-            if state.menu == Menu.NONE or not state.is_loaded:
-                menuless_at = self.stage.now()
-            elif state.menu in unanswered:
-                await self.tap(*unanswered.pop(state.menu))
-                menuless_at = self.stage.now()
-                continue
-            elif self.stage.now() - menuless_at > MENU_SECONDS:
-                raise Stuck(f"menu {state.menu} stayed open for {MENU_SECONDS} s")
-            await self.idle(view, advance=True)
+            waiting = state.menu if state.is_loaded and not state.in_event else Menu.NONE
+            if waiting != menu:
+                menu, opened_at = waiting, now()
+            if menu in unanswered and now() - opened_at >= MENU_ANSWER_SECONDS:
+                await self.tap(*unanswered.pop(menu), gap_ms=MENU_KEY_GAP_MS)
+                opened_at = now()
+            elif menu != Menu.NONE and now() - opened_at > MENU_STUCK_SECONDS:
+                raise Stuck(f"menu {menu} stayed open for {MENU_STUCK_SECONDS} s")
+            else:
+                await self.idle(view, advance=True)

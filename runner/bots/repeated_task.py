@@ -25,6 +25,6 @@ class RepeatedTask:
             raise
 
     async def stop(self) -> None:
-        """Let the round in hand finish, so that none of its writes lands later."""
+        """Wait for the current round to finish, so that none of its writes lands later."""
         self.stopping.set()
         await asyncio.wait([self._task])

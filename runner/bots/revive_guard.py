@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from runner.bots.game_view import PULSE_MS, look, nearest
 from runner.bots.repeated_task import RepeatedTask
-from runner.bots.rescue import IDLE_SECONDS, Rescuer
-from runner.bots.view import PULSE_MS, look, nearest
+from runner.bots.reviver import IDLE_SECONDS, Reviver
 from runner.control.game import Game
 from runner.control.waiting import pause
 from runner.play.stage import Stage
@@ -20,16 +20,16 @@ class ReviveGuardBot:
     ) -> None:
         self.task = RepeatedTask(stage, self._act, 0.01)
         self._game = game
-        self._rescuer = Rescuer(stage, game, downed, hold_ms, aside, self.task.stopping)
-        self.episodes = self._rescuer.episodes
+        self._reviver = Reviver(stage, game, downed, hold_ms, aside, self.task.stopping)
+        self.episodes = self._reviver.episodes
 
     async def stop(self) -> list[dict[str, Any]]:
         await self.task.stop()
         return self.episodes
 
     async def _act(self) -> None:
-        if self._rescuer.is_needed():
-            return await self._rescuer.rescue()
+        if self._reviver.is_needed():
+            return await self._reviver.rescue()
         view = await look(self._game)
         if view.me and view.state.is_free and not self._game.is_down():
             here = ground_position(view.me)

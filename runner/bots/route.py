@@ -4,10 +4,10 @@ import math
 from contextlib import suppress
 from functools import singledispatch
 
-from runner.bots.battle import Combatant
+from runner.bots.game_view import Point, View
 from runner.bots.pilot import RoutePilot
-from runner.bots.stall import Stuck
-from runner.bots.view import Point, View
+from runner.bots.route_fight import RouteFightBot
+from runner.bots.stall_watch import Stuck
 from runner.recording.folder import write_json
 from runner.rig.interface import RigError
 from scenarios.format.route import (
@@ -29,12 +29,13 @@ from scenarios.format.route import (
 GRACE_SECONDS = 120
 PUSH_WITHIN = 60
 STUCK_CLIP_SECONDS = 10
+SKIP_KEYS = (("start", 800), ("down", 400), ("confirm", 2000))  # each with its pause in ms
 
 Next = int | None  # the route step to go on at, if it is not the following one
 
 
 async def fly(pilot: RoutePilot) -> None:
-    """Raises Stuck."""
+    """Play the whole route. Raises Stuck, after keeping a picture and a clip of the place."""
     try:
         await pilot.within(pilot.step.seconds + GRACE_SECONDS, "the route", _follow_route(pilot))
     except Stuck as stuck:
@@ -120,8 +121,9 @@ async def _dialog(leg: Dialog, pilot: RoutePilot) -> None:
 
 @follow.register
 async def _skip(leg: Skip, pilot: RoutePilot) -> None:
-    if (await pilot.look()).state.in_event:
-        await pilot.tap("start", "down", "confirm")
+    await pilot.wait_for(lambda view: view.state.in_event, advance=False)
+    for key, gap_ms in SKIP_KEYS:
+        await pilot.tap(key, gap_ms=gap_ms)
 
 
 @follow.register
@@ -133,7 +135,7 @@ async def _wait_room(leg: WaitRoom, pilot: RoutePilot) -> None:
 
 @follow.register
 async def _battle(leg: Battle, pilot: RoutePilot) -> Next:
-    return await Combatant(leg, pilot).fight()
+    return await RouteFightBot(leg, pilot).fight()
 
 
 @follow.register
@@ -143,7 +145,7 @@ async def _still(leg: Still, pilot: RoutePilot) -> None:
 
 @follow.register
 async def _film(leg: Film, pilot: RoutePilot) -> None:
-    """Its clip has been started, as any step's is."""
+    """Nothing is left to do: `_follow_route` starts every route step's clip."""
 
 
 @follow.register

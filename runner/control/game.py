@@ -147,12 +147,17 @@ class Game:
     def is_down(self) -> bool:
         """HP does not tell: a downed Roxas keeps 1."""
         if downed := self.channel(DOWNED):
-            return downed[DownedAt.STATE] == DownedState.DOWNED
+            return downed[DownedAt.STATE] == DownedState.DOWNED or self._is_about_to_sit_out()
         return self.is_logged_as_down()
 
     def is_logged_as_down(self) -> bool:
-        rises = (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
-        return self.logged_since(log_marks.DOWN, *rises)
+        ends = (log_marks.REVIVED, log_marks.STOOD_UP, log_marks.LOAD_COMPLETE)
+        downs = (log_marks.DOWN, log_marks.SAT_OUT)
+        return any(self.logged_since(down, *ends) for down in downs) or self._is_about_to_sit_out()
+
+    def _is_about_to_sit_out(self) -> bool:
+        """Between two rooms a Roxas who stays down has no episode, but he has not stood up."""
+        return self.logged_since(log_marks.WILL_SIT_OUT, log_marks.SAT_OUT, log_marks.RESOLVED)
 
     def logged_since(self, mark: str, *others: str) -> bool:
         """Whether the log has `mark` after the last of each of the others."""

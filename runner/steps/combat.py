@@ -4,8 +4,8 @@ import asyncio
 from typing import Any
 
 from judge.finding import Concluded, failed
-from runner.bots.fighter import Fighter
-from runner.bots.view import look
+from runner.bots.fight_bot import FightBot
+from runner.bots.game_view import look
 from runner.control.waiting import pause, together
 from runner.play.evaluation import evaluate, wait_until
 from runner.play.stage import Stage
@@ -65,7 +65,7 @@ async def _fight(step: Fight, stage: Stage) -> Result:
     stage.store(step.as_, stored)
     orders = [*filter(None, [step.clip]), *step.clips]
     filmed = [(order, *start_clip(stage, order)) for order in orders if stage.camera.is_on]
-    fighters = [Fighter(stage.game(seat), step) for seat in step.instances]
+    fighters = [FightBot(stage.game(seat), step) for seat in step.instances]
     stored |= {str(fighter.game.seat): fighter.tally for fighter in fighters}
     over = asyncio.Event()
     sampling = [_sample(stage, step.sample, step.as_, over)] if step.sample else []

@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.evidence.log import Line
 from judge.finding import Concluded, failed
-from runner.bots.downs import OwnerDownsBot, force_down
+from runner.bots.owner_downs import OwnerDownsBot, force_down
 from runner.bots.revive_guard import ReviveGuardBot
 from runner.control.channels import Unanswered
 from runner.control.game import Game

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from runner.bots.view import look
+from runner.bots.game_view import look
 from runner.control.game import Game
 from runner.control.tools import Refused
 from runner.play.stage import Stage
@@ -17,7 +17,7 @@ WRITE_ATTEMPTS = 3
 
 
 async def _hit_each(game: Game, enemies: list[Actor], op: str, *flags: object) -> int:
-    """How many hits the game took. It takes one at a time."""
+    """Hit them one at a time, as the game requires, and return how many hits it accepted."""
     taken = 0
     for enemy in enemies:
         try:

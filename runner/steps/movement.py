@@ -5,7 +5,7 @@ from itertools import cycle
 from random import Random
 from typing import Any
 
-from runner.bots.view import PULSE_MS, Point, View, look
+from runner.bots.game_view import PULSE_MS, Point, View, look
 from runner.control.game import Game
 from runner.control.waiting import together
 from runner.play.evaluation import evaluate
@@ -64,7 +64,7 @@ async def _walk_to(step: WalkTo, stage: Stage) -> Result:
     if ended == "timeout":
         short = f"{math.dist(samples[-1]['position'][::2], walk['target']):.0f} units short"
         message = f"the {game.name}'s walk ran out of time, {short}"
-        stage.journal.warn(message, derails=step.until is not None)
+        stage.journal.warn(message, derails=True)
     elif ended == "vanished" and not samples:
         stage.journal.warn(f"the {game.name}'s game has no own player to walk", derails=True)
     if samples:
@@ -78,7 +78,7 @@ async def _walk_to(step: WalkTo, stage: Stage) -> Result:
 async def _walk(
     step: WalkTo, stage: Stage, game: Game, walk: dict[str, Any], samples: list[dict[str, Any]]
 ) -> str:
-    """Says what ended it."""
+    """Walk, and return what ended the walk: until, vanished, arrived or timeout."""
     deadline = stage.now() + step.timeout_ms / 1000
     while True:
         is_over = step.until is not None and await evaluate(stage, step.until, "until")

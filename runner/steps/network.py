@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.evidence.journal_format import ServiceStarted
 from judge.evidence.records import RELAY_LOG
+from judge.finding import Concluded, failed
 from runner.control.network import Service
 from runner.control.waiting import pause
 from runner.play.stage import Stage
@@ -96,14 +97,14 @@ async def _runtime(step: Runtime, stage: Stage) -> Result:
     log = stage.folder.claim(name, ".log")
     runtime = await _start(stage, "runtime", name, args, stage.environment(step.env), log)
     runtime.seat, runtime.role = game.seat, step.role
-    if not await _prints(stage, runtime, step.expect, step.timeout_ms / 1000):
+    expected = MEMBERSHIP_VERIFIED if step.expect is None else step.expect
+    if not await _prints(stage, runtime, expected, step.timeout_ms / 1000):
         ending = f"within {step.timeout_ms:g} ms" if runtime.is_running else "before it exited"
-        raise setup_failure(
-            f"{name} did not print {step.expect!r} {ending}; {_last_words(stage, runtime)}"
-        )
-    if step.expect != MEMBERSHIP_VERIFIED:
+        message = f"{name} did not print {expected!r} {ending}; {_last_words(stage, runtime)}"
+        raise setup_failure(message) if step.expect is None else Concluded(failed(message))
+    if expected != MEMBERSHIP_VERIFIED:
         await asyncio.sleep(REFUSAL_SECONDS)
-    runtime.watched = step.expect == MEMBERSHIP_VERIFIED or runtime.is_running
+    runtime.watched = expected == MEMBERSHIP_VERIFIED or runtime.is_running
     return {"pid": runtime.console.pid, "role": step.role, "link": link_flags}
 
 

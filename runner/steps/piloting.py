@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from runner.bots.pilot import RoutePilot
 from runner.bots.route import fly
-from runner.bots.stall import Stuck
+from runner.bots.stall_watch import Stuck
 from runner.play.stage import Stage, finding_for
 from runner.steps.binding import Result, perform, setup_failure
 from scenarios.format.steps.games import Protect
@@ -30,7 +30,7 @@ async def _fly(pilot: RoutePilot) -> dict[str, Any]:
 
 
 async def _fly_in_background(pilot: RoutePilot) -> dict[str, Any]:
-    """Other steps go on meanwhile, and must not blame the mod for a pilot that never came."""
+    """Journal an error at once, so that the steps that go on meanwhile do not blame the mod."""
     stage, game = pilot.stage, pilot.game
     try:
         return await _fly(pilot)

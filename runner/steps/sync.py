@@ -7,7 +7,7 @@ from typing import Any
 from judge.finding import Cause, Concluded, Finding
 from judge.readiness.state_hashes import assess_state_hashes
 from judge.readiness.transition import assess_transition
-from runner.bots.view import look
+from runner.bots.game_view import look
 from runner.control.game import Game
 from runner.control.waiting import together
 from runner.play.reads import peek_bridge

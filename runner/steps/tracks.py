@@ -4,8 +4,8 @@ import csv
 
 from judge.evidence.journal_format import Sampled
 from judge.functions.tracks import fixes_of, track_name
+from runner.bots.game_view import look
 from runner.bots.repeated_task import RepeatedTask
-from runner.bots.view import look
 from runner.control.game import Game
 from runner.control.waiting import together
 from runner.play.stage import Stage
@@ -61,14 +61,14 @@ async def _record_stop(step: RecordStop, stage: Stage) -> Result:
         raise setup_failure(f"no recording {step.as_!r} is running")
     track, task = stage.running.pop((RecordStart.called, step.as_))
     await task.stop()
-    fixes = fixes_of(stage.evidence(), track)
+    rows = [row for fix in fixes_of(stage.evidence(), track) for row in fix.rows]
     with stage.folder.claim(step.as_, ".csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(COLUMNS)
-        for fix in fixes:
-            room = "{:02X}/{:02X}".format(*fix.room)
-            for address, name, *rest in fix.bodies:
-                text = f"'{name}" if name.startswith(FORMULA_STARTS) else name
-                is_head = int(address == fix.head)
-                table.writerow([fix.t, fix.seat, room, is_head, address, text, *rest])
-    return {"samples": len(fixes)}
+        table.writerows([_as_text_cell(value) for value in row] for row in rows)
+    return {"samples": len(rows)}
+
+
+def _as_text_cell(value: object) -> object:
+    """Keep a spreadsheet from running an actor's name as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

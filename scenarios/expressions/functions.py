@@ -167,6 +167,25 @@ Owner = Annotated[Seat, "The seat whose player moves."]
 Viewer = Annotated[Seat, "The seat that shows it as a puppet."]
 
 
+class RecordingRows(Function, called="recording_rows"):
+    """Also written `REC.rows`. A tuple for each actor and sample of the recording so far.
+
+    A tuple is `(t, instance, room, head, address, name, type, x, y, z)`, where `head` is the
+    address of that sample's first actor.
+    """
+
+    rec: Recording
+
+
+class RecordingHeads(Function, called="recording_heads"):
+    """Also written `REC.heads`. The latest `head` of each seat in the recording."""
+
+    rec: Recording
+
+
+RECORDING_ATTRIBUTES = {"rows": RecordingRows.called, "heads": RecordingHeads.called}
+
+
 class PuppetError(Function, called="puppet_error"):
     """How far the viewer's best-tracking actor strays from the owner's recent path.
 

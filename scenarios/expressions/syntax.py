@@ -9,7 +9,12 @@ from typing import Any
 
 from scenarios.declaration import DeclaredField, Role, declared_fields, unwrap
 from scenarios.expressions.errors import ExpressionError
-from scenarios.expressions.functions import FUNCTIONS, UNSUPPORTED_FUNCTIONS, LogMatches
+from scenarios.expressions.functions import (
+    FUNCTIONS,
+    RECORDING_ATTRIBUTES,
+    UNSUPPORTED_FUNCTIONS,
+    LogMatches,
+)
 from scenarios.expressions.library import BUILTINS, METHOD_NAMES, METHODS
 from scenarios.expressions.patterns import refuse_mistaken_pattern
 from scenarios.game.memory import KINDS
@@ -24,6 +29,17 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 Reference = tuple[Role, Any]
 
 
+class _AttributesAsCalls(ast.NodeTransformer):
+    """Turns `rec.rows` into `recording_rows(rec)`, since it reads the run as a function does."""
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        if name := RECORDING_ATTRIBUTES.get(node.attr):
+            call = ast.Call(ast.Name(name), [node.value])
+            return ast.fix_missing_locations(ast.copy_location(call, node))
+        return node
+
+
 @lru_cache(maxsize=4096)
 def _parse(source: str) -> tuple[ast.expr, tuple[Reference, ...]]:
     if len(source) > MAX_LENGTH:
@@ -32,6 +48,8 @@ def _parse(source: str) -> tuple[ast.expr, tuple[Reference, ...]]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # '\d' in a pattern that is not a raw string
             tree = ast.parse(source.strip(), mode="eval").body
+        if any(f".{name}" in source for name in RECORDING_ATTRIBUTES):
+            tree = _AttributesAsCalls().visit(tree)
     except SyntaxError as error:
         near = (error.text or "")[max((error.offset or 1) - 15, 0) :][:30].strip()
         raise ExpressionError(f"not an expression: {error.msg}, near {near!r}") from None

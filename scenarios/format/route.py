@@ -52,7 +52,7 @@ class Door(RouteStep, called="door"):
     settle: Annotated[bool, "Then wait for 2 s of free play."] = True
     settle_sec: Annotated[Seconds, "The limit on that wait."] = 300
     menus: Annotated[
-        Mapping[str, Sequence[str]], "For a menu id, keys to tap once if it opens in that wait."
+        Mapping[str, Sequence[str]], "For a menu id, keys to tap once it has been open for 3 s."
     ] = field(default_factory=dict)
 
     @property
@@ -68,7 +68,7 @@ class Door(RouteStep, called="door"):
 class Hold(RouteStep, called="hold"):
     """Hold keys together."""
 
-    keys: Annotated[Keys, "The keys."]
+    keys: Annotated[Sequence[str], "The keys. With none, the step is a wait."]
     ms: Annotated[Millis, "How long."] = 500
 
     @property
@@ -103,7 +103,7 @@ class Dialog(RouteStep, called="dialog"):
 
 
 class Skip(RouteStep, called="skip"):
-    """In an event, tap `start`, `down` and `confirm` to skip it."""
+    """Wait for an event, then tap `start`, `down` and `confirm` to skip it."""
 
 
 class WaitRoom(RouteStep, called="wait_room"):

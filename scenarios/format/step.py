@@ -28,6 +28,8 @@ class Step(Declaration):
     judges: ClassVar[bool] = False
     # Whether the steps after it are left out if it does not hold.
     stops_on_failure: ClassVar[bool] = True
+    # Whether its failure can come from where the seats stand or what is in their room.
+    depends_on_play: ClassVar[bool] = True
     # Whether it starts the next seat's game.
     launches_game: ClassVar[bool] = False
     # Whether it may be played side by side with its neighbours that also may.
@@ -64,6 +66,11 @@ class Step(Declaration):
         """The entries that it puts in `saved`."""
         if name := getattr(self, "as_", None):
             yield name
+
+    @property
+    def may_fall_short(self) -> bool:
+        """Whether it still passes when its seat does not get where it was sent."""
+        return False
 
     @property
     def observes_moment(self) -> str | None:

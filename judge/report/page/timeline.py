@@ -10,7 +10,6 @@ from judge.checks.admission.lease import find_leases
 from judge.checks.aids import team_restored_at
 from judge.checks.games import Game
 from judge.evidence.budgets import DOWNS, HP_LOSSES, is_spent
-from judge.evidence.lines.downs import Down
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, HpLoss
 from judge.evidence.log import Line
@@ -21,7 +20,7 @@ from judge.report.console import shorten
 from judge.report.page import DAMAGED
 from judge.report.summary import step_subject
 from judge.verdict import Verdict
-from scenarios.game.log_marks import LOAD_COMPLETE, REVIVED, STOOD_UP
+from scenarios.game.log_marks import DOWN, LOAD_COMPLETE, REVIVED, SAT_OUT, STOOD_UP
 from scenarios.game.objects import ObjectType
 
 LONGEST_LABEL = 120
@@ -145,16 +144,16 @@ def _wore_off(evidence: Evidence, off: Aid) -> float:
 
 def _downs(evidence: Evidence, seat: int) -> Iterator[Mark]:
     log = evidence.game_log(seat)
-    for down in read(log, Down):
-        later = log.after(down.line.number)
+    for down in (*log.find(DOWN), *log.find(SAT_OUT)):
+        later = log.after(down.number)
         ends = [
             line
             for text in (REVIVED, STOOD_UP, LOAD_COMPLETE)
             if (line := next(later.find(text), None))
         ]
         end = min(ends, key=lambda line: line.number, default=None)
-        span = _seen(evidence, down.line), _seen(evidence, end)
-        yield Mark("down", *span, f"{seat_name(seat)} down", down.line)
+        span = _seen(evidence, down), _seen(evidence, end)
+        yield Mark("down", *span, f"{seat_name(seat)} down", down)
 
 
 def _hits(evidence: Evidence, seat: int) -> Iterator[Mark]:

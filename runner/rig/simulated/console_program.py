@@ -24,4 +24,4 @@ class ConsoleProgram:
             self._fall_silent()
 
     def _fall_silent(self) -> None:
-        """Arrange what the others will make of this program's end."""
+        """Have the program's peers notice, after a while, that it has ended."""

@@ -14,7 +14,7 @@ class LogWriter:
         self._sink(f"{line}\r\n".encode())
 
     def within(self, budget: int, account: str, line: str) -> None:
-        """Write the line unless that account has had its budget of lines."""
+        """Write the line, unless `budget` lines have been written under the name `account`."""
         self._spent[account] += 1
         if self._spent[account] <= budget:
             self(line)

@@ -39,7 +39,7 @@ class _Output:
         return data
 
 
-class _Console(_Output):
+class _SimulatedConsole(_Output):
     def __init__(self, machine: Machine, pid: int, program: ConsoleProgram) -> None:
         super().__init__(machine, str(pid))
         self.pid = pid
@@ -63,7 +63,7 @@ class _Mapping:
         self._data[offset : offset + len(data)] = data
 
 
-class _GameMemory:
+class _SimulatedMemory:
     def __init__(self, world: World, pid: int) -> None:
         self._games, self._pid = world.games, pid
 
@@ -106,10 +106,10 @@ class SimulatedRig(Rig):
     async def start(self, service: Service, args: Sequence[str], env: Mapping[str, str]) -> Console:
         pid = self._machine.new_pid()
         program = SERVICES[service](self.world, args, env, self._machine.create_output(str(pid)))
-        return _Console(self._machine, pid, program)
+        return _SimulatedConsole(self._machine, pid, program)
 
     def open_memory(self, pid: int) -> Memory | None:
-        return _GameMemory(self.world, pid)
+        return _SimulatedMemory(self.world, pid)
 
     def open_mapping(self, name: str) -> SharedMemory | None:
         data = self._machine.mappings.get(name)

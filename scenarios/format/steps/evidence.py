@@ -61,7 +61,7 @@ class RecordStart(Step, called="record"):
 
     uses_instance = False
 
-    as_: Annotated[Name, "Stores the recording, for `puppet_error` and `jitter_stats`."]
+    as_: Annotated[Name, "Stores the recording, for `.rows`, `puppet_error` and `jitter_stats`."]
     instances: Annotated[Seats, Limits(1), "The seats to sample."] = (0, 1)
 
 
@@ -140,6 +140,7 @@ class CloseWindow(Step, called="close_window"):
 class CoopVerdict(Step, called="coop_verdict"):
     """Judge from the logs so far whether the friends followed the host and stayed in step."""
 
+    depends_on_play = False
     judges = True
     uses_instance = False
 

@@ -104,6 +104,8 @@ class Link(Declaration):
 class Runtime(Step, called="runtime"):
     """Start a game's runtime and wait until the relay has admitted it."""
 
+    depends_on_play = False
+
     role: Annotated[Literal["player", "friend1", "friend2", "spectator"], "`player` hosts."]
     server: Annotated[str, "The relay's address."] = LOOPBACK
     peer_id: Annotated[Name | None, "Its name at the relay; `peer<instance>` if left out."] = None
@@ -111,7 +113,7 @@ class Runtime(Step, called="runtime"):
     args: Arguments = ()
     env: Environment = field(default_factory=dict)
     name: Annotated[Name | None, "Names its log; `runtime_<instance>` if left out."] = None
-    expect: Annotated[str, "Output that shows it is ready."] = MEMBERSHIP_VERIFIED
+    expect: Annotated[str | None, "Other output to wait for; without it the step fails."] = None
     timeout_ms: Annotated[Millis, "How long to wait for that output."] = 15000
 
     @property

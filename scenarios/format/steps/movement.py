@@ -11,7 +11,8 @@ OWN_BODY = "self"
 
 
 class WalkTo(Step, called="walk_to"):
-    """Steer a seat to a point. Running out of time is only a warning.
+    """Steer a seat to a point. Running out of time is a warning, and makes a later failure that
+    depends on arriving inconclusive.
 
     Stores `{target, start, end, displacement, samples}`. `start` and `end` are [x, y, z], and each
     sample is `{position, enemies: {seat: [actor]}}`. Stores nothing if `until` already holds or
@@ -28,6 +29,10 @@ class WalkTo(Step, called="walk_to"):
     until: Annotated[Expression | None, "Stop early once this is true."] = None
     timeout_ms: Annotated[Millis, "The longest it lasts."] = 12000
     as_: Annotated[Name, "Stores the walk, which is also written to `<as>.json`."] = "walk_to"
+
+    @property
+    def may_fall_short(self) -> bool:
+        return True
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
         for key, value in (("x", self.x), ("z", self.z)):

@@ -35,6 +35,10 @@ class Pilot(Step, called="pilot"):
     def plays_route(self) -> str:
         return self.route
 
+    @property
+    def may_fall_short(self) -> bool:
+        return self.allow_stuck
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if self.revive_peer == self.instance:
             yield "revivePeer", "a seat cannot revive itself"

@@ -1,7 +1,10 @@
+import pytest
+
 from scenarios.game.memory import CUTSCENE, REACTION_COMMAND
 from scenarios.game.places import TWILIGHT_THORN_ROOM
 from tests.runner.bots.routes import TO_HALL, buttons, notes, pilot
 from tests.runner.steps.scenes import (
+    REVIVABLE,
     ROXAS,
     SORA,
     calls,
@@ -47,7 +50,6 @@ def test_keys_reach_the_pad_as_the_route_maps_them(tmp_path):
         step("hold", keys=["up", "right", "guard", "SHIFT"], ms=200),
         step("press", key="jump", times=2),
         step("press", key="cure"),
-        step("skip"),
         step("react", code=9),
     ]
     keyed = pilot(tmp_path, "keys", *legs, top={"keys": {"jump": "E", "cure": "DOWN"}})
@@ -59,6 +61,46 @@ def test_keys_reach_the_pad_as_the_route_maps_them(tmp_path):
     assert made[0][1:5] == ["--lx", "0.707", "--ly", "0.707"]
     assert buttons(made) == ["square,l1", "r2", "r2", "down", "triangle", "start", "cross", "cross"]
     assert ["player-input", "--lx", "0", "--ly", "-1", "--duration-ms", "150"] in made
+
+
+def pressed_at(played, button):
+    made = (r for r in played.journal if r["kind"] == "call" and button in r["args"])
+    return [record["t"] - record["seconds"] for record in made]
+
+
+def test_skip_waits_for_its_event_and_a_hold_of_no_keys_is_a_wait(tmp_path):
+    legs = [step("hold", keys=[], ms=700), step("skip")]
+    late = [pilot(tmp_path, "late", *legs, background=True), wait(3000), poke(CUTSCENE.offset, 1)]
+    never = pilot(tmp_path, "never", step("skip", timeoutSec=2), externalEvidence=True)
+    cases = [([*late, step("pilot_wait")], "pass", "")]
+    cases += [([poke(CUTSCENE.offset, 0), never], "inconclusive", "(skip): it took over 2 s")]
+    played = mishaps([SORA], cases, tmp_path)
+    hold, skip = (row["t"] for row in notes(played, "late", "step"))
+    assert skip - hold == pytest.approx(0.7, abs=0.05) and len(calls(played, "pilot")) == 3
+    (start,), confirm = pressed_at(played, "start"), pressed_at(played, "cross")[-1]
+    assert start >= hold + 3 and confirm - start > 1.2
+
+
+def test_a_menu_is_answered_after_three_seconds_with_a_second_between_keys(tmp_path):
+    door = step("door", to=[0, 0], room=[4, 10], menus={"10": ["lockon", "start"]})
+    route = pilot(tmp_path, "menu", step("press", key="start", ms=150), door)
+    played = passes([SORA, route], tmp_path)
+    (opened, closed), (first,) = pressed_at(played, "start"), pressed_at(played, "r1")
+    assert first - opened > 3 and closed - first > 1
+
+
+def test_a_stale_reaction_is_not_taken_where_the_channel_can_tell(tmp_path):
+    def react(name, code):
+        leg = step("react", code=code, timeoutSec=4)
+        return pilot(tmp_path, name, leg, externalEvidence=True)
+
+    cases = [
+        ([holds(f"peek({REACTION_COMMAND.offset}, 'u16') == 55")], "pass", ""),
+        ([react("stale", 55)], "inconclusive", "(react): it took over 4 s"),
+        ([poke(REACTION_COMMAND.offset, 9, "u16"), react("offered", 9)], "pass", ""),
+    ]
+    played = mishaps([step("boot", env=REVIVABLE)], cases, tmp_path)
+    assert buttons(calls(played, "pilot")) == ["triangle"]
 
 
 def test_each_way_of_getting_stuck_is_named(tmp_path):
@@ -114,7 +156,8 @@ def test_allow_stuck_excuses_being_stuck_and_nothing_else(tmp_path, monkeypatch)
     spoil_tool(monkeypatch, "square")
     cases = [
         ([pilot(tmp_path, "wall", INTO_WALL, allowStuck=True)], "pass", ""),
-        ([holds("False")], "inconclusive", "pilot got stuck"),
+        ([holds("pos()[0] > 4000")], "inconclusive", "pilot got stuck"),
+        ([holds("False")], "fail", ""),
         (
             [pilot(tmp_path, "guard", step("press", key="guard"), allowStuck=True)],
             "inconclusive",

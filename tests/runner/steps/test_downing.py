@@ -1,7 +1,10 @@
+import pytest
+
 from scenarios.game.memory import REACTION_COMMAND
 from tests.runner.steps.scenes import (
     DOWNABLE,
     REVIVABLE,
+    ROXAS,
     SORA,
     holds,
     hurt,
@@ -103,3 +106,15 @@ def test_kills_and_continues_that_cannot_be_made(tmp_path):
         ([KILL_HOST], "inconclusive", "still busy"),
     ]
     mishaps([step("boot", env=DOWNABLE)], cases, tmp_path)
+
+
+@pytest.mark.parametrize("fixture", [1, 0])
+def test_a_guard_revives_a_roxas_who_stayed_down_through_a_room_change(tmp_path, fixture):
+    to_hall = [step("warp", world=2, room=19), wait(6000)]
+    boot = ROXAS | {"env": {"KH2COOP_DOWNED_SPIKE_FIXTURE": fixture}}
+    steps = [boot, boot, *session()[2:], *to_hall, hurt(99, seat=1), wait(500)]
+    steps += [step("revive_guard", host=1, friend=0, as_="guard"), *to_hall]
+    steps += [step("wait_until", expr="log_count('revive returned', 1) == 1", timeoutMs=30000)]
+    steps += [holds("log_count('sitting out in the new room', 1) == 1"), wait(500)]
+    played = passes([*steps, step("revive_guard", on=False)], tmp_path, playerDefaults=True)
+    assert [e["result"] for e in results(played, "revive_guard")[1]["episodes"]] == ["revived"]

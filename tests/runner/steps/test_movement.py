@@ -43,8 +43,7 @@ def test_a_walk_that_cannot_be_made_says_why(tmp_path):
     frozen = {"x": 500, "z": 0, "body": "self", "timeoutMs": 500}
     cases = [
         ([poke(FREEZE_MASK.offset, 1), step("walk_to", **frozen)], "pass", ""),
-        ([holds("saved['walk_to']['displacement'] > 0")], "fail", ""),
-        ([step("walk_to", until="False", **frozen), holds("False")], "inconclusive", "derailed"),
+        ([holds("saved['walk_to']['displacement'] > 0")], "inconclusive", "walk ran out of time"),
         ([step("walk_to", x=0, z=0)], "inconclusive", "its own player is P_EX110"),
         ([step("walk_to", body="self", targetExpr="pos('P_EX110')")], "inconclusive", "(x, z)"),
     ]

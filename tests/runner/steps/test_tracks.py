@@ -38,9 +38,30 @@ def test_a_puppet_tracks_its_owner_by_the_links_delay(tmp_path):
     with (played.folder / "rec.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     assert ",".join(rows[0]) == "t,instance,room,head,address,name,type,x,y,z"
-    heads = [row for row in rows if row["head"] == "1"]
-    assert results(played, "record_stop") == [{"samples": len(heads)}]
+    assert results(played, "record_stop") == [{"samples": len(rows)}]
+    heads = [row for row in rows if row["head"] == row["address"]]
     assert {(row["instance"], row["name"]) for row in heads} == {("0", "P_EX100"), ("1", "P_EX100")}
+
+
+def test_a_recordings_rows_grow_until_it_stops(tmp_path):
+    count = "len(saved['t'].rows)"
+    steps = [
+        SORA,
+        step("record", as_="t", instances=[0]),
+        wait(300),
+        step("save", as_="early", expr=count),
+        wait(300),
+        step("record_stop", as_="t"),
+        step("save", as_="late", expr=count),
+        wait(300),
+        holds(f"0 < saved['early'] < saved['late'] == {count}"),
+        holds(
+            "[r for r in saved['t'].rows if r[1] == 0][0][2:] == ('04/0A', me()['address'], "
+            "me()['address'], 'P_EX100', 0, *pos())"
+        ),
+        holds("saved['t'].heads == {0: me()['address']}"),
+    ]
+    mishaps(steps, [([holds("me().rows")], "inconclusive", "is not a recording")], tmp_path)
 
 
 def test_a_puppet_that_strays_or_was_never_seen(tmp_path):

@@ -19,7 +19,7 @@ from runner.rig.simulated.log import LogWriter
 from runner.rig.simulated.machine import Machine
 from scenarios.game import save
 from scenarios.game.channels import WARP, WarpAt
-from scenarios.game.memory import DEAD_FLAG, NO_WORLD, Menu
+from scenarios.game.memory import DEAD_FLAG, NO_WORLD, SAVE_REACTION, Menu
 from scenarios.game.pad import BUTTONS
 from scenarios.game.places import AXEL_II, Location
 
@@ -119,6 +119,7 @@ class SimulatedGame(GameState):
 
     def request_room(self, location: Location, extra_seconds: float = 0) -> None:
         self.transitions += 1
+        self.state.reaction = 0
         self._hooks.leaving_room()
         self.save.keep_hp(self.player.actor.status.hp)
         self._begin_load(location, rooms.room_at(location).load_seconds + extra_seconds)
@@ -135,13 +136,14 @@ class SimulatedGame(GameState):
         self._game_over_ticks = 0
         self.state.game_over_task = self.memory.base + memory.GAME_OVER_RECORD
 
-    def celebrate(self) -> None:
+    def play_victory(self) -> None:
         """The mission is over: an event plays, and then the game asks for the next room."""
         self.save.set_room_flag(save.STORY, self.location)
         self._start_event(VICTORY_SECONDS, self.room.after_victory)
 
     def _load_save(self, slot: SaveSlot) -> None:
         self.title = None
+        self.state.reaction = SAVE_REACTION
         self.save = SaveBlock(self.memory.save, slot)
         self._hooks.writing_system_file()
         self._begin_load(slot.location, SAVE_LOAD_SECONDS)

@@ -66,6 +66,7 @@ GLOBALS = dict(
     cutscene=at.CUTSCENE,
     event_context=at.EVENT_CONTEXT,
     battle=at.BATTLE,
+    reaction=at.REACTION_COMMAND,
     own_player=at.OWN_PLAYER,
     list_head=at.ENTITY_LIST_HEAD,
     game_over_task=at.GAME_OVER_TASK,

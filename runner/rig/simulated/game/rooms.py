@@ -16,7 +16,7 @@ TRIGGER_RADIUS = 200
 
 
 class Wave(NamedTuple):
-    """It is there from the start, unless it waits for deaths or for someone at a trigger."""
+    """Enemies that appear together: at once, after some deaths, or at a trigger point."""
 
     species: Species
     points: tuple[tuple[float, float], ...]

@@ -1,11 +1,11 @@
-"""What a game's player and enemies can see of it."""
+"""The part of a game's state that its player and enemies use."""
 
 from random import Random
 
 from runner.rig.simulated.game.actors import ActorPool
 from runner.rig.simulated.game.memory import AddressSpace
 from runner.rig.simulated.game.rooms import RoomLayout
-from scenarios.game.memory import KINDS, REACTION_COMMAND, SAVE_REACTION
+from scenarios.game.memory import SAVE_REACTION
 
 
 class GameState:
@@ -17,12 +17,6 @@ class GameState:
         self.frame = 0
 
     @property
-    def reaction(self) -> int:
-        """The reaction word, which can be stale."""
-        kind = KINDS[REACTION_COMMAND.kind]
-        return int(kind.unpack_from(self.memory.image, REACTION_COMMAND.offset)[0])
-
-    @property
     def offers_reaction(self) -> bool:
-        """There are no save points here, so their id is stale. Any other has been poked in."""
-        return self.reaction not in (0, SAVE_REACTION)
+        """Only a poke offers one here. The save point's id, left from the boot, is stale."""
+        return self.state.reaction not in (0, SAVE_REACTION)

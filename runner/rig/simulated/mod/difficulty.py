@@ -13,7 +13,7 @@ _FACTORS = {
 
 
 class Difficulty(NamedTuple):
-    """It is fixed when the host announces a room."""
+    """The mode and seat count, which are fixed when the host announces a room."""
 
     mode: int = OFF
     players: int = 1

@@ -10,7 +10,7 @@ from runner.rig.simulated.mod.revive_prompt import RevivePrompt
 from scenarios.game.channels import DOWNED, DownedAt, DownedCommand, DownedResult, DownedState
 
 
-class _Channel(ctypes.Structure):
+class _DownedFields(ctypes.Structure):
     _fields_ = layout(
         request=DownedAt.REQUEST,
         done=DownedAt.DONE,
@@ -36,10 +36,10 @@ class DownedChannel(ModPart):
     ) -> None:
         super().__init__(context)
         self._downed, self._hp_loss, self._prompt = downed, hp_loss, prompt
-        self._channel: _Channel | None = None
+        self._channel: _DownedFields | None = None
         if self.switches.downed_fixture or self.switches.downed_control:
             mapping = self.game.machine.create_mapping(DOWNED.name(self.game.pid), DOWNED.size)
-            self._channel = _Channel.from_buffer(stamp(mapping, DOWNED))
+            self._channel = _DownedFields.from_buffer(stamp(mapping, DOWNED))
 
     def answer(self) -> None:
         channel = self._channel
@@ -56,7 +56,7 @@ class DownedChannel(ModPart):
         channel.live_frame = self.game.frame
         channel.state, channel.episode = self._downed.state, self._downed.episode
         channel.actor, channel.hp, channel.max_hp = body.address, body.status.hp, body.status.max_hp
-        channel.prompt_hide, channel.reaction = self._prompt.hide, self.game.reaction
+        channel.prompt_hide, channel.reaction = self._prompt.hide, self.game.state.reaction
 
     def _obey(self, command: int, arg: int) -> DownedResult:
         if self._downed.state is DownedState.REFUSED:

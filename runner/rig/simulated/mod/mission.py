@@ -21,7 +21,7 @@ class Mission(ModPart):
         if self.session.is_host:
             self.say(f"host end {END}")
             self.session.send(MissionEnd(self.epoch.number))
-        self.game.celebrate()
+        self.game.play_victory()
 
     def receive_end(self, sender: Seat, end: MissionEnd) -> None:
         if (site := self.game.room.site) and end.epoch == self.epoch.number:
@@ -42,4 +42,4 @@ class Mission(ModPart):
         elif self._owed_epoch == self.epoch.number and not game.encounter.corpses:
             self._owed_epoch = 0
             self.say(f"client end like the host file={site.mission} {END} ok=1 path=clean-census")
-            game.celebrate()
+            game.play_victory()

@@ -1,4 +1,4 @@
-"""What every part of the mod has at hand."""
+"""The base class of the mod's parts, and the objects that they all share."""
 
 from typing import NamedTuple
 

@@ -26,7 +26,7 @@ class ModSession:
 
     @property
     def role(self) -> int:
-        """As log lines number it."""
+        """The role as log lines give it: 1 for the host, 2 for a friend, 0 with no session."""
         return 1 if self.is_host else 2 if self.is_client else 0
 
     def join(self, seat: Seat) -> None:

@@ -34,6 +34,11 @@ def _gave_up(why: str) -> Concluded:
     return Concluded(inconclusive(f"HARNESS FAILURE: {why}", Cause.HARNESS))
 
 
+def _last_down(game: Game) -> str:
+    lines = [*game.log.find(log_marks.DOWN), *game.log.find(log_marks.SAT_OUT)]
+    return max(lines, key=lambda line: line.number).text if lines else ""
+
+
 class OwnerDownsBot:
     def __init__(self, step: OwnerDowns, stage: Stage) -> None:
         self._step, self._stage = step, stage
@@ -106,7 +111,7 @@ class OwnerDownsBot:
                 self._owners[str(seat)] = self._owners[str(seat)] or {"kind": kind, "seat": seat}
                 self._calm_since, self._asking_since = self._stage.now(), None
         elif seat in self._down and not game.is_logged_as_down():
-            del self._down[seat]  # the room ended, and nobody revived it
+            del self._down[seat]  # a room change stood it up
 
     def _note_down(self, game: Game) -> None:
         if game.seat in self._down:
@@ -187,10 +192,10 @@ class OwnerDownsBot:
         return True
 
     def _describe_wipe(self) -> dict[str, Any]:
-        lines = {game.seat: list(game.log.find(log_marks.DOWN))[-1:] for game in self._games}
+        lines = {game.seat: _last_down(game) for game in self._games}
 
         def field(seat: int, key: str) -> str | None:
-            match = re.search(rf" {key}=(\w+)", "".join(line.text for line in lines[seat]))
+            match = re.search(rf" {key}=(\w+)", lines[seat])
             return match[1] if match else None
 
         ticks = {seat: int(tick) for seat in SEATS if (tick := field(seat, "tickMs"))}

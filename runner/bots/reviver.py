@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from runner.bots.view import PULSE_MS, Point, View, direction, look, position_of
+from runner.bots.game_view import PULSE_MS, Point, View, direction, look, position_of
 from runner.control.game import Game
 from runner.control.waiting import pause, together
 from runner.play.stage import Stage
@@ -22,7 +22,7 @@ BETWEEN_HOLDS_SECONDS = 1
 
 
 @dataclass
-class Rescuer:
+class Reviver:
     stage: Stage
     game: Game
     downed: Game
@@ -33,7 +33,7 @@ class Rescuer:
     _given_up: bool = False
 
     def is_needed(self) -> bool:
-        """A down that it has given up on stays given up."""
+        """Whether the other seat is down and can be helped. A down that timed out is left alone."""
         if not self.downed.is_down():
             self._given_up = False
             return False

@@ -1,9 +1,9 @@
-"""Chase the nearest enemy and attack it."""
+"""The bot of the `fight` step: it chases the nearest enemy and attacks it."""
 
 import asyncio
 from typing import Any
 
-from runner.bots.view import PULSE_MS, look, nearest
+from runner.bots.game_view import PULSE_MS, look, nearest
 from runner.control.game import Game
 from runner.control.waiting import pause
 from runner.rig.interface import RigError
@@ -14,7 +14,7 @@ ATTACK_MS = 80
 RECOVERY_SECONDS = 0.25
 
 
-class Fighter:
+class FightBot:
     def __init__(self, game: Game, step: Fight) -> None:
         self.game, self._step = game, step
         self.tally: dict[str, Any] = {"presses": 0, "pulses": 0}
@@ -29,7 +29,7 @@ class Fighter:
             raise RigError(f"the {self.game.name}'s fighter stopped: {error}") from None
 
     async def _move(self, over: asyncio.Event) -> bool:
-        """False when there is nothing left to fight."""
+        """Make one move. Return False when there is nothing left to fight."""
         step, tally, view = self._step, self.tally, await look(self.game)
         enemies = [a for a in view.actors if a["objectType"] in step.types and is_living(a)]
         if view.me:

@@ -1,12 +1,12 @@
-"""The pilot in a fight."""
+"""A route's `fight` step: attack, retreat, heal, revive, and take Continue."""
 
 import asyncio
 import math
 from collections import deque
 
+from runner.bots.game_view import Point, View, nearest
 from runner.bots.pilot import IDLE_SECONDS, RoutePilot
-from runner.bots.stall import Stuck
-from runner.bots.view import Point, View, nearest
+from runner.bots.stall_watch import Stuck
 from scenarios.format.route import Battle
 from scenarios.game.memory import SAVE_REACTION, Menu
 from scenarios.game.objects import Actor, is_live_enemy
@@ -19,7 +19,7 @@ HEAL_GAP_SECONDS = 3
 CONTINUE_GAP_MS = 1000
 
 
-class Combatant:
+class RouteFightBot:
     def __init__(self, leg: Battle, pilot: RoutePilot) -> None:
         self._leg, self._pilot, self._now = leg, pilot, pilot.stage.now
         self._hp: deque[tuple[float, int]] = deque()
@@ -27,7 +27,7 @@ class Combatant:
         self._reacted_at = self._healed_at = self._retreat_until = -math.inf
 
     async def fight(self) -> int | None:
-        """Gives the route step to resume at, if a game over has led to another room."""
+        """Fight until it is over. If Continue leads elsewhere, return the step to resume at."""
         pilot, leg = self._pilot, self._leg
         room = (await pilot.look()).state[:2]
         busy_at = stood_at = self._now()
@@ -51,16 +51,16 @@ class Combatant:
                 return None
 
     async def _act(self, view: View) -> bool:
-        """False if it stands free, with nothing to do."""
+        """Make one move. Return False if the player is free and there is nothing to do."""
         pilot, here = self._pilot, self._pilot.position
         enemies = list(filter(is_live_enemy, view.actors))
         if not (view.state.is_free and here and view.me) or pilot.game.is_down():
             await pilot.idle(view, advance=True)
-        elif pilot.rescuer and pilot.rescuer.is_needed():
-            await pilot.rescuer.rescue()
-            pilot.note("revive", **pilot.rescuer.episodes[-1])
+        elif pilot.reviver and pilot.reviver.is_needed():
+            await pilot.reviver.rescue()
+            pilot.note("revive", **pilot.reviver.episodes[-1])
         elif target := nearest(here, enemies):
-            if not await self._look_after(view, view.me, here, target[1]):
+            if not await self._heal_or_retreat(view, view.me, here, target[1]):
                 await self._attack(view, here, target[1], len(enemies))
         else:
             await asyncio.sleep(IDLE_SECONDS)
@@ -83,8 +83,8 @@ class Combatant:
         else:
             await pilot.tap(*COMBO, ms=COMBO_MS, gap_ms=COMBO_GAP_MS)
 
-    async def _look_after(self, view: View, me: Actor, here: Point, enemy: Point) -> bool:
-        """Whether it spent this turn on healing or backing off."""
+    async def _heal_or_retreat(self, view: View, me: Actor, here: Point, enemy: Point) -> bool:
+        """Heal or back off if that is due, and return whether it was."""
         pilot, leg, heal, now = self._pilot, self._leg, self._leg.heal, self._now()
         if leg.escape and self._is_hurt(me):
             pilot.note("retreat", hp=me["hp"])

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from runner.bots.view import Point
+from runner.bots.game_view import Point
 from runner.control.game import Game, PlayState
 from runner.control.scenes import read_save
 from scenarios.game.objects import is_live_enemy

@@ -1,0 +1,143 @@
+"""Work out which setback, if any, a failed step depends on."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from judge.blame.setbacks import Setback
+from judge.derivation import Case
+from judge.evidence.log import Position
+from judge.evidence.records import Instant, Reads
+from judge.finding import Cause, Concluded, Status
+from judge.functions.sources import LOG_END, Sources
+from scenarios.expressions.errors import ExpressionError, MissingReads, Read
+from scenarios.expressions.functions import FUNCTIONS, Actors, Dist, LocationOf, Room
+from scenarios.expressions.syntax import parse
+from scenarios.format.step import Step
+from scenarios.format.steps.control import Assert, Save, WaitUntil
+from scenarios.game.log_marks import FRIEND_ARRIVED
+from scenarios.game.objects import ENEMY_TYPES
+from scenarios.game.simulator import MODELLED_ENEMIES, MODELLED_OBJECT_IDS
+
+ENEMY_NAME = re.compile(r"(?<![A-Z])[BM]_[A-Z]{2}\d{3}")
+OBJECT_ID = re.compile(r"objectId(?:'\] == |[= ])(\d+)(?![\d\\[])")
+
+
+def setback_behind(step: Step, case: Case, setbacks: Sequence[Setback]) -> Setback | None:
+    """A condition depends on a setback only if each of its false parts does."""
+    if general := next((setback for setback in setbacks if not setback.is_local), None):
+        return general
+    if not step.depends_on_play:
+        return None
+    if not isinstance(step, Assert | WaitUntil):
+        return _lasting_at(_time_judged(step, case), setbacks)
+    if not setbacks and not _unmodelled_enemy(ast.unparse(parse(step.expr)), case):
+        return None
+    sources = case.expressions.sources(case.evidence, case.number, "expr")
+    parts = [part for part in _conjuncts(parse(step.expr)) if _truth(part, sources) is False]
+    behind = [_behind_part(part, sources, case, setbacks) for part in parts or [step.expr]]
+    return behind[0] if all(behind) else None
+
+
+def _behind_part(
+    part: str, sources: Sources, case: Case, setbacks: Sequence[Setback]
+) -> Setback | None:
+    # A local setback keeps things from happening. It cannot log a line, or put the seats at odds.
+    if _truth(part, _with_nothing_logged(sources)) or _truth(part, _with_seats_agreed(sources)):
+        return None
+    found = (_lasting_at(t, setbacks) for t in _times_read(part, case, case.number))
+    return next(filter(None, found), None) or _unmodelled_enemy(part, case)
+
+
+def _lasting_at(t: float, setbacks: Sequence[Setback]) -> Setback | None:
+    return next((setback for setback in setbacks if setback.start <= t < setback.end), None)
+
+
+def _unmodelled_enemy(source: str, case: Case) -> Setback | None:
+    names = [name for name in ENEMY_NAME.findall(source) if name not in MODELLED_ENEMIES]
+    names += [f"object {n}" for n in OBJECT_ID.findall(source) if int(n) not in MODELLED_OBJECT_IDS]
+    if names and case.evidence.header.rig == "simulated":
+        return Setback(f"the simulator does not model {names[0]}", True, cause=Cause.HARNESS)
+    return None
+
+
+def _ended(case: Case, number: int) -> float:
+    record = case.evidence.steps[number]
+    return (record.end or record.start).t
+
+
+def _time_judged(step: Step, case: Case) -> float:
+    """A check on a window is about the time at which that closed."""
+    name = getattr(step, "window", None)
+    windows = case.evidence.windows(name) if name else []
+    return _ended(case, windows[0].closed.step if windows else case.number)
+
+
+def _times_read(source: str, case: Case, number: int) -> Iterator[float]:
+    """When the games were read for an expression of that step, directly or through `saved`."""
+    stored_by = {
+        name: (index, step)
+        for index, step, _ in case.evidence.finished_steps()
+        if index < number
+        for name in step.stored_names()
+    }
+    waiting, seen = [(source, number)], set()
+    while waiting:
+        source, index = waiting.pop()
+        for node in ast.walk(parse(source)):
+            match node:
+                case ast.Name(name) if name in FUNCTIONS and name != Dist.called:
+                    yield _ended(case, index)
+                case ast.Constant(str(key)) if key in stored_by and key not in seen:
+                    seen.add(key)
+                    earlier, step = stored_by[key]
+                    if isinstance(step, Save):
+                        waiting.append((step.expr, earlier))
+                    else:
+                        yield _ended(case, earlier)
+
+
+def _conjuncts(tree: ast.expr) -> Iterator[str]:
+    if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
+        for value in tree.values:
+            yield from _conjuncts(value)
+    else:
+        yield ast.unparse(tree)
+
+
+def _truth(source: str, sources: Sources) -> bool | None:
+    """None if it cannot be told from what the run read."""
+    try:
+        return bool(sources.evaluate(source))
+    except Concluded as conclusion:  # such as a missing actor
+        return False if conclusion.finding.status is Status.FAIL else None
+    except ExpressionError, MissingReads:
+        return None
+
+
+def _with_nothing_logged(sources: Sources) -> Sources:
+    reads = {read: value for read, value in sources.reads.items() if read.what != LOG_END}
+    first_lines = dict.fromkeys(sources.evidence.logs, Position(1))
+    moment = Instant(sources.moment.t if sources.moment else 0, first_lines)
+    return replace(sources, reads=reads, moment=moment)
+
+
+def _with_seats_agreed(sources: Sources) -> Sources:
+    """As if each friend that has joined had the host's room and the host's enemies."""
+    agreed = {
+        read: _as_the_host(read, sources.reads)
+        for read in sources.reads
+        if read.seat and _truth(f"log_count({FRIEND_ARRIVED!r}, {read.seat})", sources)
+    }
+    return replace(sources, reads={**sources.reads, **agreed})
+
+
+def _as_the_host(read: Read, reads: Reads) -> Any:
+    own = reads[read]
+    hosts = reads.get(read._replace(seat=0), own)
+    if read.what == Actors.called:
+        others = [actor for actor in own if actor["objectType"] not in ENEMY_TYPES]
+        return others + [actor for actor in hosts if actor["objectType"] in ENEMY_TYPES]
+    return hosts if read.what in (Room.called, LocationOf.called) else own

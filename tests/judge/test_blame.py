@@ -1,0 +1,132 @@
+"""Which failures are held against the mod, on simulated runs."""
+
+import pytest
+
+from runner.rig.simulated.game import species
+from scenarios.game.simulator import MODELLED_OBJECT_IDS
+from tests.judge.journals import Run
+from tests.runner.bots.routes import TO_HALL, pilot
+from tests.runner.playing import play
+from tests.runner.steps.scenes import (
+    SORA,
+    TO_SHADOWS,
+    holds,
+    mishaps,
+    run,
+    session,
+    step,
+)
+
+ELSEWHERE = step("warp", world=4, room=21, btl=26)
+NO_SUCH_ROOM = "the simulator does not model room [4, 21] with btl 26"
+
+
+def excused(expr, why):
+    return [holds(expr)], "inconclusive", why
+
+
+def blamed(expr):
+    return [holds(expr)], "fail", ""
+
+
+def test_a_room_that_the_simulator_lacks_excuses_what_was_read_there(tmp_path):
+    setup = [SORA, step("save", as_="before", expr="enemies()"), ELSEWHERE]
+    setup += [step("save", as_="seen", expr="enemies()")]
+    cases = [
+        excused("len(enemies()) > 0", NO_SUCH_ROOM),
+        excused("log_count('[hit] ') > 0", NO_SUCH_ROOM),
+        ([step("save", as_="chest", expr="actor('F_EX040')")], "inconclusive", NO_SUCH_ROOM),
+        blamed("1 == 2"),
+        blamed("len(saved['before']) > 0"),
+        blamed("log_count('load complete') == 0"),
+        blamed("log_count('[hit] ') > 0 and log_count('load complete') == 0"),
+        ([*TO_SHADOWS, holds("len(enemies()) > 5")], "fail", ""),
+        (
+            [step("save", as_="n", expr="len(saved['seen'])"), holds("saved['n'] > 0")],
+            "inconclusive",
+            NO_SUCH_ROOM,
+        ),
+    ]
+    mishaps(setup, cases, tmp_path)
+
+
+def test_an_enemy_a_button_or_a_command_that_the_simulator_lacks_is_named(tmp_path):
+    cases = [
+        blamed("actor('M_EX020')['hp'] > 20"),
+        blamed("not any(a['objectId'] == 302 for a in enemies())"),
+        excused("actor('M_EX520')['hp'] > 0", "does not model M_EX520"),
+        excused('any(a["objectId"]==2405 for a in enemies())', "does not model object 2405"),
+        (
+            [step("press", button="l1", ms=150), holds("not enemy_hps()")],
+            "inconclusive",
+            "the l1 button",
+        ),
+        (
+            [step("kh2ctl", args=["tap-key", "--key", "f"])],
+            "inconclusive",
+            "not model the command `tap-key`",
+        ),
+    ]
+    mishaps([SORA, *TO_SHADOWS], cases, tmp_path)
+
+
+def test_the_list_of_modelled_enemies_is_the_simulators():
+    kinds = [kind for kind in vars(species).values() if isinstance(kind, species.Species)]
+    assert len(kinds) == 5
+    assert {kind.model.object_id for kind in kinds} <= MODELLED_OBJECT_IDS
+
+
+def test_a_live_run_has_no_simulator_to_blame(tmp_path):
+    live = Run(tmp_path / "run").log(0, "SIMULATOR: not modelled: room").log(1, "started")
+    report = live.step("assert", [["actors", 0, "", []]], expr="actor('M_EX520')").judge()
+    assert (report["rig"], report["status"]) == ("live", "fail")
+
+
+def test_a_walk_that_timed_out_excuses_its_room_until_the_next_load(tmp_path):
+    short = step("walk_to", x=-14, z=1300, radius=10, timeoutMs=1)
+    setup = [SORA, step("warp", world=5, room=6, btl=1), short]
+    cases = [
+        (
+            [step("wait_until", expr="len(enemies()) > 0", timeoutMs=500)],
+            "inconclusive",
+            "in step 2, the host's walk ran out",
+        ),
+        blamed("log_count('load complete') == 0"),
+        ([step("warp", world=5, room=6, btl=1), holds("len(enemies()) > 0")], "fail", ""),
+    ]
+    mishaps(setup, cases, tmp_path)
+
+
+@pytest.mark.parametrize("background", [False, True])
+def test_a_stuck_route_does_not_excuse_seats_that_disagree(tmp_path, background):
+    legs = [step("walk", to=[5000, 0], timeoutSec=2), *TO_HALL]
+    stuck = pilot(tmp_path, "route", *legs, allowStuck=True, background=background)
+    setup = [*session(), stuck, step("pilot_wait"), step("warp", instance=1, world=4, room=26)]
+    cases = [
+        excused("room(0) == (2, 19)", "pilot got stuck"),
+        excused("all(room(i) == (2, 19) for i in (0, 1))", "pilot got stuck"),
+        blamed("room(0) == room(1)"),
+    ]
+    mishaps(setup, cases, tmp_path)
+
+
+def test_a_runtime_fails_only_for_output_that_the_scenario_named(tmp_path):
+    runtime = step("runtime", role="player", timeoutMs=2000)
+    setup = [SORA, ELSEWHERE, step("relay", build="other")]
+    report = run([*setup, runtime], tmp_path).report
+    assert (report["status"], report["cause"]) == ("inconclusive", "setup")
+    assert run([*setup, runtime | {"expect": "Verified"}], tmp_path).report["status"] == "fail"
+    refusal = runtime | {"expect": "refused by relay: Version mismatch"}
+    assert run([*setup, refusal], tmp_path).report["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "status", "words"),
+    [
+        ("net_route_t1_hb_iron_hammer", "inconclusive", NO_SUCH_ROOM),
+        ("net_route_d15_2p", "pass", ""),
+    ],
+)
+def test_samples_that_leave_the_model_do_not_fail(shared, tmp_path, name, status, words):
+    report = play(shared / "samples" / "scenarios" / f"{name}.json", tmp_path, "--no-video").report
+    assert report["status"] == status and words in (report.get("error") or "")
