@@ -49,7 +49,7 @@ class KnownLines:
     def lack(self, sought: SoughtLine) -> Lack | None:
         forms = self._forms
         if sought.tag:
-            if not (tagged := self._tagged(sought.tag)):
+            if not (tagged := self._tagged(sought)):
                 tags = (f"[{form.tag}]" for form in forms if form.tag not in ("", SLOT))
                 return Lack(sought, f"[{sought.tag}]", "".join(_nearest(f"[{sought.tag}]", tags)))
             if not (forms := self._headed(tagged, sought.head)):
@@ -60,9 +60,11 @@ class KnownLines:
             return lack
         return self._lack_in_keys(sought, forms)
 
-    def _tagged(self, tag: str) -> list[LineForm]:
-        tags = (tag, SLOT) if tag in self._fillings else (tag,)
-        return [form for form in self._forms if form.tag in tags]
+    def _tagged(self, sought: SoughtLine) -> list[LineForm]:
+        """A format whose tag is a slot counts only by its own words, or it would fit anything."""
+        slotted = (form for form in self._forms if form.tag == SLOT and SLOT not in form.head)
+        fitting = self._headed(slotted, sought.head) if sought.tag in self._fillings else []
+        return [*(form for form in self._forms if form.tag == sought.tag), *fitting]
 
     def _headed(self, forms: Iterable[LineForm], head: str) -> list[LineForm]:
         return [

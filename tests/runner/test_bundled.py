@@ -23,6 +23,17 @@ def test_each_passes_by_its_bare_name(bundled):
     assert str(BUNDLED / name) in played.output
 
 
+def test_the_simulators_traces_have_their_documented_fields(shared, tmp_path):
+    document = json.loads((BUNDLED / "net_prologue_mansion_barrier_normal.json").read_bytes())
+    traces = ("AXEL_BOUNDARY_TRACE", "TRACE_HITS", "ENEMY_MIRROR_TRACE")
+    for boot in document["steps"][:2]:
+        boot["env"] = boot.get("env", {}) | {f"KH2COOP_{name}": "1" for name in traces}
+    played = play(document, tmp_path, "--no-video")
+    logs = [played.game_log(seat).read_text() for seat in (0, 1)]
+    assert all(mark in logs[0] for mark in ("[axel-boundary] site", "[damagepolicy]", "trace-host"))
+    assert list(departures(shared, logs)) == []
+
+
 def test_each_line_that_the_simulator_prints_has_its_documented_fields(bundled, shared):
     logs = (path.read_text() for path in bundled[1].folder.glob("kh2coop_inject_*.log"))
     assert list(departures(shared, logs)) == []

@@ -19,6 +19,8 @@ FORMATS = (
     "turned off",
     " (by hand, tries=2)",
     "wick-trace",
+    "[%s] %s",
+    "wrap",
 )
 LAMP = Build(FORMATS)
 

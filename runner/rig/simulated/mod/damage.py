@@ -67,12 +67,18 @@ class Damage(ModPart):
         if not self._build(enemy.actor, victim, attack.attack_id, attack.damage):
             return
         if victim is not player.actor:
-            self._hit_trace.decision(enemy.actor, victim, DamageDecision.REMOTE_VICTIM)
+            self._hit_trace.decision(
+                enemy.actor, victim, attack.damage, DamageDecision.REMOTE_VICTIM
+            )
             self._forwarding.forward(enemy, victim, attack)
         elif self._forwarding.cancels(enemy, attack):
-            self._hit_trace.decision(enemy.actor, victim, DamageDecision.HOST_ENEMY_AUTHORITY)
+            self._hit_trace.decision(
+                enemy.actor, victim, attack.damage, DamageDecision.HOST_ENEMY_AUTHORITY
+            )
         else:
-            self._hit_trace.decision(enemy.actor, victim, DamageDecision.LOCAL_VICTIM)
+            self._hit_trace.decision(
+                enemy.actor, victim, attack.damage, DamageDecision.LOCAL_VICTIM
+            )
             self._hit_trace.witness(enemy.actor, victim, attack.attack_id)
             self._hp_loss.hurt(victim, attack.damage, reacts=True)
             player.flinch()
@@ -84,10 +90,10 @@ class Damage(ModPart):
             return
         enemy.recoil()
         if not self.session.is_client:
-            self._hit_trace.decision(body, victim, DamageDecision.HOST_LOCAL_ATTACK)
+            self._hit_trace.decision(body, victim, amount, DamageDecision.HOST_LOCAL_ATTACK)
             self._hp_loss.hurt(victim, amount, reacts=True)
         elif enemy.net_id:
-            self._hit_trace.decision(body, victim, DamageDecision.CLIENT_CLAIM)
+            self._hit_trace.decision(body, victim, amount, DamageDecision.CLIENT_CLAIM)
             self._claims += 1
             epoch, object_id = self.epoch.number, victim.model.object_id
             claim = HitClaim(self._claims, epoch, enemy.net_id, object_id, attack_id, amount)

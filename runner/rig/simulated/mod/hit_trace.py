@@ -25,15 +25,25 @@ class HitTrace(ModPart):
         super().__init__(context)
         self._seq = 0
 
-    def decision(self, attacker: Actor, victim: Actor, verdict: DamageDecision) -> None:
-        if self.switches.trace_hits:
-            self._seq += 1
-            reason, action = verdict.value
-            self.log(
-                f"[damagepolicy] event schema=1 seq={self._seq} victimClass={self._class(victim)}"
-                f" sourceClass={self._class(attacker)} action={action} reason={reason}"
-                f" zeroResult={0 if action else 1}"
-            )
+    def decision(
+        self, attacker: Actor, victim: Actor, amount: int, verdict: DamageDecision
+    ) -> None:
+        if not self.switches.trace_hits:
+            return
+        self._seq += 1
+        reason, action = verdict.value
+        acts, claims = int(action > 0), int(verdict is DamageDecision.CLIENT_CLAIM)
+        connections = {slot: seat.connection for slot, seat in self.session.others.items()}
+        roster = {self.session.slot: self.session.connection, **connections}
+        self.log(
+            f"[damagepolicy] event schema=1 seq={self._seq} recorded=1 role={self.session.role}"
+            f" ownerThread=1 contextAvailable=1 victimClass={self._class(victim)}"
+            f" sourceClass={self._class(attacker)} flags=0 readMask=15 amount={amount} stat=0"
+            f" kind=0 action={action} reason={reason} supported=1"
+            f" {' '.join(f'roster{slot}={roster.get(slot, 0)}' for slot in range(3))}"
+            f" revalidationAttempted=1 revalidationPassed=1 zeroAttempted={acts}"
+            f" zeroResult={1 - acts} claimAttempted={claims} claimQueued={claims}"
+        )
 
     def witness(self, attacker: Actor, victim: Actor, attack_id: int) -> None:
         """Call this before the hit lands. The line follows once its effect shows."""
