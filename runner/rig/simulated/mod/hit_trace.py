@@ -34,7 +34,7 @@ class HitTrace(ModPart):
         reason, action = verdict.value
         acts, claims = int(action > 0), int(verdict is DamageDecision.CLIENT_CLAIM)
         connections = {slot: seat.connection for slot, seat in self.session.others.items()}
-        roster = {self.session.slot: self.session.connection, **connections}
+        roster = {self.session.slot or 0: self.session.connection, **connections}
         self.log(
             f"[damagepolicy] event schema=1 seq={self._seq} recorded=1 role={self.session.role}"
             f" ownerThread=1 contextAvailable=1 victimClass={self._class(victim)}"
