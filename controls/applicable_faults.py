@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from judge.checks.admission.lease import DEADLINE, find_leases
-from judge.checks.admission.retry import continues_from_axel
+from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, continues_from_axel, find_leases
 from judge.checks.encounter.census import births_at_axel
 from judge.checks.games import HOST, Game
 from judge.evidence.lines.grammar import read
@@ -21,10 +20,11 @@ from scenarios.game.objects import DUAL_WIELD, KEYBLADES
 Reached = Callable[[Game], object]  # asked of each game; one is enough
 
 
-class Premise(NamedTuple):
-    """What the run must reach, and the checks or the text of an expression that claim it.
+class Requirement(NamedTuple):
+    """What a run must reach for a fault to show in it.
 
-    A scenario does some things only in order to test them. Those need no other claim.
+    A standing check catches most faults. For the others the scenario must also claim to test
+    it, by one of these checks or by an expression that has this text.
     """
 
     reached: Reached
@@ -49,6 +49,10 @@ def _runs_to_the_deadline(game: Game) -> bool:
     return any(end and end.outcome == DEADLINE for end in ends)
 
 
+def _waits_for_an_ack(game: Game) -> bool:
+    return any(lease.outcome in (ALL_ARRIVED, DEADLINE) for lease in find_leases(game.evidence))
+
+
 def _targets_a_friend(game: Game) -> bool:
     return any(assign.owner != HOST for assign in read(game.log, Assign))
 
@@ -64,55 +68,40 @@ def _hurts_a_friend(game: Game) -> bool:
     return game.seat != HOST and any(map(game.log.count, marks))
 
 
-_HELD = _logs(log_marks.HOLD_STARTED)
-_ADMITTING = (checks.Admission, checks.AdmissionRetry)
-_ACKING = Premise(
-    _HELD, (*_ADMITTING, checks.AdmissionTimeout, checks.AdmissionExit), "released admitted"
-)
+_HELD = Requirement(_logs(log_marks.HOLD_STARTED))
 _TARGETING = (checks.TargetMirror, checks.TargetForward)
 
-PREMISES: dict[Fault, list[Premise]] = {
-    Fault.SHARED_STATUS: [Premise(_hits_a_clone), Premise(births_at_axel, (checks.Bodies,))],
-    Fault.FORM_ROW_WRITE: [Premise(_hits_a_clone)],
-    Fault.SINGLE_KEYBLADE: [
-        Premise(_has_a_dual_wield_clone, (checks.Bodies,), "|".join(KEYBLADES))
-    ],
-    Fault.NO_ENCOUNTER_EXIT: [Premise(_logs("[prologue] encounter exit "))],
-    Fault.STALE_CLONE_DRIVEN: [Premise(continues_from_axel)],
-    Fault.FROZEN_CLONE: [Premise(_logs("[puppet "), (checks.CloneMotions,), r"puppet \S+ frame")],
-    Fault.RELEASE_BEFORE_ACK: [_ACKING],
-    Fault.STALE_ACK_ADMITS: [_ACKING],
-    Fault.CONTINUE_ARMS: [Premise(continues_from_axel)],
-    Fault.LATE_DEADLINE: [Premise(_runs_to_the_deadline)],
-    Fault.BOSS_NOT_FROZEN: [
-        Premise(_HELD, (*_ADMITTING, checks.HoldNoDamage, checks.HoldWindow), "owned=|during-hold")
-    ],
-    Fault.NEVER_PUBLISHED: [_ACKING._replace(checks=(*_ADMITTING, checks.AdmissionTimeout))],
-    Fault.DOUBLE_DAMAGE: [Premise(_logs(log_marks.HIT_VETOED))],
-    Fault.FORWARD_IN_MIRROR: [
-        Premise(_mirrors_a_hit_on_a_clone, (checks.TargetMirror,), r"target\\?\] (forward|remote)")
-    ],
-    Fault.NEVER_TARGETS_FRIEND: [Premise(_targets_a_friend, _TARGETING, r"target\\?\] assign")],
-    Fault.OWNER_IMMUNE: [Premise(_hurts_a_friend, _TARGETING, r"mirror\\?\] hit")],
-    Fault.SAVE_FILE_WRITTEN: [Premise(lambda game: True)],
+REQUIREMENTS: dict[Fault, Requirement] = {
+    Fault.SHARED_STATUS: Requirement(lambda game: _hits_a_clone(game) or births_at_axel(game)),
+    Fault.FORM_ROW_WRITE: Requirement(_hits_a_clone),
+    Fault.SINGLE_KEYBLADE: Requirement(
+        _has_a_dual_wield_clone, (checks.Bodies,), "|".join(KEYBLADES)
+    ),
+    Fault.NO_ENCOUNTER_EXIT: Requirement(_logs("[prologue] encounter exit ")),
+    Fault.STALE_CLONE_DRIVEN: Requirement(continues_from_axel),
+    Fault.FROZEN_CLONE: Requirement(_logs("[puppet "), (checks.CloneMotions,), r"puppet \S+ frame"),
+    Fault.RELEASE_BEFORE_ACK: _HELD,
+    Fault.STALE_ACK_ADMITS: _HELD,
+    Fault.CONTINUE_ARMS: Requirement(continues_from_axel),
+    Fault.LATE_DEADLINE: Requirement(_runs_to_the_deadline),
+    Fault.BOSS_NOT_FROZEN: _HELD,
+    Fault.NEVER_PUBLISHED: Requirement(_waits_for_an_ack),
+    Fault.DOUBLE_DAMAGE: Requirement(_logs(log_marks.HIT_VETOED)),
+    Fault.FORWARD_IN_MIRROR: Requirement(_mirrors_a_hit_on_a_clone),
+    Fault.NEVER_TARGETS_FRIEND: Requirement(_targets_a_friend, _TARGETING, r"target\\?\] assign"),
+    Fault.OWNER_IMMUNE: Requirement(_hurts_a_friend, _TARGETING, r"mirror\\?\] hit"),
+    Fault.SAVE_FILE_WRITTEN: Requirement(lambda game: True),
 }
 
 
-def _is_claimed(premise: Premise, clean: Evidence) -> bool:
-    return not premise.checks or any(
-        isinstance(step, premise.checks)
-        or (premise.text and re.search(premise.text, getattr(step, "expr", "")))
+def why_not_applicable(fault: Fault, clean: Evidence) -> str | None:
+    reached, claims, text = REQUIREMENTS[fault]
+    if not any(reached(Game(clean, seat)) for seat in range(len(clean.seats))):
+        return "the run never gets to it"
+    is_claimed = not claims or any(
+        isinstance(step, claims) or re.search(text, getattr(step, "expr", ""))
         for _, step, _ in clean.finished_steps()
     )
-
-
-def why_not_applicable(fault: Fault, clean: Evidence) -> str | None:
-    games = [Game(clean, seat) for seat in range(len(clean.seats))]
-    reached = [premise for premise in PREMISES[fault] if any(map(premise.reached, games))]
-    if not reached:
-        return "the run never gets to it"
-    if not any(_is_claimed(premise, clean) for premise in reached):
-        return (
-            f"the run gets to it, but has no check about it, such as {reached[0].checks[0].called}"
-        )
+    if not is_claimed:
+        return f"the run gets to it, but has no check about it, such as {claims[0].called}"
     return None

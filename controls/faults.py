@@ -21,7 +21,7 @@ def play_fault(file: ScenarioFile, out: Path, fault: Fault) -> Trial:
     _, verdict = simulate(file, out / fault, fault=fault.value, video=False, reports=False)
     if not verdict.problems:
         return Trial(Kind.FAULT, fault.value, NOTHING, False, Status.FAIL, verdict.status)
-    finding, name, step = verdict.problems[0]
+    finding, name, step, _ = verdict.problems[0]
     name = ProtectedFiles.called if verdict.changed_files else name or "the run"
     outcome = Status.FAIL, finding.status, finding.message
     return Trial(Kind.FAULT, fault.value, name, True, *outcome, step, finding.rule)

@@ -17,7 +17,6 @@ from judge.evidence.model import Evidence
 from judge.evidence.scene import Scene
 from judge.finding import Concluded, Status
 from judge.verdict import Verdict, judge_run
-from scenarios.format.step import Check
 from scenarios.format.steps.downing import OwnerDowns
 from scenarios.game.log_marks import FORCED_DOWN
 from scenarios.game.objects import ObjectType
@@ -124,10 +123,10 @@ def _statuses(verdict: Verdict) -> Iterator[Status]:
     yield from (entry.finding.status for entry in verdict.checks)
 
 
-def try_harmless(verdict: Verdict, added: Sequence[Check], results: Results) -> None:
+def try_harmless(verdict: Verdict, check_names: Sequence[str], results: Results) -> None:
     for name, change in HARMLESS.items():
         try:
-            after = judge_run(change(verdict.evidence), added)
+            after = judge_run(change(verdict.evidence), check_names)
         except NotApplicable, Concluded:
             results.not_applicable.append(Untried(Kind.HARMLESS, name, WHOLE_RUN, NOTHING_TO_SPOIL))
             continue

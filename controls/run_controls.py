@@ -15,7 +15,7 @@ from judge.checks import apply_check
 from judge.evidence.loading import load_run
 from judge.evidence.model import Evidence
 from judge.finding import Status
-from judge.selection import checks_for
+from judge.selection import choose_checks
 from judge.verdict import judge_run
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS, Check
@@ -49,17 +49,16 @@ def try_scenario(
 
 
 def _unasked_checks(evidence: Evidence) -> list[Check]:
-    """A scenario with no check steps is given every named check that passes on its run."""
-    scenario = evidence.scenario
-    if not scenario or any(isinstance(step, Check) for step in scenario.all_steps):
+    """Evidence with no check steps is given every named check that passes on it."""
+    if evidence.scenario and any(isinstance(step, Check) for step in evidence.scenario.all_steps):
         return []
-    every = checks_for(evidence, list(CHECKS))
+    every = choose_checks(evidence, list(CHECKS)).asked
     return [check for check in every if apply_check(check, evidence).status is Status.PASS]
 
 
 def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
-    asked = checks_for(evidence, names)
-    verdict = judge_run(evidence, asked)
+    asked = choose_checks(evidence, names).asked
+    verdict = judge_run(evidence, names)
     if verdict.problems:
         raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
     results = Results(evidence.header.scenario, evidence.header.rig)
@@ -70,5 +69,5 @@ def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
         try_on_asserts(history, results)
         audit(history, results)
         results.controls += gate_trials(history)
-    try_harmless(verdict, asked, results)
+    try_harmless(verdict, names, results)
     return results

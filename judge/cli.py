@@ -6,6 +6,7 @@ from inspect import getdoc
 from pathlib import Path
 from typing import Any
 
+from judge.checks.waivers import waiver_mistakes
 from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_logs, load_run
@@ -16,7 +17,6 @@ from judge.report.control_results import read_control_results
 from judge.report.provenance import Rejudged
 from judge.report.terminal import say
 from judge.report.writing import Reports
-from judge.selection import checks_for
 from judge.status import ExitCode
 from judge.verdict import judge_run, overall_status
 from scenarios.documents import DocumentError
@@ -124,7 +124,7 @@ def _judge(run: Path | None, options: Namespace, controls: dict[str, Any] | None
     evidence = load_run(run) if run else load_logs(options.log, options.relay_log)
     if options.scenario:
         evidence = _edited(evidence, options.scenario)
-    verdict = judge_run(evidence, checks_for(evidence, options.check))
+    verdict = judge_run(evidence, options.check)
     if not run or not (options.scenario or options.check):
         return Reports(verdict, controls)
     edited = str(options.scenario) if options.scenario else None
@@ -136,6 +136,8 @@ def _edited(evidence: Evidence, path: Path) -> Evidence:
     from scenarios.format.loading import parse_scenario, read_or_refuse
 
     scenario, _ = parse_scenario(read_or_refuse(path), path, evidence.header.foreign_steps)
+    if mistakes := [f"{path}: waive: {why}" for why in waiver_mistakes(scenario.waive)]:
+        raise InvalidScenario(mistakes)
     return with_scenario(evidence, scenario)
 
 

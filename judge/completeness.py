@@ -1,25 +1,35 @@
 """Whether the folder still holds everything that the run recorded."""
 
+import re
 from collections.abc import Iterator
 
 from clips.container import has_whole_index
+from judge.checks.games import BANNER
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Published
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.sync import HostArrived
-from judge.evidence.log import Position
+from judge.evidence.log import Log, Position
 from judge.evidence.model import Evidence, Files, seat_name
+from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding, inconclusive
+
+# An excerpt may have a line number in front.
+TAGGED = re.compile(r"(?:\d+: )?\[[A-Za-z][\w -]{1,30}\] ")
 
 
 def gaps(evidence: Evidence) -> Iterator[Finding]:
     if evidence.cut_short:
         yield inconclusive(evidence.cut_short)
     seen = [name for name, end in evidence.now.logs.items() if end != Position()]
-    # Without a journal, the game logs are all the evidence that there is.
-    relied_on = [] if evidence.scenario else [seat.log for seat in evidence.seats]
+    # Without a journal, the logs are all the evidence that there is.
+    given = [*(seat.log for seat in evidence.seats), *evidence.logs]
+    relied_on = [] if evidence.scenario else given
     for name in dict.fromkeys([*relied_on, *seen]):
         try:
-            evidence.log(name)
+            log = evidence.log(name)
+            if name in relied_on and not _looks_like_a_log(log):
+                whose = "the relay's" if name == RELAY_LOG else "a game's"
+                yield inconclusive(f"{name} is not {whose} log: it has no banner or tagged line")
         except Concluded as conclusion:
             yield conclusion.finding
     if evidence.scenario is None:
@@ -34,6 +44,10 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
             yield inconclusive(f"clip {clip.file} was not finished", at=clip.ordered)
         elif evidence.files and not _is_whole(evidence.files, clip.file):
             yield inconclusive(f"clip {clip.file} is missing or cut short", at=clip.ordered)
+
+
+def _looks_like_a_log(log: Log) -> bool:
+    return any(TAGGED.match(line.text) for line in log.find("] ")) or bool(log.count(BANNER))
 
 
 def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:

@@ -14,6 +14,8 @@ from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, failed, inconclusive, passed, skipped
 from judge.readiness.state_hashes import assess_state_hashes
 from judge.readiness.transition import assess_transition
+from judge.status import Status
+from scenarios.format.checks import Coop
 from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, Save, WaitUntil
 from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
@@ -107,7 +109,11 @@ def _coop_verdict(step: CoopVerdict, case: Case) -> Derived:
     summary = coop_summary(evidence, step.host, friends) | dict(case.record.observed or {})
     case.expressions.store({step.as_: summary})
     problems = summary["problems"]
-    finding = failed("; ".join(problems[:5])) if problems and step.require else passed()
+    finding = passed()
+    if problems and step.require:
+        checked = apply_check(Coop(step.host, friends), evidence)
+        finding = replace(checked, message="; ".join(problems[:5]), details=(), warnings=())
+        finding = replace(finding, status=Status.FAIL, cause=None)
     result = {key: summary[key] for key in ("pass", "problems", "warnings")}
     return Derived(finding.with_warnings(*summary["warnings"]), {**case.record.result, **result})
 

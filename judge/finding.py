@@ -48,6 +48,10 @@ class Finding:
         return precedence(self.status, protected_file_changed=self.protected_file_changed)
 
     @property
+    def rules(self) -> set[str]:
+        return {self.rule, *self.other_rules} - {""}
+
+    @property
     def holds(self) -> bool:
         return self.status in (Status.PASS, Status.SKIPPED)
 

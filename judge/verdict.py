@@ -4,29 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from judge.checks import apply_check
-from judge.checks.unasked import barrier_promises
+from judge.checks import apply_check, apply_standing_rules
 from judge.completeness import gaps
-from judge.evidence.model import Evidence, seat_name
-from judge.finding import (
-    Cause,
-    Finding,
-    Status,
-    failed,
-    inconclusive,
-    passed,
-    protected_files_changed,
-    worst,
-)
+from judge.evidence.model import Evidence
+from judge.expectation import compare_with_expected
+from judge.finding import Cause, Finding, inconclusive, passed, protected_files_changed, worst
 from judge.replay import Replay, StepVerdict
+from judge.selection import choose_checks
+from judge.status import Status
 from scenarios.format.step import Check
-from scenarios.format.steps.control import Assert, WaitUntil
-from scenarios.format.steps.evidence import CoopVerdict
-from scenarios.format.steps.games import Crash, Freeze
-from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
-
-TESTING_STEPS = (Assert, Check, CoopVerdict, StatehashCheck, TransitionCheck, WaitUntil)
-AID_EFFECTS = {"protect": "put on team 0, where nothing can hit it", "hp_assist": "refilled"}
 
 
 class Entry(NamedTuple):
@@ -35,6 +21,7 @@ class Entry(NamedTuple):
     finding: Finding
     name: str = ""
     step: int | None = None
+    standing: bool = False  # nobody asked for it
 
     @property
     def subject(self) -> str:
@@ -47,13 +34,33 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Verdict:
     evidence: Evidence
-    steps: Sequence[StepVerdict]
-    checks: Sequence[Entry]
     problems: Sequence[Entry]  # everything that did not hold; the deciding one is first
-    warnings: Sequence[str]
-    changed_files: Sequence[str]
-    expected: Status
-    ok: bool  # it ended as its scenario expects
+    ok: bool = False  # it ended as its scenario expects
+    steps: Sequence[StepVerdict] = ()
+    checks: Sequence[Entry] = ()  # those asked for, then the standing ones that add to them
+    standing: Sequence[Entry] = ()
+    waived: Sequence[Finding] = ()  # one break of each waived rule
+    warnings: Sequence[str] = ()
+
+    @property
+    def expected(self) -> Status:
+        return Status(self.evidence.scenario.expect if self.evidence.scenario else Status.PASS)
+
+    @property
+    def changed_files(self) -> list[str]:
+        return _changed_files(self.evidence)
+
+    @property
+    def not_shown(self) -> list[Entry]:
+        """The standing checks that had too little to go on."""
+        undecided = (e for e in self.standing if e.finding.status is Status.INCONCLUSIVE)
+        return [entry for entry in undecided if entry not in self.problems]
+
+    @property
+    def asserted_nothing(self) -> bool:
+        """A scenario was played, and no step or `--check` judged it."""
+        asked = any(not check.standing for check in self.checks)
+        return bool(self.steps) and not asked and not any(s.step.judges for s in self.steps)
 
     @property
     def finding(self) -> Finding:
@@ -70,62 +77,79 @@ def overall_status(verdicts: Iterable[Verdict], *besides: Finding) -> Status:
     return worst([passed(), *besides, *unexpected]).status
 
 
-def judge_run(evidence: Evidence, checks: Sequence[Check] = ()) -> Verdict:
-    """Judge the scenario's own steps, and then `checks` on the whole run."""
-    steps, unrecorded = _replay(evidence)
-    entries = [Entry(step.finding, step.step.called or step.step.do, step.number) for step in steps]
-    checked = [e for e, step in zip(entries, steps, strict=True) if isinstance(step.step, Check)]
-    added = [Entry(apply_check(check, evidence), check.called) for check in checks]
-    entries += [*added, *_troubles(evidence, entries), *unrecorded]
-    said = [entry.finding for entry in unrecorded]
-    entries += [Entry(gap) for gap in dict.fromkeys(gaps(evidence)) if gap not in said]
-    if not steps and not any(entry.finding.status is not Status.SKIPPED for entry in entries):
+def judge_run(evidence: Evidence, check_names: Sequence[str] = ()) -> Verdict:
+    """Judge the scenario's own steps, the checks of these names, and the standing checks."""
+    steps, unplayed = _replay(evidence)
+    chosen = choose_checks(evidence, check_names)
+    played = [Entry(step.finding, step.step.called or step.step.do, step.number) for step in steps]
+    added = [Entry(apply_check(check, evidence), check.called) for check in chosen.asked]
+    standing = [
+        Entry(apply_standing_rules(check, evidence, chosen.standing), check.called, standing=True)
+        for check in chosen.standing
+    ]
+    decided = [entry for entry in standing if _adds_to(entry.finding, [*played, *added])]
+    entries = [*played, *added, *decided, *_troubles(evidence, played), *unplayed]
+    entries += _gaps(evidence, entries)
+    if all(entry.finding.holds for entry in entries):
+        entries += _nothing_judged(evidence, steps, [*added, *decided], standing)
+    if changed := _changed_files(evidence):
+        entries.append(Entry(protected_files_changed(changed)))
+    problems = sorted((e for e in entries if not e.finding.holds), key=lambda e: e.finding.rank)
+    is_expected, surprises = compare_with_expected(
+        evidence, [(e.step, e.finding) for e in problems]
+    )
+    check_steps = [e for e, s in zip(played, steps, strict=True) if isinstance(s.step, Check)]
+    waived = {one.rule: one for e in (*played, *added, *standing) for one in e.finding.waived}
+    return Verdict(
+        evidence,
+        [*problems, *map(Entry, surprises)],
+        is_expected,
+        steps,
+        [*check_steps, *added, *decided],
+        standing,
+        list(waived.values()),
+        _warnings(evidence, [*played, *added, *standing]),
+    )
+
+
+def _changed_files(evidence: Evidence) -> list[str]:
+    return [name for digests in evidence.digests.values() for name in digests.changed]
+
+
+def _adds_to(standing: Finding, asked: Sequence[Entry]) -> bool:
+    """Whether a standing check's finding counts, beside those of the steps and `--check`."""
+    if standing.status is Status.FAIL:
+        failures = (entry.finding for entry in asked if entry.finding.status is Status.FAIL)
+        return not standing.rules <= {rule for failure in failures for rule in failure.rules}
+    # Where nothing else is judged, logs that are cut or damaged must not pass.
+    decides = standing.holds or standing.unreadable
+    return standing.cause is Cause.HARNESS or (decides and not asked)
+
+
+def _gaps(evidence: Evidence, entries: Sequence[Entry]) -> list[Entry]:
+    said = [entry.finding for entry in entries if not entry.finding.holds]
+    return [Entry(gap) for gap in dict.fromkeys(gaps(evidence)) if gap not in said]
+
+
+def _nothing_judged(
+    evidence: Evidence,
+    steps: Sequence[StepVerdict],
+    checks: Sequence[Entry],
+    standing: Sequence[Entry],
+) -> Iterator[Entry]:
+    """Why a verdict with no objection is still no pass."""
+    tests = [step.finding for step in steps if step.step.judges and not step.step.setup]
+    tests += [check.finding for check in checks if not check.standing]
+    if {finding.status for finding in tests} == {Status.SKIPPED}:
+        yield Entry(inconclusive("every assert and check was skipped", Cause.SETUP))
+    elif steps or tests:
+        return
+    elif len(evidence.seats) == 1:
+        reason = "there is no log of the friend; give it, or name a check with --check"
+        yield Entry(inconclusive(reason))
+    elif not checks:
         reason = "there is no step or check to judge; name one with --check (see --list)"
-        if evidence.scenario is None and len(evidence.seats) == 1:
-            reason = "there is no log of the friend; give it, or name a check with --check"
-        entries.append(Entry(inconclusive(reason)))
-    elif _only_skipped_tests(steps, added) and all(entry.finding.holds for entry in entries):
-        entries.append(Entry(inconclusive("every assert and check was skipped", Cause.SETUP)))
-    problems = [entry for entry in entries if not entry.finding.holds]
-    warnings = list(dict.fromkeys(_warnings(evidence, entries)))
-    known = {entry.finding.message for entry in problems}
-    broken = barrier_promises(evidence) if evidence.scenario else []
-    unasked = [Entry(found, name) for name, found in broken if found.message not in known]
-    if problems:
-        added += unasked
-        problems += unasked
-    else:
-        warnings += [f"the scenario does not ask, but this would fail {entry}" for entry in unasked]
-    problems.sort(key=lambda entry: entry.finding.rank)
-    changed = [name for digests in evidence.digests.values() for name in digests.changed]
-    expected = Status(evidence.scenario.expect if evidence.scenario else Status.PASS)
-    status = problems[0].finding.status if problems else Status.PASS
-    ok = status is expected and not changed and not evidence.cut_short
-    ok = ok and not (status.is_crash_or_hang and _died_too_soon(evidence))
-    ok = ok and not (status is Status.INCONCLUSIVE and _harness_got_in_the_way(evidence))
-    if not problems and status is not expected:
-        problems.append(Entry(failed(f"the scenario expects {expected}, but every step held")))
-    if changed:
-        problems.insert(0, Entry(protected_files_changed(changed)))
-    return Verdict(evidence, steps, [*checked, *added], problems, warnings, changed, expected, ok)
-
-
-def _only_skipped_tests(steps: Sequence[StepVerdict], added: Sequence[Entry]) -> bool:
-    tests = [s.finding for s in steps if isinstance(s.step, TESTING_STEPS) and not s.step.setup]
-    tests += [entry.finding for entry in added]
-    return {finding.status for finding in tests} == {Status.SKIPPED}
-
-
-def _died_too_soon(evidence: Evidence) -> bool:
-    """A scenario that forces a death has not shown it if something else died first."""
-    steps = evidence.scenario.all_steps if evidence.scenario else ()
-    forced = {number for number, step in enumerate(steps) if isinstance(step, Crash | Freeze)}
-    return bool(forced) and forced.isdisjoint(evidence.steps)
-
-
-def _harness_got_in_the_way(evidence: Evidence) -> bool:
-    """Ctrl-C or `--until` makes any run inconclusive, which shows nothing that it expects."""
-    return any(trouble.finding.cause is Cause.HARNESS for trouble in evidence.troubles)
+        yield from standing or [Entry(inconclusive(reason))]
 
 
 def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:
@@ -153,12 +177,14 @@ def _troubles(evidence: Evidence, steps: Sequence[Entry]) -> Iterator[Entry]:
             yield Entry(trouble.finding)
 
 
-def _warnings(evidence: Evidence, entries: Sequence[Entry]) -> Iterator[str]:
-    for remark in evidence.remarks:
-        yield remark.message if remark.step is None else f"step {remark.step}: {remark.message}"
-    for aid in evidence.aids:
-        if aid.on:
-            effect = AID_EFFECTS.get(aid.name, "aided")
-            yield f"{aid.name}: the {seat_name(aid.seat)} was {effect}; mind asserts on its HP"
+def _warnings(evidence: Evidence, entries: Sequence[Entry]) -> list[str]:
+    remarks = (
+        remark.message if remark.step is None else f"step {remark.step}: {remark.message}"
+        for remark in evidence.remarks
+    )
+    by_text: dict[str, str] = {}
     for entry in entries:
-        yield from (f"{entry.subject}: {warning}" for warning in entry.finding.warnings)
+        for text in entry.finding.warnings:
+            # A standing check goes over what the steps have seen.
+            by_text.setdefault(text, f"{entry.subject}: {text}")
+    return list(dict.fromkeys([*remarks, *by_text.values()]))

@@ -91,7 +91,7 @@ def _withdraw_earlier_results(options: Namespace) -> None:
 
 
 def _rig_file_around(config: RigConfig | None) -> RigConfig | None:
-    """The simulated rig takes own steps and `lines` from a rig.yaml too, and nothing else."""
+    """The simulated rig takes own steps, `lines` and `waive` from a rig.yaml, and no more."""
     with suppress(RigUnavailable):
         return config or choose_rig(None, Path.cwd(), [])
     return None
@@ -163,6 +163,7 @@ def _run(
         foreign_steps=own_steps,
         steps_file=around.steps if around else None,
         lines=around.lines if around else (),
+        waive=around.waive if around else {},
         until_step=_until_step(options, selection),
         hold_on_failure=options.hold_on_failure,
     )

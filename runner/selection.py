@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judge.checks.waivers import waiver_mistakes
 from judge.wildcards import is_pattern, matches
 from runner.rig.config import RIG_FILE
 from scenarios.declaration import parts
@@ -122,6 +123,8 @@ def find_scenario(name: str, checkout: Path | None) -> Path:
 
 def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> ScenarioFile:
     file = load_scenario(path, checkout)
+    if mistakes := [f"{path}: waive: {why}" for why in waiver_mistakes(file.scenario.waive)]:
+        raise InvalidScenario(mistakes)
     if game_films and (too_long := list(_clips_too_long(file))):
         raise InvalidScenario(too_long)
     return file

@@ -1,6 +1,7 @@
 """Each declaration needs its function in the layers above."""
 
-from judge.checks.binding import decide
+from judge.checks import rules_of
+from judge.checks.rules import SUMMARIES
 from judge.functions.sources import answer
 from runner.steps import perform
 from scenarios.expressions.functions import FUNCTIONS
@@ -17,5 +18,5 @@ def unbound(declarations, dispatcher):
 
 def test_every_declaration_is_bound():
     assert unbound(STEPS, perform) == []
-    assert unbound(CHECKS, decide) == []
+    assert [c for c in CHECKS.values() if c not in SUMMARIES or not rules_of(c)] == []
     assert unbound(FUNCTIONS, answer) == []

@@ -1,27 +1,11 @@
 """The evidence controls, a file per subject. Importing this package lists them all."""
 
-from controls.catalogue import (
-    coop,
-    downs,
-    encounter,
-    files,
-    holds,
-    leases,
-    outcomes,
-    targeting,
-    windows,
-)
+from importlib import import_module
+from pkgutil import iter_modules
+
 from controls.catalogue.control import CONTROLS
 
-__all__ = [
-    "CONTROLS",
-    "coop",
-    "downs",
-    "encounter",
-    "files",
-    "holds",
-    "leases",
-    "outcomes",
-    "targeting",
-    "windows",
-]
+for _module in iter_modules(__path__, f"{__name__}."):
+    import_module(_module.name)
+
+__all__ = ["CONTROLS"]

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from controls.spoiling.not_applicable import NotApplicable, need
-from judge.checks import RULES
-from judge.checks.admission.fitting import holds_for, is_excused
-from judge.checks.admission.lease import Lease
-from judge.checks.games import HOST, Game
+from judge.checks import rules_of
+from judge.checks.admission.lease import Lease, holds
+from judge.checks.games import HOST, Game, host_game
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding, Status
-from scenarios.format.checks import AdmissionRetry
 from scenarios.format.step import Check
 
 FAIL, INCONCLUSIVE = Status.FAIL, Status.INCONCLUSIVE
@@ -31,15 +29,12 @@ class Case(NamedTuple):
 
     @property
     def host(self) -> Game:
-        return Game(self.evidence, HOST)
+        return host_game(self.evidence)
 
     @property
     def lease(self) -> Lease:
         """The last that the check judges."""
-        last = holds_for(self.check, self.evidence)[-1]
-        before_the_retry = isinstance(self.check, AdmissionRetry) and last.successor
-        need(not before_the_retry and not is_excused(self.check, last))
-        return last
+        return need(holds(self.check, self.evidence))[-1]
 
 
 Spoil = Callable[[Case], Evidence]
@@ -60,7 +55,7 @@ class Control:
         seats = getattr(check, "seats", None)
         return (
             isinstance(check, self.checks)
-            and self.rule in ("", *RULES[check.called])
+            and self.rule in ("", *(rule.name for rule in rules_of(type(check))))
             and (self.seat is None or seats is None or self.seat in seats)
         )
 
@@ -72,7 +67,7 @@ class Control:
             return None
 
     def is_caught_by(self, finding: Finding) -> bool:
-        by_its_rule = self.rule in ("", finding.rule, *finding.other_rules)
+        by_its_rule = self.rule in ("", *finding.rules)
         return finding.status is self.expected and by_its_rule
 
 

@@ -5,10 +5,10 @@ from controls.spoiling.logs import appended, with_fields, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer
 from judge.checks.coop.session import Arrival, Member
-from judge.evidence.lines.sync import PROGRESS_FIELD
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
 from scenarios.format.checks import Coop
+from scenarios.game.session import DesyncField
 
 control = Subject(Coop)
 
@@ -29,7 +29,7 @@ def _last_follow(case: Case) -> Arrival:
 
 
 def _desync(case: Case, fields: int) -> Evidence:
-    report = f"[SessionHost] Desync: peer1 fields={fields} epoch={UNREACHED}"
+    report = f"[SessionHost] Desync: peer1 fields={fields:d} epoch={UNREACHED}"
     return appended(case.evidence, case.evidence.log(RELAY_LOG), report)
 
 
@@ -46,12 +46,12 @@ def _(case: Case) -> Evidence:
 
 @control("the relay reports that the enemies differ", "relay_saw_no_desync")
 def _(case: Case) -> Evidence:
-    return _desync(case, 2)
+    return _desync(case, DesyncField.ENEMIES)
 
 
-@control("the relay reports progress that never meets", "relay_saw_no_desync")
+@control("the relay reports progress that never meets", "progress_has_met")
 def _(case: Case) -> Evidence:
-    return watched_for_longer(_desync(case, PROGRESS_FIELD))
+    return watched_for_longer(_desync(case, DesyncField.PROGRESS))
 
 
 @control("the friend arrives at another door", "same_location_in_each_epoch")
@@ -62,7 +62,18 @@ def _(case: Case) -> Evidence:
 
 @control("the friend never reaches the last room", "friend_reached_the_last_room")
 def _(case: Case) -> Evidence:
-    return watched_for_longer(without(case.evidence, [_last_follow(case)]))
+    friend, last = _friend(case), _last_follow(case)
+    unfollowed = without(case.evidence, [last, *friend.samples(last.epoch)])
+    return watched_for_longer(unfollowed)
+
+
+@control("the friend plays on in an earlier room", "friend_follows_the_host")
+def _(case: Case) -> Evidence:
+    last = _last_follow(case)
+    need(len(_friend(case).arrivals) > 1)
+    sample = need(list(_friend(case).samples(last.epoch)))[-1]
+    later = with_fields(case.evidence, [sample], tickMs=need(sample.tick_ms) + 60_000)
+    return without(later, [last])
 
 
 @control("the friend applies progress with another hash", "applied_what_was_published")

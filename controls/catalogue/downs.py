@@ -52,7 +52,7 @@ def _(case: Case) -> Evidence:
 
 @control("the {seat}'s revive faults", "revives_heal")
 def _(case: Case) -> Evidence:
-    return with_fields(case.evidence, read(case.game.log, ReviveReturned), fault=1)
+    return with_fields(case.evidence, read(case.game.log, ReviveReturned), fault=1, state=3)
 
 
 @control("the {seat}'s revive heals nothing", "revives_heal")

@@ -81,7 +81,7 @@ def _renamed(old: str, new: str, actors: Sequence[Actor]) -> list[Actor]:
     return [{**actor, "name": new} if actor["name"] == old else actor for actor in actors]
 
 
-@bodies("the {seat} runs with the prologue off", "mod_builds_prologue_bodies", INCONCLUSIVE)
+@bodies("the {seat} runs with the prologue off", "", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return appended(case.evidence, case.game.log, "[prologue] off (control)")
 

@@ -3,7 +3,7 @@
 from judge.evidence.lines.admission import TAG
 from scenarios.game import log_marks
 from scenarios.game.objects import AXEL, ObjectType
-from scenarios.game.places import AXEL_II, HALL
+from scenarios.game.places import AXEL_II, HALL, Location
 
 # No real line has this frame, so a forged one is never paired with it.
 FRAME = 99_999_999
@@ -31,17 +31,22 @@ def motion(actor: int) -> str:
     return f"[puppet 0] frame {FRAME} motion 0 -> 2 (stream 2, time 0.0) actor={actor:016X}"
 
 
-def forward(owner: int, *, sent: bool) -> str:
-    return f"{log_marks.HIT_FORWARDED}frame={FRAME} owner={owner} damage=1 seq=0 sent={sent:d}"
+def forward(owner: int) -> str:
+    return f"{log_marks.HIT_FORWARDED}frame={FRAME} owner={owner} damage=1 seq=0 sent=1"
+
+
+def _room(at: Location) -> str:
+    return f"room={at.logged_room} door={at.door} map={at.map} btl={at.btl} evt={at.evt}"
+
+
+def load(at: Location) -> str:
+    return f"{log_marks.LOAD_COMPLETE} serial={FRAME} {_room(at)}"
 
 
 def unheld_way_in() -> list[str]:
-    hall, axel = (
-        f"room={at.logged_room} door={at.door} map={at.map} btl={at.btl} evt={at.evt}"
-        for at in (HALL.location, AXEL_II.location)
-    )
     return [
-        *(f"{log_marks.LOAD_COMPLETE} serial={FRAME} {room}" for room in (hall, axel)),
+        load(HALL.location),
+        load(AXEL_II.location),
         f"{TAG}forwarded group=0 why=order",
-        f"{log_marks.HOST_ARRIVED}{FRAME} {axel}",
+        f"{log_marks.HOST_ARRIVED}{FRAME} {_room(AXEL_II.location)}",
     ]

@@ -7,6 +7,7 @@ from controls.spoiling.logs import (
     doubled,
     edited,
     ending_at,
+    inserted,
     moved,
     reworded,
     set_fields,
@@ -15,9 +16,11 @@ from controls.spoiling.logs import (
 )
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer
+from judge.checks.admission.arrivals import sender_of
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS
 from judge.checks.coop.session import Member
 from judge.evidence.lines.admission import (
+    TAG,
     Ack,
     AckQueued,
     Decided,
@@ -29,6 +32,7 @@ from judge.evidence.lines.admission import (
 from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
 from scenarios.format import checks
+from scenarios.game.places import HALL
 
 control = Subject(
     checks.Admission,
@@ -65,7 +69,7 @@ def _ack(case: Case) -> Ack:
 
 def acking_friend(case: Case) -> tuple[Member, int]:
     ack = _ack(case)
-    return Member(case.evidence, ack.slot, hosts=False), ack.epoch
+    return sender_of(case.lease, ack), ack.epoch
 
 
 def _queued(case: Case) -> list[AckQueued]:
@@ -88,9 +92,15 @@ def _(case: Case) -> Evidence:
     return moved(case.evidence, deferral(case, 0).line, after=deferral(case, 1).line)
 
 
-@control("the challenge changes during the hold", "defers_both_groups_first")
+@control("the challenge changes during the hold", "keeps_its_terms")
 def _(case: Case) -> Evidence:
     return ending_with(case, challenge="F" * 16)
+
+
+@control("the lease gives up the enemies' groups during the hold", "keeps_its_terms")
+def _(case: Case) -> Evidence:
+    need(deferral(case, 0) and _publication(case) and not case.lease.met_a_freezing_event)
+    return ending_with(case, owned=0)
 
 
 @control("the lease does not own the enemies' groups", "freezes_axel_too")
@@ -120,6 +130,12 @@ def _(case: Case) -> Evidence:
     return with_fields(case.evidence, case.lease.events, incarnation=old.incarnation)
 
 
+@control("the room is published twice", "announces_its_room_once")
+def _(case: Case) -> Evidence:
+    need(deferral(case, 0))
+    return doubled(case.evidence, _publication(case))
+
+
 @control("the room is never published", "publishes_under_the_hold")
 def _(case: Case) -> Evidence:
     return without(case.evidence, [_publication(case)])
@@ -143,6 +159,24 @@ def _(case: Case) -> Evidence:
 @control("an ack is accepted before the publication", "accepts_only_its_own_acks")
 def _(case: Case) -> Evidence:
     return moved(case.evidence, _ack(case).line, after=deferral(case, 1).line)
+
+
+@control("an ack is accepted twice", "accepts_only_its_own_acks")
+def _(case: Case) -> Evidence:
+    return doubled(case.evidence, _ack(case))
+
+
+@control("an ack that is due is refused", "accepts_an_ack_that_is_due")
+def _(case: Case) -> Evidence:
+    published = _publication(case)
+    ack = f"slot=1 epoch={published.epoch} result=challenge incarnation={published.incarnation}"
+    return inserted(case.evidence, published.line, f"{TAG}ack {ack}")
+
+
+@control("the lease miscounts its acks", "counts_its_acks")
+def _(case: Case) -> Evidence:
+    need(deferral(case, 0) and _publication(case))
+    return ending_with(case, seats=f"{release(case).required}/{release(case).acked + 1}")
 
 
 @control("the party is admitted with no ack", "released_only_after_every_ack")
@@ -206,6 +240,19 @@ def _(case: Case) -> Evidence:
     return ending_with(case, elapsedMs=DEADLINE_MS - 1)
 
 
+@control("the release comes 251 ms after the decision", "release_follows_the_decision")
+def _(case: Case) -> Evidence:
+    need(not case.lease.met_a_freezing_event)
+    late = need(case.lease.first(Decided)).elapsed_ms + GRACE_MS + 1
+    return with_fields(case.evidence, [release(case)], elapsedMs=late)
+
+
+@control("the release comes after a new load", "releases_only_in_its_own_load")
+def _(case: Case) -> Evidence:
+    need(release(case))
+    return inserted(case.evidence, deferral(case, 1).line, forgeries.load(HALL.location))
+
+
 @control("the lease is released twice", "ends_once_as_decided")
 def _(case: Case) -> Evidence:
     return doubled(case.evidence, release(case))
@@ -239,7 +286,6 @@ def _(case: Case) -> Evidence:
 
 
 @control("the log ends inside the hold", "ends_in_admission", INCONCLUSIVE)
-@control("the log ends before the outcome", "ends_in_a_known_outcome", INCONCLUSIVE)
 @control("the log ends before the release", "whole_hold_is_logged", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return ending_at(case.evidence, deferral(case, 1).line)

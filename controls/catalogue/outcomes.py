@@ -10,8 +10,7 @@ from controls.spoiling.records import (
     with_samples,
     without_samples,
 )
-from judge.checks.admission.lease import DEADLINE, GRACE_MS, leases
-from judge.checks.admission.retry import continues_from_axel
+from judge.checks.admission.lease import DEADLINE, GRACE_MS, continues_from_axel, leases
 from judge.checks.coop.session import Member
 from judge.checks.games import HOST, axel_hits, games
 from judge.evidence.lines.admission import AckWithheld, Decided, LeaseState, TracedStep
@@ -40,9 +39,8 @@ def _(case: Case) -> Evidence:
     return edited(case.evidence, case.lease.all(LeaseState), failed)
 
 
-@control("the outcome is an unknown word", "ends_in_a_known_outcome", INCONCLUSIVE)
+@control("the outcome is an unknown word", "ending_fits_the_outcome", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    need(release(case).failed and not case.check.outcome)
     return ending_with(case, outcome="unheard-of")
 
 
@@ -78,7 +76,8 @@ def _(case: Case) -> Evidence:
 def _(case: Case) -> Evidence:
     rows = {row.site: row for row in read(case.lease.since, TracedStep)}
     late = need(rows.get("decided")).ms + GRACE_MS + 1
-    return with_fields(case.evidence, [need(rows.get("release-failed"))], ms=late)
+    released = need(rows.get("release") or rows.get("release-failed"))
+    return with_fields(case.evidence, [released], ms=late)
 
 
 @control("an event delays the release", "no_event_delayed_the_release", INCONCLUSIVE)

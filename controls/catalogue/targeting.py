@@ -13,7 +13,6 @@ from judge.evidence.lines.hits import Hit, HpLoss
 from judge.evidence.lines.targeting import (
     Assign,
     AuthorityReceived,
-    AuthoritySent,
     BossTarget,
     Forward,
     MirrorHit,
@@ -61,7 +60,9 @@ def _with_budgets_left(case: Case) -> Case:
 @control("targeting is off", "targeting_is_on", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     kinds: tuple[type[Logged], ...] = (SearchSwap, Assign, BossTarget, Forward)
-    return without(case.evidence, [line for kind in kinds for line in read(case.host.log, kind)])
+    off = without(case.evidence, [line for kind in kinds for line in read(case.host.log, kind)])
+    answers: list[Logged] = [*read(_friend(case), RemoteHit), *read(_friend(case), TargetStats)]
+    return without(off, answers) if answers else off
 
 
 @control("the friend is left on team 0", "friend_had_no_aid", INCONCLUSIVE)
@@ -95,7 +96,7 @@ def _(case: Case) -> Evidence:
 
 @control("the host forwards a hit", "nothing_is_forwarded")
 def _(case: Case) -> Evidence:
-    return appended(case.evidence, case.host.log, forgeries.forward(case.check.friend, sent=True))
+    return appended(case.evidence, case.host.log, forgeries.forward(case.check.friend))
 
 
 @control("the host counts a forward that it did not log", "nothing_is_forwarded")
@@ -137,15 +138,10 @@ def _(case: Case) -> Evidence:
     return without(case.evidence, read(_friend(case), HpLoss))
 
 
-@control("the host is in Mirror mode", "host_is_in_forward_mode", INCONCLUSIVE)
+@control("the host is in the other mode", "", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    log = case.host.log
-    shown: list[Logged] = [
-        *read(log, TargetingConfigured),
-        *read(log, AuthoritySent),
-        *read(log, Forward),
-    ]
-    return without(case.evidence, shown)
+    need(isinstance(case.check, TargetForward))
+    return with_fields(case.evidence, read(case.host.log, TargetingConfigured), mirror=1)
 
 
 @control("the friend never holds the advertisement", "friend_holds_the_advertisement")
@@ -182,6 +178,29 @@ def _(case: Case) -> Evidence:
     return with_fields(case.evidence, [hit], native=hit.hp_before)
 
 
+@control("applying a forward faults", "no_forward_faults")
+def _(case: Case) -> Evidence:
+    return with_fields(case.evidence, _applied(case)[:1], native=-1)
+
+
+@control("a forward cannot be sent, with the link up", "every_forward_is_sent")
+def _(case: Case) -> Evidence:
+    return _counting(case, case.host.log, forwardFailed=1)
+
+
+@control("a forward is neither applied nor refused", "every_forward_arrives")
+def _(case: Case) -> Evidence:
+    answers = read(_friend(case), RemoteHit)
+    need(len(answers) > 1)
+    return without(case.evidence, answers[:1])
+
+
+@control("no local hit comes to be vetoed", "a_local_hit_is_vetoed", INCONCLUSIVE)
+def _(case: Case) -> Evidence:
+    uncounted = with_fields(case.evidence, read(_friend(case), TargetStats), vetoes=0)
+    return without(uncounted, read(_friend(case), Veto))
+
+
 @control("the friend applies a hit that was never sent", "only_forwards_are_applied")
 def _(case: Case) -> Evidence:
     forwards = [f for f in read(case.host.log, Forward) if f.seq == _applied(case)[0].seq]
@@ -190,8 +209,8 @@ def _(case: Case) -> Evidence:
 
 @control("a local hit takes HP while covered", "local_hits_are_vetoed_once_covered")
 def _(case: Case) -> Evidence:
-    need(case.evidence.steps)
-    veto = need(read(_friend(case), Veto))[-1]
+    last_applied = _applied(case)[-1].line.number  # it shows that the friend was still covered
+    veto = need([v for v in read(_friend(case), Veto) if v.line.number < last_applied])[-1]
     hit = need([hit for hit in read(_friend(case), Hit) if hit.frame == veto.frame])[0]
     loss = forgeries.hp_loss(hit.victim, frame=hit.frame)
     return edited(case.evidence, [veto], lambda text: [loss])
@@ -199,5 +218,5 @@ def _(case: Case) -> Evidence:
 
 @control("forwards go on past their budget", "counters_agree_past_the_budgets", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
-    failed = [forgeries.forward(case.check.friend, sent=False)] * FORWARDS.limit
-    return appended(case.evidence, case.host.log, *failed)
+    to_a_third_seat = [forgeries.forward(case.check.friend + 1)] * FORWARDS.limit
+    return appended(case.evidence, case.host.log, *to_a_third_seat)

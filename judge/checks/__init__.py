@@ -1,27 +1,12 @@
-"""The named checks, a file per subject. Importing this package binds them all."""
+"""The named checks, a file or a folder per subject. Importing this package declares their rules."""
 
-from judge.checks import (
-    admission,
-    coop,
-    encounter,
-    footage,
-    hp,
-    protected_files,
-    save_identity,
-    targeting,
-)
-from judge.checks.binding import apply_check
-from judge.checks.rules import RULES
+from importlib import import_module
+from pkgutil import walk_packages
 
-__all__ = [
-    "RULES",
-    "admission",
-    "apply_check",
-    "coop",
-    "encounter",
-    "footage",
-    "hp",
-    "protected_files",
-    "save_identity",
-    "targeting",
-]
+from judge.checks.applying import apply_check, apply_standing_rules
+from judge.checks.rules import RULES, rules_of
+
+for _module in walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)
+
+__all__ = ["RULES", "apply_check", "apply_standing_rules", "rules_of"]

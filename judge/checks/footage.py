@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
-from judge.checks.binding import decide
-from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.checks.rules import Objections, asked, precondition, summary, warning
 from judge.evidence.model import Evidence, Files
 from judge.evidence.records import ClipRecord
 from judge.finding import Cause, Concluded, Finding, inconclusive, passed, skipped
@@ -43,6 +42,15 @@ class Footage(NamedTuple):
         return inconclusive(f"clip {self.clip.file} {why}", cause, self.clip.ordered)
 
 
+def _clips(check: Clips, evidence: Evidence) -> list[Footage]:
+    if not evidence.header.video:
+        return []
+    if not evidence.clips:
+        raise Concluded(inconclusive("the record has no order for a clip"))
+    return [Footage(evidence, clip) for clip in evidence.clips.values()]
+
+
+@precondition(_clips, Clips)
 def was_filmed(footage: Footage) -> Objections:
     """The recorder finished the clip, and reported no error."""
     clip = footage.clip
@@ -52,12 +60,14 @@ def was_filmed(footage: Footage) -> Objections:
         yield footage.unfit(f"failed: {clip.error}")
 
 
+@asked(_clips, Clips)
 def is_whole(footage: Footage) -> Objections:
     """The file is there, and plays to its end."""
     if not footage.inspection.whole:
         yield footage.unfit(f"is not whole: {footage.inspection.problem}")
 
 
+@asked(_clips, Clips)
 def has_its_length(footage: Footage) -> Objections:
     """It is no more than a tenth, and a frame, shorter than ordered."""
     clip, found = footage.clip, footage.inspection
@@ -65,6 +75,7 @@ def has_its_length(footage: Footage) -> Objections:
         yield footage.unfit(f"lasts {found.seconds:.1f} s of the {clip.seconds:g} s ordered")
 
 
+@asked(_clips, Clips)
 def is_not_blank(footage: Footage) -> Objections:
     """It shows something. A picture that never moves is a warning."""
     if footage.inspection.blank:
@@ -73,17 +84,14 @@ def is_not_blank(footage: Footage) -> Objections:
         yield warning(f"clip {footage.clip.file} shows one picture throughout")
 
 
-RULES = Rulebook(Clips, is_whole, has_its_length, is_not_blank, preconditions=[was_filmed])
-
-
-@decide.register
+@summary(Clips)
 def _(check: Clips, evidence: Evidence) -> Finding:
+    """Bad footage says nothing about the mod, so it is inconclusive (evidence), as is a run that
+    ordered no clip. Under `--no-video` the check is skipped.
+    """
     if not evidence.header.video:
         return skipped("nothing was filmed (--no-video)")
-    if not evidence.clips:
-        return inconclusive("the record has no order for a clip")
-    findings = RULES.apply(*(Footage(evidence, clip) for clip in evidence.clips.values()))
     starts = [
         clip.ordered if clip.start is None else clip.start for clip in evidence.clips.values()
     ]
-    return conclude(findings, passed(f"{len(starts)} clip(s) are whole and not blank", min(starts)))
+    return passed(f"{len(starts)} clip(s) are whole and not blank", min(starts))

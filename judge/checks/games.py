@@ -1,8 +1,9 @@
 """One seat's game as its log tells it: the rooms that it loaded, and which body is whose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.evidence.lines.bodies import Born, CloneBound
 from judge.evidence.lines.grammar import between, read
@@ -16,8 +17,10 @@ from judge.evidence.scene import Moment, Scene
 from judge.finding import Concluded, inconclusive
 from scenarios.game.objects import AXEL, ObjectType
 from scenarios.game.places import Location
+from scenarios.game.session import HOST_SLOT
 
 HOST = 0
+BANNER = "=== kh2coop_inject "  # the first line of a game's log
 
 
 class Visit(NamedTuple):
@@ -28,21 +31,47 @@ class Visit(NamedTuple):
     following: Line | None
 
 
+def _slots(evidence: Evidence) -> Mapping[int, int]:
+    return evidence.scenario.slots if evidence.scenario else {}
+
+
+def seat_in_slot(evidence: Evidence, slot: int) -> int:
+    """By the runtimes' roles. Where no scenario gives them, the logs are in slot order."""
+    return next((seat for seat, taken in _slots(evidence).items() if taken == slot), slot)
+
+
 class Game:
     def __init__(self, evidence: Evidence, seat: int) -> None:
-        self.evidence, self.seat, self.name = evidence, seat, seat_name(seat)
+        self.evidence, self.seat = evidence, seat
+        self.slot = _slots(evidence).get(seat, seat)
+        self.name = seat_name(self.slot)
 
     @cached_property
     def log(self) -> Log:
         return self.evidence.game_log(self.seat)
 
+    @property
+    def is_logged_from_its_start(self) -> bool:
+        """False for an excerpt, which may lack the lines that a counter counts."""
+        return bool(self.evidence.steps or self.log.until(Position(1)).count(BANNER))
+
     def log_during(self, start: Instant, end: Instant) -> Log:
         first, last = (edge.logs.get(self.log.name, Position()) for edge in (start, end))
         return self.log.after(first.lines).until(last)
 
+    def switch(self, name: str) -> str | None:
+        """The value of a KH2COOP_ variable that this game was started with, if it is on record."""
+        records = self.evidence.seats[self.seat : self.seat + 1]
+        return next((record.env.get(name) for record in records), None)
+
     def calls(self, command: str) -> list[Call]:
         """Each time that the run gave this game that `kh2ctl` command."""
         return [c for c in self.evidence.calls if c.seat == self.seat and c.args[:1] == (command,)]
+
+    def was_warped(self, start: Line, end: Line) -> bool:
+        """Whether the run sent this game to another room between those two lines."""
+        first, last = (self.evidence.time_of(line) or 0 for line in (start, end))
+        return any(first <= call.t <= last for call in self.calls("warp"))
 
     def scene(self, moment: Moment) -> Scene:
         if self.seat >= len(moment.scenes):
@@ -110,3 +139,27 @@ def games(evidence: Evidence, seats: Sequence[int] | None = None) -> list[Game]:
     if not chosen:
         raise Concluded(inconclusive("there is no seat to judge"))
     return [Game(evidence, seat) for seat in chosen]
+
+
+def host_game(evidence: Evidence) -> Game:
+    return Game(evidence, seat_in_slot(evidence, HOST_SLOT))
+
+
+def friend_games(evidence: Evidence) -> list[Game]:
+    host = seat_in_slot(evidence, HOST_SLOT)
+    return [Game(evidence, seat) for seat in range(len(evidence.seats)) if seat != host]
+
+
+def chosen_games(check: Any, evidence: Evidence) -> list[Game]:
+    """The subjects of a check that has a `seats` field."""
+    return games(evidence, check.seats)
+
+
+def games_that_log(evidence: Evidence, *marks: str) -> list[Game]:
+    """Those whose log has one of these texts. A log that cannot be read has none."""
+    found = []
+    for seat in range(len(evidence.seats)):
+        with suppress(Concluded):
+            if any(map(evidence.game_log(seat).count, marks)):
+                found.append(Game(evidence, seat))
+    return found

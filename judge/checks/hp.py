@@ -6,9 +6,8 @@ from itertools import product
 from typing import NamedTuple
 
 from judge.checks.aids import flag_value, on_team_zero, samples_of, unassisted, unprotected
-from judge.checks.binding import decide
 from judge.checks.games import Game, games
-from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.checks.rules import Objections, asked, each, precondition, summary, warning
 from judge.checks.spans import Span, dealt_hits, spans
 from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, OTHER_HITS, is_spent
 from judge.evidence.lines.grammar import read
@@ -88,8 +87,15 @@ def _watches(check: Hp, game: Game, span: Span) -> Iterator[Watch]:
         yield Watch(check, game, span, address, before, end[address], scenes)
 
 
+def _watched_actors(check: Hp, evidence: Evidence) -> Iterator[Watch | Finding]:
+    stretches = spans(evidence, check.window)
+    sources = product(games(evidence, check.seats), stretches)
+    return each(sources, lambda source: _watches(check, *source))
+
+
+@precondition(_watched_actors, Hp)
 def player_had_no_aid(watch: Watch) -> Objections:
-    """A player's own HP shows nothing while it is on team 0, or being refilled."""
+    """A player whose HP is judged was neither on team 0 nor being refilled."""
     game, start, end = watch.game, watch.span.start.t, watch.span.end.t
     if watch.is_own:
         if any(scene.me and scene.me["team"] == Team.UNHITTABLE for scene in watch.scenes):
@@ -98,6 +104,7 @@ def player_had_no_aid(watch: Watch) -> Objections:
         yield from unassisted(game, start, end)
 
 
+@precondition(_watched_actors, Hp)
 def dealt_hits_were_taken(watch: Watch) -> Objections:
     """The game carried out each `kh2ctl hit` on the actor."""
     for call in watch.hits_dealt:
@@ -116,6 +123,7 @@ def _failed(watch: Watch, message: str, at: Spot) -> Finding:
     return failed("; ".join([message, *takers]), at)
 
 
+@asked(_watched_actors, Hp)
 def changes_by_the_stated_amount(watch: Watch) -> Objections:
     """HP at the end, less HP at the start, is `change`."""
     change, seen = watch.check.change, watch.after - watch.before
@@ -147,6 +155,7 @@ def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
             yield sample.t, sample.value
 
 
+@asked(_watched_actors, Hp)
 def never_dips(watch: Watch) -> Objections:
     """In between, HP is never below where it starts and where it should end."""
     floor = min(watch.before, watch.before + watch.check.change, watch.after)
@@ -156,8 +165,9 @@ def never_dips(watch: Watch) -> Objections:
         yield _failed(watch, f"{message}; it should stay at {floor} or more", at)
 
 
+@asked(_watched_actors, Hp)
 def a_dip_would_show(watch: Watch) -> Objections:
-    """The HP was sampled, or the log's [hp] lines lasted, or its [hit] lines show no attack."""
+    """A dip could not hide: HP was sampled, or `[hp]` lines were still logged, or no hit came."""
     sampled = watch.is_own and samples_of(watch.game, "hp")
     if sampled or not is_spent(watch.log, HP_LOSSES):
         return
@@ -171,21 +181,18 @@ def a_dip_would_show(watch: Watch) -> Objections:
         yield inconclusive(message, at=watch.span.start.t)
 
 
-RULES = Rulebook(
-    Hp,
-    changes_by_the_stated_amount,
-    never_dips,
-    a_dip_would_show,
-    preconditions=[player_had_no_aid, dealt_hits_were_taken],
-)
-
-
-@decide.register
+@summary(Hp)
 def _(check: Hp, evidence: Evidence) -> Finding:
-    asked = spans(evidence, check.window)
-    sources = product(games(evidence, check.seats), asked)
-    findings = RULES.gather(sources, lambda source: _watches(check, *source))
+    """Dips are looked for in the samples, and in `[hp]` and `[apply]` lines. Any loss fails, an
+    enemy's hit too, and the message names the attacker where the log does. Put a window that
+    should be quiet in a hold or an empty room.
+
+    It is inconclusive (setup) if the actor is not there at both ends, if a hit was refused, or if
+    it is a player's own body that was on team 0 or assisted. It warns if a clone took its hits, by
+    `kh2ctl`'s replies, and was back at its old HP by the window's end.
+    """
+    judged = spans(evidence, check.window)
     did = f"changed by {check.change:+}" if check.change else "was unchanged"
-    during = ", ".join(span.name for span in asked)
+    during = ", ".join(span.name for span in judged)
     told = f"{check.actor} HP {did} during {during}, with no dip"
-    return conclude(findings, passed(told, at=[span.start.t for span in asked]))
+    return passed(told, at=[span.start.t for span in judged])

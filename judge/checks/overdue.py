@@ -2,7 +2,7 @@
 
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
-from judge.finding import Finding, Spots, failed, inconclusive
+from judge.finding import Finding, Spots, failed, unreadable
 
 # Ample for a message to cross a bad link, and for both logs to show it.
 DELIVERY_SECONDS = 5
@@ -27,4 +27,4 @@ def was_watched(evidence: Evidence, since: Line, seconds: float) -> bool:
 def missing(message: str, *, overdue: bool, at: Spots = None) -> Finding:
     if overdue:
         return failed(message, at)
-    return inconclusive(f"{message}, as far as the record goes", at=at)
+    return unreadable(f"{message}, as far as the record goes", at=at)

@@ -2,8 +2,14 @@
 
 from collections.abc import Mapping
 
-from judge.checks.binding import decide
-from judge.checks.rules import MOST_DETAILS, Objections, Rulebook, conclude, warning
+from judge.checks.applying import MOST_DETAILS
+from judge.checks.rules import (
+    Objections,
+    asked,
+    caution,
+    summary,
+    warning,
+)
 from judge.evidence.model import Evidence
 from judge.evidence.records import Digests
 from judge.finding import Finding, failed, inconclusive, passed
@@ -12,6 +18,11 @@ from scenarios.format.checks import ProtectedFiles
 Hashed = Mapping[str, Digests]
 
 
+def _hashed(check: ProtectedFiles, evidence: Evidence) -> list[Hashed]:
+    return [evidence.digests]
+
+
+@asked(_hashed, ProtectedFiles)
 def no_file_changed(hashed: Hashed) -> Objections:
     """No hashed file was changed, added or removed."""
     if changed := [name for digests in hashed.values() for name in digests.changed]:
@@ -19,6 +30,7 @@ def no_file_changed(hashed: Hashed) -> Objections:
         yield finding.with_details(*changed[1:MOST_DETAILS])
 
 
+@asked(_hashed, ProtectedFiles)
 def files_were_hashed_twice(hashed: Hashed) -> Objections:
     """There are saves, and all that was hashed before the run was hashed again."""
     if "saves" not in hashed or not hashed["saves"].before:
@@ -28,18 +40,15 @@ def files_were_hashed_twice(hashed: Hashed) -> Objections:
             yield inconclusive(f"the `{name}` files were hashed before the run, and not again")
 
 
+@caution(_hashed, ProtectedFiles)
 def install_was_hashed(hashed: Hashed) -> Objections:
-    """Unchanged saves say nothing about the install."""
+    """No install was hashed. Unchanged saves say nothing about it."""
     if "protected" not in hashed or not hashed["protected"].before:
         yield warning("no install was hashed; `protected` in rig.yaml names it")
 
 
-RULES = Rulebook(
-    ProtectedFiles, no_file_changed, files_were_hashed_twice, cautions=[install_was_hashed]
-)
-
-
-@decide.register
+@summary(ProtectedFiles)
 def _(check: ProtectedFiles, evidence: Evidence) -> Finding:
+    """Live check 5. A changed file fails the run even if this check is not asked for."""
     counts = [f"{len(found.before)} `{name}` file(s)" for name, found in evidence.digests.items()]
-    return conclude(RULES.apply(evidence.digests), passed(f"{' and '.join(counts)} are unchanged"))
+    return passed(f"{' and '.join(counts)} are unchanged")

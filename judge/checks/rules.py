@@ -1,81 +1,95 @@
-"""A check is a list of rules. A rule yields its objections, and nothing if it holds."""
+"""How the rules of a check are declared.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+A rule is a function of one subject, such as a hold or a seat's game. It yields its objections,
+and nothing if it holds. Its decorator names the function that finds its subjects, and the checks
+that it belongs to. Its docstring is its entry in docs/checks.md.
+"""
 
-from judge.finding import Concluded, Finding, passed, worst
+from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
+from functools import partial
+from typing import Any, NamedTuple
+
+from judge.evidence.model import Evidence
+from judge.finding import Concluded, Finding, passed
 from scenarios.format.step import Check
 
-Objections = Iterator[Finding]
-type Rule[Subject] = Callable[[Subject], Objections]
+type Objections = Iterator[Finding]
+type RuleFunction[S] = Callable[[S], Objections]
+# A Finding among the subjects says why one of them cannot be judged.
+type Subjects[S] = Callable[[Any, Evidence], Iterable[S | Finding]]
+type Summary = Callable[[Any, Evidence], Finding]
+type Shown = Callable[[Evidence], Iterable[Check]]
 
-MOST_DETAILS = 8
 
-# For each check's name, the rules that can keep it from passing.
-RULES: dict[str, list[str]] = {}
+class RuleKind(IntEnum):
+    """Of two equally grave objections, that of the earlier kind is reported first."""
+
+    STANDING = 0  # no play and no setup can break it, so it applies unasked
+    PRECONDITION = 1  # if it objects, the subject's asked-for rules are not applied
+    ASKED = 2  # applies only when a step or `--check` names its check
+    CAUTION = 3  # only ever warns
+
+
+class Rule(NamedTuple):
+    kind: RuleKind
+    subjects: Subjects[Any]
+    checks: tuple[type[Check], ...]
+    apply: RuleFunction[Any]
+
+    @property
+    def name(self) -> str:
+        return self.apply.__name__
+
+
+RULES: list[Rule] = []
+SUMMARIES: dict[type[Check], Summary] = {}
+SHOWN: dict[type[Check], tuple[Shown, Summary | None]] = {}
+
+
+class _Declarer(NamedTuple):
+    kind: RuleKind
+
+    def __call__[S](
+        self, subjects: Subjects[S], *checks: type[Check]
+    ) -> Callable[[RuleFunction[S]], RuleFunction[S]]:
+        def declare(function: RuleFunction[S]) -> RuleFunction[S]:
+            RULES.append(Rule(self.kind, subjects, checks, function))
+            return function
+
+        return declare
+
+
+standing, precondition, asked, caution = map(_Declarer, RuleKind)
+
+
+def summary(check: type[Check]) -> Callable[[Summary], Summary]:
+    """Declare what a check says when no rule objects. The docstring is its note in the manual."""
+    return partial(SUMMARIES.setdefault, check)
+
+
+def shown(check: type[Check], says: Summary | None = None) -> Callable[[Shown], Shown]:
+    """Declare when the evidence shows a check's subject, so that its standing rules apply."""
+
+    def declare(function: Shown) -> Shown:
+        SHOWN[check] = function, says
+        return function
+
+    return declare
+
+
+def rules_of(check: type[Check]) -> list[Rule]:
+    return sorted((rule for rule in RULES if check in rule.checks), key=lambda rule: rule.kind)
 
 
 def warning(message: str) -> Finding:
     return passed().with_warnings(message)
 
 
-def objections[Subject](rules: Iterable[Rule[Subject]], subject: Subject) -> Objections:
-    """A rule that lacks its evidence does not stop the others."""
-    for rule in rules:
-        found: list[Finding] = []
+def each[T, S](sources: Iterable[T], subjects: Callable[[T], Iterable[S]]) -> Iterator[S | Finding]:
+    """The subjects of each source. One that lacks its evidence does not hide the others."""
+    for source in sources:
         try:
-            found += rule(subject)
+            yield from subjects(source)
         except Concluded as conclusion:
-            found.append(conclusion.finding)
-        for finding in found:
-            yield finding if finding.holds else replace(finding, rule=rule.__name__)
-
-
-class Rulebook[Subject]:
-    """`rules` apply to a subject that meets the `preconditions`. `cautions` only ever warn."""
-
-    def __init__(
-        self,
-        check: type[Check],
-        *rules: Rule[Subject],
-        preconditions: Sequence[Rule[Subject]] = (),
-        cautions: Sequence[Rule[Subject]] = (),
-    ) -> None:
-        self._preconditions, self._rules = preconditions, (*rules, *cautions)
-        names = [*RULES.get(check.called, ()), *(r.__name__ for r in (*preconditions, *rules))]
-        RULES[check.called] = list(dict.fromkeys(names))
-
-    def apply(self, *subjects: Subject) -> list[Finding]:
-        found: list[Finding] = []
-        for subject in subjects:
-            unmet = list(objections(self._preconditions, subject))
-            found += unmet or objections(self._rules, subject)
-        return found
-
-    def gather[Source](
-        self, sources: Iterable[Source], subjects_of: Callable[[Source], Iterable[Subject]]
-    ) -> list[Finding]:
-        """Apply to each source's subjects. A source that lacks evidence hides no other's fault."""
-        found: list[Finding] = []
-        for source in sources:
-            try:
-                found += self.apply(*subjects_of(source))
-            except Concluded as conclusion:
-                found.append(conclusion.finding)
-        return found
-
-
-def conclude(findings: Sequence[Finding], otherwise: Finding) -> Finding:
-    """The gravest objection, with the others as details; or `otherwise` if there is none."""
-    raised = [finding for finding in findings if not finding.holds]
-    chief = worst(raised) if raised else otherwise
-    others = list(dict.fromkeys(f.message for f in raised if f.message != chief.message))
-    details = [f"also: {message}" for message in others[:MOST_DETAILS]]
-    if len(others) > MOST_DETAILS:
-        details.append(f"and {len(others) - MOST_DETAILS} more")
-    warnings = dict.fromkeys(
-        text for finding in (otherwise, *findings) for text in finding.warnings
-    )
-    rules = {f.rule for f in raised if f.status is chief.status} - {chief.rule}
-    chief = replace(chief, warnings=tuple(warnings), other_rules=tuple(sorted(rules)))
-    return chief.with_details(*details)
+            yield conclusion.finding

@@ -5,9 +5,16 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from judge.checks.aids import samples_of
-from judge.checks.binding import decide
+from judge.checks.applying import MOST_DETAILS
 from judge.checks.games import Game, games
-from judge.checks.rules import MOST_DETAILS, Objections, Rulebook, conclude, warning
+from judge.checks.rules import (
+    Objections,
+    asked,
+    caution,
+    precondition,
+    summary,
+    warning,
+)
 from judge.checks.spans import Span, recorded_spans
 from judge.evidence.model import Evidence
 from judge.evidence.records import Sample
@@ -95,42 +102,6 @@ def _differences(span: SaveRange, before: bytes, after: bytes) -> list[str]:
     return [f"{_place(at)}: {old:02X} -> {new:02X}" for at, (old, new) in pairs if old != new]
 
 
-def both_ends_were_read(comparison: Comparison) -> Objections:
-    """Both checkpoints hold the whole range, for that seat."""
-    if None in comparison.readings:
-        yield inconclusive(f"the run did not read the {comparison.subject} {comparison.when}")
-
-
-def bytes_are_identical(comparison: Comparison) -> Objections:
-    """No byte of the range differs."""
-    before, after = comparison.readings
-    if before and after and before != after:
-        changes = _differences(comparison.span, before, after)
-        count = f"{len(changes)} of {len(before)} bytes differ{'s' * (len(changes) == 1)}"
-        when = next((sample.t for sample in comparison.sampled_writes()), comparison.second.t)
-        finding = failed(f"{comparison.subject} changed {comparison.when}", at=when)
-        yield finding.with_details(f"{changes[0]}    {count}", *changes[1:MOST_DETAILS])
-
-
-def no_write_was_undone(comparison: Comparison) -> Objections:
-    """Checkpoints cannot see a form-row write that is undone between them; samples can."""
-    before, after = comparison.readings
-    if before and before == after and (writes := comparison.sampled_writes()):
-        change = _differences(FORMS, before, bytes.fromhex(writes[0].value))[0]
-        yield warning(
-            f"{comparison.subject} were written at {writes[0].t:.1f} s and restored "
-            f"{comparison.when}: {change}"
-        )
-
-
-RULES = Rulebook(
-    SaveIdentity,
-    bytes_are_identical,
-    preconditions=[both_ends_were_read],
-    cautions=[no_write_was_undone],
-)
-
-
 def _along(game: Game, row: SaveRange, points: Sequence[Checkpoint]) -> Iterator[Comparison]:
     for first, second in pairwise(points):
         yield Comparison(game, row, f'between "{first.name}" and "{second.name}"', first, second)
@@ -152,6 +123,47 @@ def comparisons_for(check: SaveIdentity, evidence: Evidence) -> Iterator[Compari
             yield from _along(game, row, [p for p in points.values() if p.read(game.seat, row)])
 
 
+def _comparisons(check: SaveIdentity, evidence: Evidence) -> Iterator[Comparison | Finding]:
+    yield from (comparisons := list(comparisons_for(check, evidence)))
+    if not comparisons:
+        yield inconclusive("the run has no two moments or snapshots that hold those SAVE rows")
+        return
+    for game in games(evidence, check.seats):
+        if all(comparison.game.seat != game.seat for comparison in comparisons):
+            yield inconclusive(f"the run did not read the {game.name}'s SAVE twice")
+
+
+@precondition(_comparisons, SaveIdentity)
+def both_ends_were_read(comparison: Comparison) -> Objections:
+    """Both checkpoints hold the whole range, for that seat."""
+    if None in comparison.readings:
+        yield inconclusive(f"the run did not read the {comparison.subject} {comparison.when}")
+
+
+@asked(_comparisons, SaveIdentity)
+def bytes_are_identical(comparison: Comparison) -> Objections:
+    """No byte of the range differs."""
+    before, after = comparison.readings
+    if before and after and before != after:
+        changes = _differences(comparison.span, before, after)
+        count = f"{len(changes)} of {len(before)} bytes differ{'s' * (len(changes) == 1)}"
+        when = next((sample.t for sample in comparison.sampled_writes()), comparison.second.t)
+        finding = failed(f"{comparison.subject} changed {comparison.when}", at=when)
+        yield finding.with_details(f"{changes[0]}    {count}", *changes[1:MOST_DETAILS])
+
+
+@caution(_comparisons, SaveIdentity)
+def no_write_was_undone(comparison: Comparison) -> Objections:
+    """The samples saw a write to the form rows that was undone before the next checkpoint."""
+    before, after = comparison.readings
+    if before and before == after and (writes := comparison.sampled_writes()):
+        change = _differences(FORMS, before, bytes.fromhex(writes[0].value))[0]
+        yield warning(
+            f"{comparison.subject} were written at {writes[0].t:.1f} s and restored "
+            f"{comparison.when}: {change}"
+        )
+
+
 def _all_identical(comparisons: Sequence[Comparison]) -> Iterator[str]:
     for row in dict.fromkeys(comparison.span for comparison in comparisons):
         first, *more = dict.fromkeys(c.when for c in comparisons if c.span == row)
@@ -159,14 +171,11 @@ def _all_identical(comparisons: Sequence[Comparison]) -> Iterator[str]:
         yield f"{row.label} are byte-identical {first}{others}"
 
 
-@decide.register
+@summary(SaveIdentity)
 def _(check: SaveIdentity, evidence: Evidence) -> Finding:
+    """With neither `window` nor `between`, it compares the two ends of every window. It also
+    compares each moment or `progress_snapshot` with the next, for all rows but `characters`, which
+    play changes. A failure names the offset, the row and both bytes.
+    """
     comparisons = list(comparisons_for(check, evidence))
-    if not comparisons:
-        return inconclusive("the run has no two moments or snapshots that hold those SAVE rows")
-    findings = RULES.apply(*comparisons)
-    for game in games(evidence, check.seats):
-        if all(comparison.game.seat != game.seat for comparison in comparisons):
-            findings.append(inconclusive(f"the run did not read the {game.name}'s SAVE twice"))
-    told = "; ".join(_all_identical(comparisons))
-    return conclude(findings, passed(told, at=comparisons[0].first.t))
+    return passed("; ".join(_all_identical(comparisons)), at=comparisons[0].first.t)

@@ -1,6 +1,7 @@
 """Bare logs that were given in the wrong order."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from judge.checks.games import HOST, Game
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, Released
@@ -29,5 +30,5 @@ def swapped_logs(evidence: Evidence) -> Finding | None:
                 if _has(other, HOSTS_LINES):
                     whose = f"{first.log.name} is a friend's, and {other.log.name} the host's"
                     message = f"the logs are swapped: {whose}; give the host's `--log` first"
-                    return inconclusive(message, Cause.SETUP)
+                    return replace(inconclusive(message, Cause.SETUP), unreadable=True)
     return None

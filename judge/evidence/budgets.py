@@ -56,6 +56,7 @@ FORWARDS = Budget(("[enemy-target] forward ",), 256, counters=("forwards", "forw
 REMOTE_HITS = Budget(
     ("[enemy-target] remote-hit seq=",), 256, counters=("ownerApplied", "ownerRefused")
 )
+DROPPED_HITS = Budget(("[enemy-target] remote-hit admission refused",), 32)
 BUDGETS = (
     BOSS_HITS,
     OTHER_HITS,
@@ -78,7 +79,7 @@ BUDGETS = (
     Budget(("[enemy-target] authority frame=",), 64),
     Budget(("[enemy-target] authority-rx ",), 64),
     Budget(("[enemy-target] boss-target ",), 256),
-    Budget(("[enemy-target] remote-hit admission refused",), 32),
+    DROPPED_HITS,
     Budget(("[enemy-target] authority admission refused",), 32),
     Budget(("[axel-boundary] site=",), 16384),
 )

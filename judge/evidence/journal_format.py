@@ -27,7 +27,7 @@ class Record(Struct, frozen=True, kw_only=True, rename="camel", tag_field="kind"
 
 
 class Header(Record, frozen=True, tag="run"):
-    """First. `plan` is the scenario."""
+    """First. `plan` is the scenario, and `waive` has rig.yaml's reasons by rule."""
 
     scenario: str = ""
     file: str = ""
@@ -37,6 +37,7 @@ class Header(Record, frozen=True, tag="run"):
     video: bool = True
     build: Mapping[str, Any] = {}
     foreign_steps: tuple[str, ...] = ()
+    waive: Mapping[str, str] = {}
     version: int = FORMAT_VERSION
     plan: Any = None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.evidence.model import Evidence
-from judge.finding import Status
+from judge.finding import Status, passed
 from judge.report.pointers import pointer, spell_pointer
 from judge.report.terminal import say
 from judge.verdict import Entry, Verdict
@@ -17,6 +17,7 @@ COLOURS = {
     Status.SKIPPED: "dim",
 }
 MAX_MESSAGE = 400
+MAX_WAIVER = 80
 SHOWN_PROBLEMS = 10
 SHOWN_POINTERS = 3
 
@@ -44,25 +45,42 @@ def headline(verdict: Verdict) -> str:
         parts.append(f"[{verdict.finding.cause}]")
     if verdict.problems:
         parts.append(shorten(str(verdict.problems[0])))
-    return " ".join(parts)
+    return " ".join([*parts, *(f"({caveat})" for caveat in caveats(verdict))])
+
+
+def caveats(verdict: Verdict) -> Iterator[str]:
+    """What a reader of the status alone would get wrong."""
+    if verdict.asserted_nothing and not verdict.problems:
+        yield "nothing was asserted"
+    for broken in verdict.waived:
+        yield f"waived: {broken.rule}, {shorten(broken.waiver, MAX_WAIVER)}"
 
 
 def entry_lines(entry: Entry, evidence: Evidence) -> Iterator[str]:
     finding = entry.finding
-    step = "" if entry.step is None else f"(step {entry.step})"
+    step = "(standing)" * entry.standing if entry.step is None else f"(step {entry.step})"
     lead = " ".join(filter(None, [finding.status.upper(), entry.name, step]))
     yield f"{lead}: {shorten(finding.message)}" if finding.message else lead
     spots = () if finding.holds else finding.at[:SHOWN_POINTERS]
-    for line in (*finding.details, *(spell_pointer(pointer(evidence, spot)) for spot in spots)):
+    rules = [finding.rule, *finding.other_rules] if finding.status is Status.FAIL else []
+    named = [f"rule{'s' * (len(rules) > 1)}: {', '.join(rules)}"] if any(rules) else []
+    pointers = (spell_pointer(pointer(evidence, spot)) for spot in spots)
+    for line in (*finding.details, *named, *pointers):
         yield f"     {line}"
 
 
 def show_verdict(verdict: Verdict) -> None:
     held = [entry for entry in verdict.checks if entry.finding.holds]
+    if also := [e.name for e in verdict.standing if e.finding.holds and e not in held]:
+        held.append(Entry(passed(", ".join(dict.fromkeys(also))), "standing checks"))
     for entry in (*held, *verdict.problems[:SHOWN_PROBLEMS]):
         say("\n".join(entry_lines(entry, verdict.evidence)), COLOURS[entry.finding.status])
     if (more := len(verdict.problems) - SHOWN_PROBLEMS) > 0:
         say(f"... and {more} more in the report")
+    for broken in verdict.waived:
+        say(f"waived: {shorten(broken.message)}", "yellow")
+    for entry in verdict.not_shown:
+        say(f"not shown: {shorten(str(entry))}", "dim")
     for warning in verdict.warnings:
         say(f"warning: {shorten(warning)}", "yellow")
     say(headline(verdict), f"bold {COLOURS[Status.PASS if verdict.ok else verdict.status]}")

@@ -6,7 +6,7 @@ from typing import Any
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
 from judge.evidence.records import THORN_FLOOR
-from judge.finding import Status
+from judge.finding import Finding, Status
 from judge.replay import StepVerdict
 from judge.report.pointers import pointer
 from judge.report.provenance import Rejudged, not_shown
@@ -49,8 +49,11 @@ def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str,
         "instances": [seat.pid for seat in evidence.seats if seat.pid],
         "build": header.build,
         "warnings": verdict.warnings,
-        "notShown": not_shown(evidence),
+        "notShown": not_shown(verdict),
+        "waived": [_waived(broken, evidence) for broken in verdict.waived],
+        "assertedNothing": verdict.asserted_nothing,
         "checks": [_check(entry, evidence) for entry in verdict.checks],
+        "standingChecks": [_check(entry, evidence) for entry in verdict.standing],
         "steps": [_step(step) for step in verdict.steps],
         "aids": [aid._asdict() for aid in evidence.aids],
         "artifacts": artifacts,
@@ -85,6 +88,17 @@ def _check(entry: Entry, evidence: Evidence) -> dict[str, Any]:
         "cause": finding.cause,
         "details": finding.details,
         "step": entry.step,
+        "standing": entry.standing,
+        "rules": [rule for rule in (finding.rule, *finding.other_rules) if rule],
+    }
+
+
+def _waived(broken: Finding, evidence: Evidence) -> dict[str, Any]:
+    return {
+        "rule": broken.rule,
+        "why": broken.waiver,
+        "message": broken.message,
+        "evidence": [pointer(evidence, spot) for spot in broken.at],
     }
 
 

@@ -58,5 +58,5 @@ def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     build = [f"{name}: {text}" for name, text in build_facts(header.build)]
     blocks += _listed("Warnings", verdict.warnings)
     blocks += _listed("Build", build or ["Not recorded."])
-    blocks += _listed("Not shown", (limit for limit in not_shown(evidence) if limit != SIMULATED))
+    blocks += _listed("Not shown", (limit for limit in not_shown(verdict) if limit != SIMULATED))
     return "\n\n".join([*blocks, *_steps(verdict)]) + "\n"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
+from judge.verdict import Verdict
 from scenarios.game.objects import DUAL_WIELD
 
 SIMULATED = "This ran on the simulated rig. It proves nothing about the real game or mod."
@@ -30,7 +31,8 @@ class Rejudged(NamedTuple):
         return f"Not the run's own verdict: judged afterwards with {' and '.join(parts)}."
 
 
-def not_shown(evidence: Evidence) -> list[str]:
+def not_shown(verdict: Verdict) -> list[str]:
+    evidence = verdict.evidence
     limits = {
         SIMULATED: evidence.header.rig == "simulated",
         ONLY_LOGS: evidence.scenario is None,
@@ -38,7 +40,8 @@ def not_shown(evidence: Evidence) -> list[str]:
         HUD_AND_MUSIC: True,
         NOT_FILMED: not evidence.header.video,
     }
-    return [limit for limit, applies in limits.items() if applies]
+    undecided = [f"The standing check {entry}" for entry in verdict.not_shown]
+    return [*(limit for limit, applies in limits.items() if applies), *undecided]
 
 
 def _had_dual_wield(evidence: Evidence) -> bool:

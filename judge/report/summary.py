@@ -2,6 +2,7 @@
 
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Status
+from judge.report.console import caveats
 from judge.report.pointers import spell_time
 from judge.verdict import Verdict
 from scenarios.format.step import Step
@@ -19,6 +20,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def sentence(verdict: Verdict) -> str:
+    notes = (f"{caveat[0].upper()}{caveat[1:]}." for caveat in caveats(verdict))
+    return " ".join([_outcome(verdict), *notes])
+
+
+def _outcome(verdict: Verdict) -> str:
     status = verdict.status
     if verdict.changed_files:
         return "A protected file changed during the run."

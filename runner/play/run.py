@@ -85,6 +85,7 @@ def start_journal(
         video=settings.clips is not None,
         build={**build, "scenarioSha256": hashlib.sha256(source).hexdigest()},
         foreign_steps=settings.foreign_steps,
+        waive=settings.waive,
         plan=file.document,
     )
     journal.write(header)

@@ -36,6 +36,7 @@ class RunSettings:
     protected: ProtectedPaths = field(default_factory=ProtectedPaths)
     overrides: Overrides = field(default_factory=Overrides)
     lines: tuple[str, ...] = ()  # those that rig.yaml says the build can log
+    waive: Mapping[str, str] = field(default_factory=dict)  # rig.yaml's reasons, by rule
     foreign_steps: tuple[str, ...] = ()
     steps_file: Path | None = None  # what declares them
     until_step: int | None = None

@@ -43,6 +43,7 @@ class RigConfig:
     clips: ClipSource = "auto"
     steps: Path | None = None
     lines: tuple[str, ...] = ()
+    waive: Mapping[str, str] = field(default_factory=dict)
     game_process: str = GAME_PROCESS
     addresses: Mapping[str, int] = field(default_factory=dict)
     channel_versions: Mapping[str, int] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Any
 
 from runner.rig.interface import RigUnavailable
 from scenarios.documents import DocumentError, read_document
+from scenarios.format.waiver import Waiver
 from scenarios.game.overrides import ADDRESSES, CHANNELS, RECORD_OFFSETS
 from scenarios.game.switches import PREFIX
 from scenarios.suggestion import suggest
@@ -84,6 +85,21 @@ def _argument(word: object, folder: Path) -> str:
     return text
 
 
+def _waivers(value: object, _folder: Path) -> dict[str, str]:
+    from judge.checks.waivers import waiver_mistakes  # the checks are slow to import
+
+    waivers = []
+    for item in value if isinstance(value, list) else [None]:
+        match item:
+            case {"rule": str(rule), "why": str(why), **others} if why.strip() and not others:
+                waivers.append(Waiver(rule, why))
+            case _:
+                raise ValueError("expected a list of entries such as {rule: NAME, why: REASON}")
+    for mistake in waiver_mistakes(waivers):
+        raise ValueError(mistake)
+    return {waiver.rule: waiver.why for waiver in waivers}
+
+
 def _lines(value: object, _folder: Path) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(line, str) for line in value):
         raise ValueError(f"expected a list of quoted lines, as in ['[tag] words'], not {value!r}")
@@ -146,6 +162,7 @@ READERS: dict[str, Reader] = {
     "clips": _one_of("auto", "game", "screen"),
     "steps": _path,
     "lines": _lines,
+    "waive": _waivers,
     "game_process": lambda value, _folder: _text(value),
     "addresses": _numbers_named(*ADDRESSES, *RECORD_OFFSETS),
     "channel_versions": _numbers_named(*CHANNELS),

@@ -72,7 +72,9 @@ class RigSetup:
         protected = ProtectedPaths(config.protected if config else ())
         overrides = config.overrides if config else Overrides()
         lines = config.lines if config else ()
-        return cls(RunSettings(out.resolve(), checkout, clips, protected, overrides, lines), config)
+        waive = config.waive if config else {}
+        settings = RunSettings(out.resolve(), checkout, clips, protected, overrides, lines, waive)
+        return cls(settings, config)
 
     def with_settings(self, **changes: Any) -> RigSetup:
         return replace(self, settings=replace(self.settings, **changes))

@@ -26,7 +26,7 @@ def judge_folder(folder: Path, job: Job, rig: str = "unknown") -> Verdict:
         message = f"the run cannot be judged: {type(error).__name__}: {error}"
         evidence = Evidence(Header(job.case.name, str(job.case.file.path), job.number, rig=rig))
         problems = [Entry(harness_error(message, error))]
-        return Verdict(evidence, [], [], problems, [], [], Status.PASS, ok=False)
+        return Verdict(evidence, problems)
 
 
 def try_reports(verdict: Verdict, folder: Path) -> Path | None:

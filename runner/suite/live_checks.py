@@ -50,7 +50,7 @@ class Row(NamedTuple):
 
 def _finding(name: str, verdict: Verdict) -> Finding:
     """A check that the run never reached still gets whatever evidence there is."""
-    made = [entry.finding for entry in verdict.checks if entry.name == name]
+    made = [entry.finding for entry in verdict.checks if entry.name == name and not entry.standing]
     return worst(made) if made else apply_check(CHECKS[name](), verdict.evidence)
 
 

@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from scenarios.declaration import Declaration, Limits, Seconds
 from scenarios.format.step import Step
-from scenarios.format.waiver import Waiver
+from scenarios.format.steps.games import Runtime
+from scenarios.format.waiver import Provocation, Waiver
+from scenarios.game.session import SLOTS
 from scenarios.game.switches import PLAYER_DEFAULTS, REVIVE_POLICY
 
 MAX_STEPS = 10_000
@@ -49,6 +51,26 @@ class Scenario(Declaration):
                 if name is not None:
                     numbers.setdefault(name, []).append(number)
         return numbers
+
+    @cached_property
+    def provocations(self) -> Mapping[int, Provocation]:
+        """The harm that its steps do on purpose, by step."""
+        done = ((number, step.provokes()) for number, step in enumerate(self.all_steps))
+        return {number: provocation for number, provocation in done if provocation}
+
+    @cached_property
+    def _runtimes(self) -> list[Runtime]:
+        return [step for step in self.all_steps if isinstance(step, Runtime)]
+
+    @cached_property
+    def slots(self) -> Mapping[int, int]:
+        """Each seat's slot in the session, by its runtime's role."""
+        return {step.instance: SLOTS[step.role] for step in self._runtimes if step.role in SLOTS}
+
+    @cached_property
+    def peers(self) -> Mapping[str, int]:
+        """The seats, by their names at the relay."""
+        return {step.peer_id or f"peer{step.instance}": step.instance for step in self._runtimes}
 
     def player_env(self, overrides: Mapping[str, str | None]) -> dict[str, str]:
         """What `playerDefaults` gives to every game and runtime. An override of None unsets."""

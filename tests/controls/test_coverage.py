@@ -5,29 +5,29 @@ import json
 import pytest
 
 from controls import try_scenario
-from controls.applicable_faults import PREMISES
+from controls.applicable_faults import REQUIREMENTS
 from controls.catalogue import CONTROLS
-from judge.checks import RULES
+from judge.checks import RULES, rules_of
+from judge.checks.rules import RuleKind
 from runner.rig.simulated.faults import FAULTS
 from scenarios.format.loading import BUNDLED
 from scenarios.format.step import CHECKS
 
 NAMES = sorted(path.stem for path in BUNDLED.glob("*.json"))
-EVERY_RULE = {(check, rule) for check in CHECKS for rule in RULES[check]}
+EVERY_RULE = {rule.name for rule in RULES if rule.kind is not RuleKind.CAUTION}
 
 
-def test_every_rule_of_every_check_has_a_control():
-    declared = {(check.called, control.rule) for control in CONTROLS for check in control.checks}
-    assert EVERY_RULE - declared == set()
+def test_every_rule_has_a_control():
+    assert EVERY_RULE - {control.rule for control in CONTROLS} == set()
 
 
 def test_no_control_names_a_rule_that_its_checks_lack():
     for control in CONTROLS:
-        assert any(control.rule in ("", *RULES[check.called]) for check in control.checks)
+        assert control.rule in ("", *(r.name for check in control.checks for r in rules_of(check)))
 
 
-def test_every_fault_has_a_premise():
-    assert set(PREMISES) == set(FAULTS)
+def test_every_fault_says_when_it_applies():
+    assert set(REQUIREMENTS) == set(FAULTS)
 
 
 @pytest.mark.slow
@@ -37,17 +37,18 @@ def test_the_bundled_scenarios_catch_every_control_and_every_fault():
     wrong = {name: [*r.missed, *r.vacuous, *r.not_shown] for name, r in results.items()}
     assert wrong == {name: [] for name in NAMES}
     trials = [trial for found in results.values() for trial in found.controls]
-    assert EVERY_RULE - {(trial.check, trial.rule) for trial in trials} == set()
+    assert EVERY_RULE - {trial.rule for trial in trials} == set()
+    assert set(CHECKS) - {trial.check for trial in trials} == set()
     assert set(FAULTS) - {t.name for t in trials if t.kind == "fault" and t.got == "fail"} == set()
 
 
 @pytest.mark.slow
 def test_a_scenario_that_loses_a_check_misses_the_fault(tmp_path):
-    document = json.loads((BUNDLED / "net_prologue_mansion_barrier_timeout.json").read_bytes())
+    document = json.loads((BUNDLED / "net_prologue_mansion_axel_form.json").read_bytes())
     document["steps"] = [step for step in document["steps"] if step["do"] != "check"]
     (tmp_path / "weak.json").write_text(json.dumps(document), encoding="utf-8")
     results = try_scenario(tmp_path / "weak.json", video=False)
-    assert [trial.name for trial in results.missed] == ["late-deadline"]
+    assert [trial.name for trial in results.missed] == ["form-row-write"]
     unclaimed = {untried.name: untried.why for untried in results.not_applicable}
-    assert "no check about it" in unclaimed["boss-not-frozen"]
-    assert "never gets to it" in unclaimed["continue-arms"]
+    assert "no check about it" in unclaimed["single-keyblade"]
+    assert "never gets to it" in unclaimed["late-deadline"]

@@ -202,21 +202,24 @@ def test_bare_logs_keep_the_barriers_checks_when_the_holds_start_is_lost(
     host.write_bytes(spoil(recorded.game_log(0).read_bytes()))
     report = rejudge("--log", host, "--log", recorded.game_log(1))[1]
     assert report["status"] == status
-    assert report["error"].startswith("admission: ")
+    assert "admission: " in " ".join([report["error"], *report["notShown"]])
 
 
 def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(tmp_path):
     played = play("net_prologue_mansion_barrier_timeout.json", tmp_path, "--no-video")
+    timeout = "--check", "admission-timeout"
     whole, friend = played.game_log(1).read_bytes(), tmp_path / "friend.log"
     friend.write_bytes(whole[: whole.index(b"[combat-admission] client ack")])
     assert rejudge("--log", played.game_log(0), "--log", played.game_log(1))[0] == 0
-    assert rejudge("--log", played.game_log(0), "--log", friend)[0] == 4
+    assert rejudge("--log", played.game_log(0), "--log", friend)[0] == 0
+    assert rejudge("--log", played.game_log(0), "--log", friend, *timeout)[0] == 4
 
 
 def test_bare_logs_do_not_blame_the_mod_for_a_seat_that_left(tmp_path):
     played = play("net_prologue_mansion_barrier_seat_left.json", tmp_path, "--no-video")
     code, report = rejudge("--log", played.game_log(0), "--log", played.game_log(1))
-    assert (code, report["checks"][0]["name"]) == (0, "admission-exit")
+    assert code == 0
+    assert report["checks"][0]["message"].endswith("until `seat-left`")
 
 
 def test_swapped_bare_logs_are_named(recorded):

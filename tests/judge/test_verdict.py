@@ -156,7 +156,9 @@ def test_an_early_release_is_a_fail_and_not_a_missed_window(run):
     )
     report = run.step("assert", expr="False", message="SETUP FAILURE: missed the hold").judge()
     assert report["status"] == "fail"
-    assert [check["name"] for check in report["checks"]] == ["admission"]
+    assert [check["name"] for check in report["checks"] if check["status"] == "fail"] == [
+        "admission"
+    ]
 
 
 def test_precedence_is_protected_files_then_crash_then_fail(run):

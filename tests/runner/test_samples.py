@@ -60,9 +60,10 @@ def test_the_forced_deaths_end_with_their_bundle(samples, tmp_path, status, dump
     assert rejudge(played.folder)[1]["status"] == status
 
 
-def test_a_broken_barrier_is_a_warning_where_the_file_does_not_ask(samples, tmp_path):
+def test_a_broken_barrier_fails_though_the_file_does_not_ask(samples, tmp_path):
     played = play(samples / FLAGSHIP, tmp_path, "--no-video", "--fault", "boss-not-frozen")
-    assert any("would fail admission" in warning for warning in played.report["warnings"])
+    assert (played.code, played.report["status"]) == (1, "fail")
+    assert "freezes_axel_too" in played.report["checks"][0]["rules"]
 
 
 def changed_flagship(samples, tmp_path, change):

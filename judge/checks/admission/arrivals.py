@@ -2,15 +2,29 @@
 
 from itertools import islice
 
-from judge.checks.admission.lease import Lease, seats, switched_off
-from judge.checks.coop.session import Member
-from judge.checks.games import Game, axel_hits, games
+from judge.checks.admission.lease import (
+    BARRIER_CHECKS,
+    Lease,
+    holds,
+    is_switched_off,
+    seats,
+    the_host,
+)
+from judge.checks.coop.session import Member, came_together
+from judge.checks.games import Game, axel_hits, friend_games, seat_in_slot
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections
+from judge.checks.rules import Objections, standing
 from judge.evidence.budgets import BOSS_HITS, is_spent
-from judge.evidence.lines.admission import Ack, AckQueued, AckWithheld, Deferred, LetThrough
+from judge.evidence.lines.admission import (
+    Ack,
+    AckQueued,
+    AckWithheld,
+    Configured,
+    Deferred,
+    LetThrough,
+)
 from judge.evidence.lines.grammar import between, read
-from judge.evidence.lines.sync import FriendArrived, HostArrived
+from judge.evidence.lines.sync import HostArrived
 from judge.evidence.log import Line, Log
 from judge.finding import failed, inconclusive
 from scenarios.game.log_marks import STATE_HASH
@@ -18,15 +32,16 @@ from scenarios.game.places import AXEL_II, HALL
 
 # An ack and its arrival are logged in one pass, so a gap this long is not the runner's polling.
 SAME_PASS_SECONDS = 2
+MISSION_WON = "[mission-mirror] host end trap=mission_complete"
 NOBODY_TO_WAIT_FOR = {"disabled", "not-host", "solo"}
 
 
-def friends_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> list[int]:
+def slots_that_logged(lease: Lease, kind: type[AckQueued | AckWithheld]) -> list[int]:
     if not (published := lease.publication or lease.decision):
         return []
     return [
-        friend.seat
-        for friend in games(lease.evidence)[1:]
+        friend.slot
+        for friend in friend_games(lease.evidence)
         if any(ack.epoch == published.epoch for ack in read(friend.log, kind))
     ]
 
@@ -38,6 +53,10 @@ def ack_came_late(lease: Lease) -> bool:
     acks = [ack for ack in read(lease.since, Ack) if ack.epoch == decision.epoch]
     refused = [ack for ack in acks if ack.result not in ("accepted", "duplicate")]
     return bool(refused) and refused[0].line.number > decision.line.number
+
+
+def sender_of(lease: Lease, ack: Ack) -> Member:
+    return Member(lease.evidence, seat_in_slot(lease.evidence, ack.slot), hosts=False)
 
 
 def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
@@ -59,10 +78,11 @@ def _queued_too_soon(friend: Member, queued: Line, arrival: Line, accepted: str)
         yield missing(message, overdue=loaded or late, at=(queued, arrival))
 
 
+@standing(holds, *BARRIER_CHECKS)
 def each_ack_follows_a_real_arrival(lease: Lease) -> Objections:
     """The friend's own log shows it arriving at Axel II in that epoch, and queuing the ack."""
     for ack in lease.accepted:
-        friend = Member(lease.evidence, ack.slot, hosts=False)
+        friend = sender_of(lease, ack)
         accepted = f"the host accepted an ack from {seats([ack.slot])} for epoch {ack.epoch}"
         arrival = friend.arrivals.get(ack.epoch)
         queued = next((q for q in read(friend.log, AckQueued) if q.epoch == ack.epoch), None)
@@ -91,11 +111,12 @@ def _hits_too_soon(log: Log, whose: str) -> Objections:
         yield inconclusive(f"the {whose}'s budget of boss [hit] lines was spent before the hold")
 
 
+@standing(holds, *BARRIER_CHECKS)
 def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
     """Axel builds no hit during the hold, nor in a friend's game before it has arrived."""
     yield from _hits_too_soon(lease.held, lease.host.name)
     for ack in lease.accepted:
-        friend = Member(lease.evidence, ack.slot, hosts=False)
+        friend = sender_of(lease, ack)
         if arrival := friend.arrivals.get(ack.epoch):
             loads = [load for load in friend.loads if load.line.number < arrival.line.number]
             if loads and loads[-1].location == arrival.location:
@@ -103,30 +124,26 @@ def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
                 yield from _hits_too_soon(intro, friend.name)
 
 
-def _was_warped(host: Game, start: Line, end: Line) -> bool:
-    first, last = (host.evidence.time_of(line) or 0 for line in (start, end))
-    return any(first <= call.t <= last for call in host.calls("warp"))
-
-
-def _a_friend_came_along(host: Game, epochs: set[int]) -> bool:
-    logs = (friend.log for friend in games(host.evidence)[1:])
-    return any(epochs <= {arrival.epoch for arrival in read(log, FriendArrived)} for log in logs)
-
-
+@standing(the_host, *BARRIER_CHECKS)
 def every_way_in_is_held(host: Game) -> Objections:
     """Whenever the host walks from the Hall to Axel II with a friend in session, it is held."""
+    has_barrier = bool(read(host.log, Configured)) or bool(read(host.log, Deferred))
+    if not has_barrier or is_switched_off(host):
+        return
     halls = {visit.load.line for visit in host.visits(HALL.location)}
-    for hall, load, following in host.visits(AXEL_II.location):
+    for visit in host.visits(AXEL_II.location):
+        hall, load, following = visit
         stay = between(host.log, load.line, following)
         arrivals, let_through = read(stay, HostArrived), read(stay, LetThrough)
         if not hall or hall not in halls or not arrivals or read(stay, Deferred):
             continue
         whys = {one.why for one in let_through}
-        if whys & NOBODY_TO_WAIT_FOR or switched_off(host) or _was_warped(host, hall, load.line):
+        if whys & NOBODY_TO_WAIT_FOR or host.was_warped(hall, load.line):
             continue
-        before = {one.epoch for one in read(between(host.log, hall, load.line), HostArrived)}
         armed = bool(whys - {"already-published"})
-        followed = bool(before) and _a_friend_came_along(host, {max(before), arrivals[0].epoch})
+        # Without a journal, only the Hall's won fight tells a walk from a warp.
+        walked = host.evidence.steps or between(host.log, hall, load.line).count(MISSION_WON)
+        overdue = armed or (bool(walked) and came_together(host, visit))
         message = "the host came to Axel II from the Hall, and was not held"
         at = [*(one.line for one in let_through[:1]), arrivals[0].line]
-        yield missing(message, overdue=armed or followed, at=at)
+        yield missing(message, overdue=overdue, at=at)

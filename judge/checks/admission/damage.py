@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from judge.checks.admission.lease import Lease, leases
+from judge.checks.admission.admitted import shows_a_hold
+from judge.checks.admission.lease import Lease, holds
 from judge.checks.aids import samples_of, unassisted, unprotected
-from judge.checks.binding import decide
-from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.checks.rules import Objections, asked, shown, standing, summary, warning
 from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, is_spent
 from judge.evidence.lines.admission import LossInHold, TracedLoss
 from judge.evidence.lines.downs import Down, DownForced
@@ -16,7 +16,7 @@ from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive, passed
-from scenarios.format.checks import HoldNoDamage
+from scenarios.format.checks import Admission, AdmissionRetry, HoldNoDamage
 
 SAMPLE_LAG_SECONDS = 0.25
 
@@ -67,6 +67,7 @@ def _downs(lease: Lease, *, dealt: bool) -> Iterator[Down]:
             yield down
 
 
+@standing(holds, HoldNoDamage, Admission, AdmissionRetry)
 def host_takes_no_damage(lease: Lease) -> Objections:
     """The host's own body loses no HP between the deferral and the release."""
     if loss := next(_own_losses(lease, dealt=False), None):
@@ -75,8 +76,9 @@ def host_takes_no_damage(lease: Lease) -> Objections:
         yield failed(f"the host's player went down during {lease.name}", at=down.line)
 
 
+@asked(holds, HoldNoDamage, Admission, AdmissionRetry)
 def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
-    """A deliberate hit is excused on a clone, and not on the player."""
+    """No `kh2ctl hit` or forced down hurts the host's player in the hold. Its clone may be hit."""
     forced = read(lease.held, DownForced)
     if loss := next(_own_losses(lease, dealt=True), None):
         message = f"`kh2ctl hit` took {-loss.delta} HP from the host's player during {lease.name}"
@@ -100,8 +102,9 @@ def _unlogged_losses(lease: Lease) -> Objections:
         yield inconclusive(f"no line would show a hit {spent}", at=lease.decision.line)
 
 
+@standing(holds, HoldNoDamage, Admission, AdmissionRetry)
 def every_loss_is_someone_elses(lease: Lease) -> Objections:
-    """The log says which body is the host's own, if any actor lost HP or may have."""
+    """If an actor lost HP in the hold, the log shows that it is not the host's player."""
     yield from _unlogged_losses(lease)
     for loss in _losses(lease):
         lost = f"actor {loss.actor:X} lost {-loss.delta} HP during {lease.name}"
@@ -111,6 +114,7 @@ def every_loss_is_someone_elses(lease: Lease) -> Objections:
             yield warning(f"{lost}; it is not the host's player, and no `kh2ctl hit` did it")
 
 
+@asked(holds, HoldNoDamage, AdmissionRetry)
 def sampled_hp_never_falls(lease: Lease) -> Objections:
     """The host's HP in memory does not fall during the hold, whatever the log says."""
     evidence, start = lease.evidence, lease.evidence.time_of(lease.start)
@@ -127,32 +131,29 @@ def sampled_hp_never_falls(lease: Lease) -> Objections:
             yield failed(message, at=after.t)
 
 
+@standing(holds, HoldNoDamage, AdmissionRetry)
 def host_could_have_been_hurt(lease: Lease) -> Objections:
     """The host was neither on team 0 nor assisted during the hold."""
     yield from unprotected(lease.host, lease.host.own_body_at(lease.start), *lease.times)
     yield from unassisted(lease.host, *lease.times)
 
 
-def whole_hold_is_logged(lease: Lease) -> Objections:
-    """The log has both ends of the hold."""
-    if not lease.end:
-        yield lease.unfinished()
-    elif not lease.is_logged_from_its_start:
-        yield inconclusive(f"the host's log starts inside {lease.name}", at=lease.start)
-
-
-NO_DAMAGE = (host_takes_no_damage, no_dealt_hit_lands_on_the_host, every_loss_is_someone_elses)
-RULES = Rulebook(
-    HoldNoDamage,
-    *NO_DAMAGE,
-    sampled_hp_never_falls,
-    whole_hold_is_logged,
-    preconditions=[host_could_have_been_hurt],
-)
-
-
-@decide.register
+@summary(HoldNoDamage)
 def _(check: HoldNoDamage, evidence: Evidence) -> Finding:
-    held = leases(evidence)
-    fine = passed(f"the host's player lost no HP in {len(held)} hold(s)", at=held[-1].start)
-    return conclude(RULES.apply(*held), fine)
+    """Live check 2. The host's own body is known by its address: from the `born` line, or else
+    from an `[hp]` line that no `kh2ctl hit` caused.
+
+    It is inconclusive if the host was on team 0 or assisted (setup), or if an actor lost HP and
+    nothing says which body is the host's. So is a down that the run forced (setup), and a hit on
+    the host after the decision once the `[hp]` budget is spent. It warns when another actor loses
+    HP that no `kh2ctl hit` took.
+    """
+    held = holds(check, evidence)
+    return passed(f"the host's player lost no HP in {len(held)} hold(s)", at=held[-1].start)
+
+
+@shown(HoldNoDamage)
+def _(evidence: Evidence) -> Iterator[HoldNoDamage]:
+    """a log shows a hold"""
+    if shows_a_hold(evidence):
+        yield HoldNoDamage()

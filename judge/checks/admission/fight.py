@@ -1,48 +1,69 @@
 """`fight-starts`: play is normal after the release."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.checks.admission.lease import Lease, leases
-from judge.checks.admission.promises import frees_exactly_its_own_groups
+from judge.checks.admission.lease import Lease, holds
 from judge.checks.aids import on_team_zero, samples_of, seconds_hittable
-from judge.checks.binding import decide
 from judge.checks.coop.session import Member
-from judge.checks.games import HOST, axel_hits, games
+from judge.checks.games import axel_hits, games
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections, Rulebook, conclude
+from judge.checks.rules import (
+    Objections,
+    asked,
+    summary,
+)
 from judge.evidence.budgets import BOSS_HITS, is_spent
 from judge.evidence.lines.admission import LeaseState, Released
 from judge.evidence.model import Evidence
-from judge.finding import Finding, failed, inconclusive, passed
+from judge.finding import Concluded, Finding, failed, inconclusive, passed
 from scenarios.format.checks import FightStarts
 from scenarios.game.memory import ADMISSION_HOLD_MASK
+from scenarios.game.session import HOST_SLOT
 
 # Axel first hits a standing player within about 4 s.
 IDLE_SECONDS = 30
 LEFT_TO_A_PERSON = "the HUD and the battle music are left to a person"
 
 
-class Fighter(NamedTuple):
+class SeatInTheFight(NamedTuple):
     game: Member
     release: LeaseState
 
 
+def _first_release(check: FightStarts, evidence: Evidence) -> Released:
+    held = holds(check, evidence)
+    for lease in held:
+        if isinstance(lease.end, Released):
+            return lease.end
+    raise Concluded(inconclusive("the host's log has no release", at=held[-1].start))
+
+
+def _fighters(check: FightStarts, evidence: Evidence) -> Iterator[SeatInTheFight]:
+    release = _first_release(check, evidence)
+    for game in games(evidence, check.seats):
+        yield SeatInTheFight(Member(evidence, game.seat, hosts=game.slot == HOST_SLOT), release)
+
+
+@asked(holds, FightStarts)
 def nothing_stays_frozen(lease: Lease) -> Objections:
     """In the host's memory, the held groups are free soon after the release."""
-    if not lease.end or not was_watched(lease.evidence, lease.end.line, DELIVERY_SECONDS):
+    release = lease.first(Released)
+    if not release or not was_watched(lease.evidence, release.line, DELIVERY_SECONDS):
         return
     held, released = lease.times
     changes = [s for s in samples_of(lease.host, "mask") if s.t <= released + DELIVERY_SECONDS]
     masks = [change for change in changes if change.t > held] or changes[-1:]
     if masks and all(mask.value & ADMISSION_HOLD_MASK for mask in masks):
         message = f"the host was still frozen {DELIVERY_SECONDS} s after the release"
-        yield failed(message, at=lease.end.line)
+        yield failed(message, at=release.line)
 
 
-def axel_lands_a_hit(fighter: Fighter) -> Objections:
+@asked(_fighters, FightStarts)
+def axel_lands_a_hit(fighter: SeatInTheFight) -> Objections:
     """Each game logs a hit of Axel's after the release, before it leaves the room."""
     game, release = fighter
-    start = release if game.seat == HOST else game.arrivals.get(release.epoch)
+    start = release if game.slot == HOST_SLOT else game.arrivals.get(release.epoch)
     if not start:
         yield inconclusive(f"the {game.name}'s log does not show it arriving", at=release.line)
         return
@@ -64,17 +85,12 @@ def axel_lands_a_hit(fighter: Fighter) -> Objections:
         yield missing(message, overdue=overdue, at=start.line)
 
 
-LEASE_RULES = Rulebook(FightStarts, frees_exactly_its_own_groups, nothing_stays_frozen)
-SEAT_RULES = Rulebook(FightStarts, axel_lands_a_hit)
-
-
-@decide.register
+@summary(FightStarts)
 def _(check: FightStarts, evidence: Evidence) -> Finding:
-    held = leases(evidence)
-    released = [lease for lease in held if isinstance(lease.end, Released)]
-    if not released or not (release := released[0].end):
-        return inconclusive("the host's log has no release", at=held[-1].start)
-    seats = [game.seat for game in games(evidence, check.seats)]
-    fighters = [Fighter(Member(evidence, seat, hosts=seat == HOST), release) for seat in seats]
-    fine = passed(f"Axel hit in each game after the release; {LEFT_TO_A_PERSON}", release.line)
-    return conclude(LEASE_RULES.apply(*released) + SEAT_RULES.apply(*fighters), fine)
+    """Live check 3. The HUD and the battle music are left to a person. A hit on either body counts.
+
+    A game fails after 30 s of free play with no hit. Before that it is inconclusive, as it is with
+    no release, or if the seat was on team 0 throughout (setup).
+    """
+    release = _first_release(check, evidence)
+    return passed(f"Axel hit in each game after the release; {LEFT_TO_A_PERSON}", release.line)

@@ -1,13 +1,14 @@
 """A lease: one hold of the host's, from its first deferral to its release or retirement."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
-from judge.checks.games import HOST, Game
+from judge.checks.games import Game, host_game
 from judge.evidence.lines.admission import (
     Abandoned,
     Ack,
     Configured,
+    Continued,
     Decided,
     Deferred,
     LeaseState,
@@ -22,12 +23,26 @@ from judge.evidence.lines.admission import (
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.log import Line, Log
 from judge.evidence.model import Evidence, seat_name
-from judge.finding import Cause, Concluded, Finding, inconclusive
+from judge.finding import Cause, Concluded, Finding, inconclusive, unreadable
+from scenarios.format.checks import (
+    Admission,
+    AdmissionExit,
+    AdmissionRetry,
+    AdmissionTimeout,
+    Outcome,
+)
+from scenarios.format.step import Check
+from scenarios.game.places import AXEL_II
+from scenarios.game.switches import COMBAT_ADMISSION
 
 DEADLINE_MS = 15_000
 GRACE_MS = 250
 ALL_ARRIVED = "all-arrived"
 DEADLINE = "deadline"
+OUTCOMES = get_args(Outcome)
+AXEL_ROOM = AXEL_II.location[:2]
+# The checks that hold every lease to all of the barrier's promises.
+BARRIER_CHECKS = (Admission, AdmissionRetry, AdmissionTimeout, AdmissionExit)
 
 _PROVE_A_LEASE = (Deferred, Decided, WaitingForEvent, Released, Retired)
 _BELONG_TO_ONE = (Published, Ack, ReleasedThroughEvent, LossInHold, Abandoned)
@@ -61,6 +76,17 @@ class Lease:
         return self.first(LeaseState)
 
     @property
+    def outcome(self) -> str | None:
+        """Concludes inconclusive for a word that is not documented: it may allow anything."""
+        for state in self.all(LeaseState):
+            if state.outcome not in OUTCOMES:
+                unknown = f"`{state.outcome}`, which is not an outcome that twoseat knows"
+                raise Concluded(unreadable(f"{self.name} ended as {unknown}", at=state.line))
+        if self.decision:
+            return self.decision.outcome
+        return "shutdown" if self.first(Abandoned) else None
+
+    @property
     def endings(self) -> list[LeaseState]:
         return [state for state in self.all(LeaseState) if isinstance(state, Released | Retired)]
 
@@ -74,7 +100,7 @@ class Lease:
 
     @property
     def accepted(self) -> list[Ack]:
-        """Any other ack changes nothing, so it is not among the events."""
+        """The acks that counted. Refused ones are not among the events."""
         return self.all(Ack)
 
     @property
@@ -98,7 +124,7 @@ class Lease:
         return self.evidence.time_of(self.start) or 0.0, ended or self.evidence.now.t
 
     def unfinished(self) -> Finding:
-        return inconclusive(f"the host's log does not show how {self.name} ends", at=self.start)
+        return unreadable(f"the host's log does not show how {self.name} ends", at=self.start)
 
 
 def seats(slots: Iterable[int]) -> str:
@@ -112,7 +138,7 @@ def _starts_anew(event: Any, lease: Lease) -> bool:
 
 
 def find_leases(evidence: Evidence) -> list[Lease]:
-    host = Game(evidence, HOST)
+    host = host_game(evidence)
     kinds: tuple[type[Any], ...] = (*_PROVE_A_LEASE, *_BELONG_TO_ONE)
     events = [event for kind in kinds for event in read(host.log, kind)]
     events = [e for e in events if not isinstance(e, Ack) or e.result == "accepted"]
@@ -132,16 +158,33 @@ def find_leases(evidence: Evidence) -> list[Lease]:
     return found
 
 
-def switched_off(host: Game) -> Line | None:
-    """The line that says this game has no barrier."""
-    off = [configured.line for configured in read(host.log, Configured) if not configured.enabled]
-    return next(iter(off + [refusal.line for refusal in read(host.log, Refused)]), None)
+def is_switched_off(host: Game) -> bool:
+    """Whether this game ran without the barrier, by its switch or by its own word."""
+    disabled = any(not configured.enabled for configured in read(host.log, Configured))
+    return host.switch(COMBAT_ADMISSION) == "0" or disabled or bool(read(host.log, Refused))
 
 
 def leases(evidence: Evidence) -> list[Lease]:
     """Every lease in the host's log; never none."""
     if found := find_leases(evidence):
         return found
-    if line := switched_off(Game(evidence, HOST)):
-        raise Concluded(inconclusive("the host ran without the barrier", Cause.SETUP, line))
+    if is_switched_off(host_game(evidence)):
+        raise Concluded(inconclusive("the host ran without the barrier", Cause.SETUP))
     raise Concluded(inconclusive("the host's log has no hold: no `deferred group=0` line"))
+
+
+def continues_from_axel(host: Game) -> list[Continued]:
+    return [taken for taken in read(host.log, Continued) if taken.source == AXEL_ROOM]
+
+
+def holds(check: Check, evidence: Evidence) -> list[Lease]:
+    """The leases that a check judges: for `admission-retry` those after Continue, or else all."""
+    held = leases(evidence)
+    if not isinstance(check, AdmissionRetry):
+        return held
+    first = continues_from_axel(held[0].host)[:1]
+    return [lease for lease in held for taken in first if lease.start.number > taken.line.number]
+
+
+def the_host(check: Check, evidence: Evidence) -> list[Game]:
+    return [host_game(evidence)]

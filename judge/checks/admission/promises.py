@@ -1,30 +1,51 @@
 """What the barrier promises of every lease, however it ends."""
 
-from judge.checks.admission.arrivals import each_ack_follows_a_real_arrival
-from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, DEADLINE_MS, GRACE_MS, Lease
+from judge.checks.admission.lease import (
+    ALL_ARRIVED,
+    BARRIER_CHECKS,
+    DEADLINE,
+    DEADLINE_MS,
+    GRACE_MS,
+    Lease,
+    holds,
+)
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections, warning
+from judge.checks.rules import Objections, standing, warning
 from judge.evidence.lines.admission import (
     Abandoned,
     Decided,
     Deferred,
     LeaseState,
     LetThrough,
+    Published,
     Released,
     Retired,
+    TracedStep,
 )
 from judge.evidence.lines.grammar import between, read
-from judge.evidence.lines.sync import HostArrived
-from judge.finding import failed, inconclusive
+from judge.evidence.lines.sync import HostArrived, LoadComplete
+from judge.finding import Cause, failed, inconclusive, unreadable
+from scenarios.format.checks import FightStarts, HoldNoDamage
 from scenarios.game.log_marks import STATE_HASH
 from scenarios.game.memory import ADMISSION_HOLD_MASK
 from scenarios.game.objects import ENEMY_TYPES
 
 ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
+PARTY_GROUPS = ADMISSION_HOLD_MASK & ~ENEMY_GROUPS
 
 
+@standing(holds, *BARRIER_CHECKS, HoldNoDamage)
+def whole_hold_is_logged(lease: Lease) -> Objections:
+    """The log has both ends of the hold."""
+    if not lease.end and not lease.first(Abandoned):
+        yield lease.unfinished()
+    elif not lease.is_logged_from_its_start:
+        yield unreadable(f"the host's log starts inside {lease.name}", at=lease.start)
+
+
+@standing(holds, *BARRIER_CHECKS)
 def defers_both_groups_first(lease: Lease) -> Objections:
-    """A hold starts with the deferral of group 0, then of group 1, under one challenge."""
+    """A hold starts with the deferral of group 0, then of group 1."""
     deferrals = lease.all(Deferred)
     groups = [event.group if isinstance(event, Deferred) else None for event in lease.events]
     if groups == [0]:
@@ -32,12 +53,27 @@ def defers_both_groups_first(lease: Lease) -> Objections:
     if groups[:2] != [0, 1] or len(deferrals) != 2:
         message = f"{lease.name} does not start with `deferred group=0`, then `group=1`"
         yield missing(message, overdue=lease.is_logged_from_its_start, at=lease.start)
-    elif len({d.challenge for d in deferrals} | {s.challenge for s in lease.all(LeaseState)}) > 1:
+
+
+@standing(holds, *BARRIER_CHECKS)
+def keeps_its_terms(lease: Lease) -> Objections:
+    """A lease keeps the challenge, the held groups and the required friends that it began with."""
+    deferrals, states = lease.all(Deferred), lease.all(LeaseState)
+    if len({d.challenge for d in deferrals} | {s.challenge for s in states}) > 1:
         yield failed(f"{lease.name} changed its challenge during the hold", at=lease.start)
+    # Another ending, or an event, may itself have taken a group or a friend away.
+    if lease.outcome not in (ALL_ARRIVED, DEADLINE) or lease.met_a_freezing_event:
+        return
+    terms = {(PARTY_GROUPS, d.owned, d.seats): d.line for d in deferrals}
+    terms |= {(s.deferred, s.owned, s.required): s.line for s in states}
+    if len(terms) > 1:
+        told = (f"deferred={held:X} owned={owned:X} seats={seats}" for held, owned, seats in terms)
+        yield failed(f"{lease.name} had {', then '.join(told)}", at=terms.values())
 
 
+@standing(holds, *BARRIER_CHECKS)
 def freezes_axel_too(lease: Lease) -> Objections:
-    """The lease owns the boss and mob groups, but for a bit that the game had set itself."""
+    """The lease freezes the boss and mob groups too, except any that the game had frozen."""
     deferrals = lease.all(Deferred)
     for deferral in deferrals:
         due = ENEMY_GROUPS & ~deferrals[0].mask
@@ -50,6 +86,7 @@ def freezes_axel_too(lease: Lease) -> Objections:
             yield warning(f"{lease.name} has owned={due:X}: the game had frozen the rest itself")
 
 
+@standing(holds, *BARRIER_CHECKS)
 def has_a_fresh_identity(lease: Lease) -> Objections:
     """Each lease has a new incarnation, challenge and epoch."""
     if not (own := lease.first(Deferred)):
@@ -68,65 +105,49 @@ def has_a_fresh_identity(lease: Lease) -> Objections:
             yield failed(f"{lease.name} reuses epoch {new.epoch}", at=(new.line, used.line))
 
 
-def publishes_under_the_hold(lease: Lease) -> Objections:
-    """The room is announced while held. Otherwise no friend can ever arrive."""
-    decision, published = lease.decision, lease.publication
-    if published and lease.first(Deferred):
-        for early in read(
-            between(lease.host.room_around(lease.start), None, lease.start), HostArrived
-        ):
-            if early.epoch == published.epoch:
-                message = f"the host announced epoch {early.epoch} before {lease.name} began"
-                yield failed(message, at=(early.line, lease.start))
-    if not decision or decision.outcome not in (ALL_ARRIVED, DEADLINE):
+@standing(holds, *BARRIER_CHECKS)
+def announces_its_room_once(lease: Lease) -> Objections:
+    """The room is announced once, and not before the hold has begun."""
+    if not (published := lease.publication) or not lease.first(Deferred):
         return
+    before = between(lease.host.room_around(lease.start), None, lease.start)
+    for early in read(before, HostArrived):
+        if early.epoch == published.epoch:
+            message = f"the host announced epoch {early.epoch} before {lease.name} began"
+            yield failed(message, at=(early.line, lease.start))
+    for again in [one for one in lease.all(Published) if one.bound][1:]:
+        yield failed(f"{lease.name} published its room twice", at=(published.line, again.line))
+
+
+@standing(holds, *BARRIER_CHECKS)
+def publishes_under_the_hold(lease: Lease) -> Objections:
+    """The room is announced while the host is held. Otherwise no friend can ever arrive."""
+    decision, published = lease.decision, lease.publication
+    if not decision or lease.outcome not in (ALL_ARRIVED, DEADLINE):
+        return
+    # The mod does not publish while a group that is not the lease's is frozen.
+    blocked = decision.mask & ~(decision.deferred | decision.owned)
     if not published and decision.epoch and not lease.is_logged_from_its_start:
         message = f"the host's log starts inside {lease.name}, after it published epoch"
         yield inconclusive(f"{message} {decision.epoch}", at=decision.line)
+    elif not published and not decision.epoch and lease.outcome == DEADLINE and blocked:
+        message = f"a group that the game had frozen kept {lease.name} from publishing its room"
+        yield inconclusive(message, Cause.SETUP, decision.line)
     elif not published or published.line.number > decision.line.number or not decision.epoch:
         message = f"{lease.name} reached `{decision.outcome}` with its room not published"
         overdue = lease.is_logged_from_its_start or not decision.epoch
         yield missing(message, overdue=overdue, at=decision.line)
-    elif published.epoch != decision.epoch:
-        message = f"{lease.name} published epoch {published.epoch}, and ended in {decision.epoch}"
-        yield failed(message, at=(published.line, decision.line))
+    elif other := next((s for s in lease.all(LeaseState) if s.epoch != published.epoch), None):
+        message = f"{lease.name} published epoch {published.epoch}, and ended in {other.epoch}"
+        yield failed(message, at=(published.line, other.line))
 
 
-def accepts_only_its_own_acks(lease: Lease) -> Objections:
-    """An ack counts only after the publication, and for that epoch."""
-    published = lease.publication
-    for ack in lease.accepted:
-        message = f"{lease.name} accepted an ack for epoch {ack.epoch}"
-        if not published or ack.line.number < published.line.number:
-            overdue = lease.is_logged_from_its_start
-            yield missing(f"{message} before publishing", overdue=overdue, at=ack.line)
-        elif ack.epoch != published.epoch:
-            yield failed(f"{message}; it published {published.epoch}", (ack.line, published.line))
-
-
-def released_only_after_every_ack(lease: Lease) -> Objections:
-    """The host never fabricates an arrival."""
-    for state in lease.all(LeaseState):
-        if state.outcome != ALL_ARRIVED and not state.admitted:
-            continue
-        acked = {ack.slot for ack in lease.accepted if ack.line.number < state.line.number}
-        required = max(1, state.required, *(deferral.seats for deferral in lease.all(Deferred)))
-        counted_short = bool(state.missing_seats) or state.acked < required
-        if counted_short or len(acked) < required:
-            message = (
-                f"{lease.name} admitted the party with {min(len(acked), state.acked)} of "
-                f"{required} acks accepted, and missingSeats={state.missing_seats:X}"
-            )
-            overdue = counted_short or lease.is_logged_from_its_start
-            yield missing(message, overdue=overdue, at=state.line)
-            return
-
-
+@standing(holds, *BARRIER_CHECKS)
 def keeps_its_deadline(lease: Lease) -> Objections:
     """The deadline falls at 15,000 ms, and only a freezing event holds past 15,250."""
     decision, limit = lease.decision, DEADLINE_MS + GRACE_MS
     end = None if lease.met_a_freezing_event else lease.end
-    if decision and decision.outcome == DEADLINE and decision.elapsed_ms < DEADLINE_MS:
+    if decision and lease.outcome == DEADLINE and decision.elapsed_ms < DEADLINE_MS:
         message = f"{lease.name} gave up after {decision.elapsed_ms} ms, before {DEADLINE_MS}"
         yield failed(message, at=decision.line)
     watched = was_watched(lease.evidence, lease.start, limit / 1000 + DELIVERY_SECONDS)
@@ -138,13 +159,17 @@ def keeps_its_deadline(lease: Lease) -> Objections:
         yield failed(f"{lease.name} was held {state.elapsed_ms} ms, past {limit}", at=state.line)
 
 
+@standing(holds, *BARRIER_CHECKS)
 def ends_once_as_decided(lease: Lease) -> Objections:
     """The first decision is final, and the lease ends once, before the host plays on."""
     states = lease.all(LeaseState)
     if len(lease.all(Decided)) > 1 or len(lease.endings) > 1:
         yield failed(f"{lease.name} was decided or ended twice", at=states[-1].line)
-    elif len(outcomes := dict.fromkeys(state.outcome for state in states)) > 1:
-        yield failed(f"{lease.name} changed its outcome: {', '.join(outcomes)}", states[-1].line)
+    elif changed := [state for state in states if state.outcome != lease.outcome]:
+        message = f"{lease.name} changed its outcome: {lease.outcome}, {changed[0].outcome}"
+        yield failed(message, at=changed[0].line)
+    elif lease.end and states[-1] is not lease.end:
+        yield failed(f"{lease.name} was decided after it had ended", at=states[-1].line)
     elif not lease.end and (lease.successor or lease.since.count(STATE_HASH) > 1):
         yield failed(f"the host played on, and {lease.name} never ended", at=lease.start)
     elif states and not lease.end and not lease.met_a_freezing_event and not lease.first(Abandoned):
@@ -153,9 +178,10 @@ def ends_once_as_decided(lease: Lease) -> Objections:
             yield failed(message, at=states[0].line)
 
 
+@standing(holds, *BARRIER_CHECKS)
 def ending_fits_the_outcome(lease: Lease) -> Objections:
     """Only `all-arrived` admits, and only a load or the game's own unfreezing retires."""
-    if not (end := lease.end):
+    if not lease.outcome or not (end := lease.end):
         return
     admits = end.outcome == ALL_ARRIVED
     if isinstance(end, Retired):
@@ -169,8 +195,43 @@ def ending_fits_the_outcome(lease: Lease) -> Objections:
         how = "retired" if isinstance(end, Retired) else f"released as {how}"
         message = f"{lease.name} was {how}, with outcome={end.outcome} failed={end.failed:d}"
         yield failed(message, at=end.line)
+    elif (decision := lease.decision) and decision.failed != end.failed:
+        message = (
+            f"{lease.name} was decided as `{decision.outcome}`, yet failed={decision.failed:d}"
+        )
+        yield failed(message, at=decision.line)
 
 
+@standing(holds, *BARRIER_CHECKS)
+def release_follows_the_decision(lease: Lease) -> Objections:
+    """The release comes within 250 ms of the decision, unless a freezing event is in the way."""
+    decision, release = lease.decision, lease.first(Released)
+    if not decision or not release or lease.met_a_freezing_event:
+        return
+    gaps = [(release.elapsed_ms - decision.elapsed_ms, decision.line, release.line)]
+    rows = {row.site: row for row in reversed(read(lease.since, TracedStep))}
+    decided, released = rows.get("decided"), rows.get("release") or rows.get("release-failed")
+    if decided and released:
+        gaps.append((released.ms - decided.ms, decided.line, released.line))
+    for gap, *lines in gaps:
+        if not 0 <= gap <= GRACE_MS:
+            message = f"the release came {gap} ms after the decision, not within {GRACE_MS}"
+            yield failed(message, at=lines)
+
+
+@standing(holds, *BARRIER_CHECKS)
+def releases_only_in_its_own_load(lease: Lease) -> Objections:
+    """After a new load a lease is retired. A release would free the new room's groups."""
+    deferral, release = lease.first(Deferred), lease.first(Released)
+    if deferral and release:
+        loads = [load.line for load in read(lease.held, LoadComplete)]
+        serials = {deferral.load, release.load} - {None}
+        if loads or len(serials) > 1:
+            message = f"{lease.name} was released after a new load, and not retired"
+            yield failed(message, at=(release.line, *loads[:1]))
+
+
+@standing(holds, *BARRIER_CHECKS, FightStarts)
 def frees_exactly_its_own_groups(lease: Lease) -> Objections:
     """A release frees every held group that is still frozen; a retirement frees none."""
     if not (end := lease.end):
@@ -188,27 +249,9 @@ def frees_exactly_its_own_groups(lease: Lease) -> Objections:
             yield failed(f"{message} (why={early.why})", at=early.line)
 
 
+@standing(holds, *BARRIER_CHECKS)
 def peer_down_counts_only_once_published(lease: Lease) -> Objections:
     """A friend's down from an earlier room cannot end a hold."""
     decision = lease.decision
     if decision and decision.outcome == "peer-downed" and not decision.epoch:
         yield failed(f"{lease.name} ended as `peer-downed` before publishing", at=decision.line)
-
-
-ENDING_PROMISES = (
-    keeps_its_deadline,
-    ends_once_as_decided,
-    ending_fits_the_outcome,
-    frees_exactly_its_own_groups,
-    peer_down_counts_only_once_published,
-)
-PROMISES = (
-    defers_both_groups_first,
-    freezes_axel_too,
-    has_a_fresh_identity,
-    publishes_under_the_hold,
-    accepts_only_its_own_acks,
-    released_only_after_every_ack,
-    each_ack_follows_a_real_arrival,
-    *ENDING_PROMISES,
-)

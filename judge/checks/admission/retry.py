@@ -1,35 +1,36 @@
 """`admission-retry`: Continue arms nothing, and the way back is held like the first arrival."""
 
-from judge.checks.admission.admitted import ADMITTED, all_admitted, no_event_is_in_the_way
-from judge.checks.admission.damage import host_could_have_been_hurt, sampled_hp_never_falls
-from judge.checks.admission.fitting import is_excused
-from judge.checks.admission.lease import Lease, leases
-from judge.checks.binding import decide
-from judge.checks.games import HOST, Game
-from judge.checks.rules import Objections, Rulebook, conclude
+from collections.abc import Iterator
+
+from judge.checks.admission.admitted import how_the_holds_ended
+from judge.checks.admission.lease import AXEL_ROOM, continues_from_axel, the_host
+from judge.checks.games import Game, host_game
+from judge.checks.rules import Objections, asked, shown, standing, summary
 from judge.evidence.lines.admission import Continued, Deferred
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.sync import HostArrived
 from judge.evidence.model import Evidence
-from judge.finding import Finding, failed, inconclusive, passed
-from scenarios.format.checks import AdmissionRetry
+from judge.finding import Finding, failed, inconclusive
+from scenarios.format.checks import Admission, AdmissionRetry, EncounterExit
+from scenarios.game.log_marks import CONTINUE_TAKEN
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 
-AXEL_ROOM = AXEL_II.location[:2]
 
-
-def continues_from_axel(host: Game) -> list[Continued]:
-    return [taken for taken in read(host.log, Continued) if taken.source == AXEL_ROOM]
-
-
+@standing(the_host, AdmissionRetry, EncounterExit)
 def continue_returns_to_the_checkpoint(host: Game) -> Objections:
     """A game over at Axel II continues in the Computer Room."""
     for taken in continues_from_axel(host):
-        if taken.destination != COMPUTER_ROOM:
-            message = f"Continue led to {list(taken.destination)}, not to {list(COMPUTER_ROOM)}"
+        if taken.destination == COMPUTER_ROOM:
+            continue
+        message = f"Continue led to {list(taken.destination)}, not to {list(COMPUTER_ROOM)}"
+        # The game's checkpoint depends on the way in. A hold proves that the host walked there.
+        if read(between(host.log, None, taken.line), Deferred) and not host.calls("warp"):
             yield failed(message, at=taken.line)
+        else:
+            yield inconclusive(f"{message}, but the host may have been warped", at=taken.line)
 
 
+@standing(the_host, AdmissionRetry, EncounterExit, Admission)
 def continue_never_arms(host: Game) -> Objections:
     """Only the ordinary request from the Hall arms the barrier."""
     for taken in read(host.log, Continued):
@@ -40,6 +41,7 @@ def continue_never_arms(host: Game) -> Objections:
             yield failed("the barrier held a room other than Axel II", at=deferral.line)
 
 
+@asked(the_host, AdmissionRetry)
 def way_back_is_held(host: Game) -> Objections:
     """After Continue the host reaches Axel II again, and defers before it announces the room."""
     taken = continues_from_axel(host)
@@ -58,23 +60,18 @@ def way_back_is_held(host: Game) -> Objections:
         yield inconclusive("the host's log ends before it is back at Axel II", at=taken[-1].line)
 
 
-CONTINUE_RULES = (continue_returns_to_the_checkpoint, continue_never_arms)
-HOST_RULES = Rulebook(AdmissionRetry, *CONTINUE_RULES, way_back_is_held)
-LEASE_RULES = Rulebook[Lease](
-    AdmissionRetry,
-    *ADMITTED,
-    sampled_hp_never_falls,
-    host_could_have_been_hurt,
-    cautions=[no_event_is_in_the_way],
-)
-
-
-@decide.register
+@summary(AdmissionRetry)
 def _(check: AdmissionRetry, evidence: Evidence) -> Finding:
-    host, held = Game(evidence, HOST), leases(evidence)
-    first = continues_from_axel(host)[:1]
-    again = [lease for lease in held for taken in first if lease.start.number > taken.line.number]
-    due = [lease for lease in again if not is_excused(check, lease)]
-    held_again = passed("the way back was held", at=[lease.start for lease in again])
-    fine = all_admitted(due) if due else held_again
-    return conclude(HOST_RULES.apply(host) + LEASE_RULES.apply(*due), fine)
+    """Live check 7, apart from the saves. The rules about a hold apply to those after Continue.
+
+    It is inconclusive with no Continue from Axel II, with no hold before it, or until the host is
+    back. Switch `hp_assist` off before the second hold.
+    """
+    return how_the_holds_ended(check, evidence)
+
+
+@shown(AdmissionRetry)
+def _(evidence: Evidence) -> Iterator[AdmissionRetry]:
+    """the host takes Continue"""
+    if host_game(evidence).log.count(CONTINUE_TAKEN):
+        yield AdmissionRetry()

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from judge.checks.admission.lease import Lease, find_leases
-from judge.checks.binding import decide
-from judge.checks.games import HOST, Game
-from judge.checks.rules import Objections, Rulebook, conclude
+from judge.checks.games import Game, host_game
+from judge.checks.rules import Objections, asked, summary
 from judge.checks.spans import Span, spans
 from judge.evidence.lines.admission import Deferred
 from judge.evidence.model import Evidence
@@ -30,6 +29,11 @@ class Covered(NamedTuple):
         return started[-1] if started else None
 
 
+def _windows(check: HoldWindow, evidence: Evidence) -> list[Covered]:
+    return [Covered(span, host_game(evidence)) for span in spans(evidence, check.window)]
+
+
+@asked(_windows, HoldWindow)
 def hold_began_first(covered: Covered) -> Objections:
     """The host had deferred both groups when the window opened."""
     if not covered.lease:
@@ -37,6 +41,7 @@ def hold_began_first(covered: Covered) -> Objections:
         yield inconclusive(message, Cause.SETUP, covered.span.start.t)
 
 
+@asked(_windows, HoldWindow)
 def hold_outlasted_the_window(covered: Covered) -> Objections:
     """That hold had not ended when the window closed."""
     span, lease = covered.span, covered.lease
@@ -47,6 +52,7 @@ def hold_outlasted_the_window(covered: Covered) -> Objections:
         yield inconclusive(message, Cause.SETUP, lease.end.line)
 
 
+@asked(_windows, HoldWindow)
 def frozen_at_both_ends(covered: Covered) -> Objections:
     """The host's memory showed the party and Axel frozen at each end of the window."""
     window = covered.span.window
@@ -59,11 +65,8 @@ def frozen_at_both_ends(covered: Covered) -> Objections:
             )
 
 
-RULES = Rulebook(HoldWindow, hold_began_first, hold_outlasted_the_window, frozen_at_both_ends)
-
-
-@decide.register
+@summary(HoldWindow)
 def _(check: HoldWindow, evidence: Evidence) -> Finding:
-    asked, host = spans(evidence, check.window), Game(evidence, HOST)
-    fine = passed(f"the hold covered {', '.join(span.name for span in asked)}", asked[0].start.t)
-    return conclude(RULES.apply(*(Covered(span, host) for span in asked)), fine)
+    """It never fails. A missed hold is inconclusive (setup)."""
+    covered = spans(evidence, check.window)
+    return passed(f"the hold covered {', '.join(s.name for s in covered)}", covered[0].start.t)

@@ -1,20 +1,54 @@
 """The `coop` check."""
 
-from judge.checks.binding import decide
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
 from judge.checks.coop.desyncs import exemption
-from judge.checks.coop.session import Pair, Session
+from judge.checks.coop.session import Member, Pair, Session
+from judge.checks.games import games_that_log, host_game
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.checks.rules import (
+    Objections,
+    asked,
+    shown,
+    standing,
+    summary,
+    warning,
+)
+from judge.checks.waivers import provocations, unless_a_seat_left, unless_provoked
 from judge.evidence.lines.grammar import latest, read
-from judge.evidence.lines.sync import PROGRESS_FIELD, Desync, ProgressRefused, StateHash
+from judge.evidence.lines.sync import Desync, ProgressRefused, StateHash
+from judge.evidence.log import Line, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
-from judge.finding import Finding, failed, inconclusive, passed
+from judge.finding import Finding, failed, inconclusive, passed, unreadable
 from scenarios.format.checks import Coop
+from scenarios.game import log_marks
+from scenarios.game.session import DesyncField
 
 FOLLOW_SECONDS = 30  # ample for a load and an intro
 
 
+def session_of(check: Coop, evidence: Evidence) -> Session:
+    others = [seat for seat in range(len(evidence.seats)) if seat != check.host]
+    return Session(evidence, check.host, others if check.friends is None else check.friends)
+
+
+def _members(check: Coop, evidence: Evidence) -> list[Member]:
+    return session_of(check, evidence).members
+
+
+def _sessions(check: Coop, evidence: Evidence) -> Iterator[Session | Finding]:
+    session = session_of(check, evidence)
+    alone = inconclusive("there is no friend's log to compare with the host's")
+    yield session if session.friends else alone
+
+
+def pairs(check: Coop, evidence: Evidence) -> list[Pair]:
+    return session_of(check, evidence).pairs
+
+
+@asked(_sessions, Coop)
 def host_announced_a_room(session: Session) -> Objections:
     """The host logged an arrival."""
     if not session.host.arrivals:
@@ -26,41 +60,89 @@ def host_announced_a_room(session: Session) -> Objections:
         yield missing("the host logged no arrival in any room", overdue=overdue)
 
 
-def no_game_faulted(session: Session) -> Objections:
-    """No game log has an EXCEPTION or a [crash] line."""
-    for member in session.members:
-        if faults := member.exceptions + member.crashes:
-            yield failed(f"the {member.name}'s game faulted: {faults[0].text[:200]}", at=faults[0])
+@standing(_members, Coop)
+def no_game_faulted(member: Member) -> Objections:
+    """No game log has an `EXCEPTION` or a `[crash]` line."""
+    evidence = member.evidence
+    crashing = [n for n, crash in provocations(evidence, "crash") if crash.seat == member.seat]
+    for fault in member.exceptions[:1] + member.crashes[:1]:
+        finding = failed(f"the {member.name}'s game faulted: {fault.text[:200]}", at=fault)
+        if evidence.scenario and evidence.scenario.expect == "crash" and not crashing:
+            finding = replace(finding, waiver="the scenario expects a crash")
+        yield unless_provoked(finding, (n for n in crashing if _came_after(evidence, n, fault)))
 
 
-def relay_saw_no_desync(session: Session) -> Objections:
-    """The relay reported no mismatch, but for progress that lagged across a load or a hold."""
+def _came_after(evidence: Evidence, step: int, line: Line) -> bool:
+    return line.number > evidence.steps[step].start.logs.get(line.log, Position()).lines
+
+
+def _desyncs(session: Session) -> Iterable[Desync]:
+    """Bare game logs may come without the relay's, and a solo run has none."""
     evidence = session.evidence
     if RELAY_LOG not in evidence.logs and evidence.files is None and not evidence.steps:
+        return []
+    reports = read(evidence.log(RELAY_LOG), Desync)
+    return {(d.peer, d.fields, d.epoch): d for d in reports}.values()
+
+
+def _reported(desync: Desync) -> str:
+    return f"relay Desync: {desync.peer} fields={desync.fields} epoch={desync.epoch}"
+
+
+def _unless_provoked(finding: Finding, session: Session, desync: Desync) -> Finding:
+    """A step answers for the fields that it made differ, on its seat, from then on."""
+    evidence = session.evidence
+    seat = evidence.scenario and evidence.scenario.peers.get(desync.peer)
+    steps = (
+        number
+        for number, one in provocations(evidence, "desync")
+        if one.seat == seat != session.host.seat
+        and not desync.fields & ~one.fields
+        and _came_after(evidence, number, desync.line)
+    )
+    return unless_provoked(finding, steps)
+
+
+@standing(_sessions, Coop)
+def relay_saw_no_desync(session: Session) -> Objections:
+    """The relay reported no mismatch, except of progress that lagged across a load or a hold."""
+    if RELAY_LOG not in session.evidence.logs and not _desyncs(session):
         yield warning(f"there is no {RELAY_LOG}, so the relay's desync reports were not read")
-        return
-    reports = {(d.peer, d.fields, d.epoch): d for d in read(evidence.log(RELAY_LOG), Desync)}
-    for desync in reports.values():
-        message = f"relay Desync: {desync.peer} fields={desync.fields} epoch={desync.epoch}"
-        if desync.fields != PROGRESS_FIELD:
-            yield failed(message, at=desync.line)
+    for desync in _desyncs(session):
+        if desync.fields != DesyncField.PROGRESS:
+            yield _unless_provoked(failed(_reported(desync), at=desync.line), session, desync)
         elif why := exemption(session, desync.epoch):
-            yield warning(f"{message} ({why})")
+            yield warning(f"{_reported(desync)} ({why})")
         else:
-            ended = not evidence.cut_short and was_watched(evidence, desync.line, DELIVERY_SECONDS)
-            overdue = ended or all(member.has_left(desync.epoch) for member in session.members)
-            yield missing(f"{message}, and progress never met", overdue=overdue, at=desync.line)
+            # A friend catches up at its next load, so until then the lag is lawful.
+            left = all(member.has_left(desync.epoch) for member in session.members)
+            never = f"{_reported(desync)}, and progress never met"
+            yield _unless_provoked(missing(never, overdue=left, at=desync.line), session, desync)
 
 
+@asked(_sessions, Coop)
+def progress_has_met(session: Session) -> Objections:
+    """Progress that the relay saw differ is in step again by the time of the check."""
+    evidence = session.evidence
+    for desync in _desyncs(session):
+        lags = desync.fields == DesyncField.PROGRESS and not exemption(session, desync.epoch)
+        left = all(member.has_left(desync.epoch) for member in session.members)
+        watched = not evidence.cut_short and was_watched(evidence, desync.line, DELIVERY_SECONDS)
+        if lags and watched and not left:
+            yield failed(f"{_reported(desync)}, and progress never met", at=desync.line)
+
+
+@standing(pairs, Coop)
 def same_location_in_each_epoch(pair: Pair) -> Objections:
     """A friend that arrives in an epoch is where the host is."""
-    for epoch, led in pair.host.arrivals.items():
-        if pair.result(epoch) == "mismatch":
-            followed = pair.friend.arrivals[epoch]
+    for followed in pair.friend.every_arrival:
+        # A new session counts its epochs anew.
+        led = [one for one in pair.host.every_arrival if one.epoch == followed.epoch]
+        if led and all(one.location != followed.location for one in led):
             yield failed(
-                f"in epoch {epoch} the {pair.friend.name} arrived at {list(followed.location)}, "
-                f"and the host at {list(led.location)}",
-                at=(led.line, followed.line),
+                f"in epoch {followed.epoch} the {pair.friend.name} arrived at "
+                f"{list(followed.location)}, and the host at {list(led[-1].location)}",
+                at=(led[-1].line, followed.line),
             )
 
 
@@ -73,25 +155,43 @@ def _played_on_elsewhere(pair: Pair, epoch: int) -> bool:
     return bool(led and last and last.tick_ms and last.tick_ms - led > FOLLOW_SECONDS * 1000)
 
 
+@standing(pairs, Coop)
+def friend_follows_the_host(pair: Pair) -> Objections:
+    """A friend in session does not play on elsewhere for 30 s after the host has moved."""
+    host, friend = pair
+    led = host.last_arrival
+    if led and pair.result(led.epoch) == "missing" and _played_on_elsewhere(pair, led.epoch):
+        finding = failed(_never_arrived(pair, led.epoch, "the host's last"), at=led.line)
+        yield unless_a_seat_left(finding, host.evidence, host.seat, friend.seat)
+
+
+def _never_arrived(pair: Pair, epoch: int, which: str) -> str:
+    return f"the {pair.friend.name} never arrived in epoch {epoch}, {which}"
+
+
+@asked(pairs, Coop)
 def friend_reached_the_last_room(pair: Pair) -> Objections:
     """Each friend arrived in the host's latest epoch. Skipping an earlier one is a warning."""
     for epoch, led in pair.host.arrivals.items():
-        message = f"the {pair.friend.name} never arrived in epoch {epoch}"
         if pair.result(epoch) == "superseded" and pair.friend.had_joined(epoch):
-            yield warning(f"{message}, which a later one superseded")
-        elif pair.result(epoch) == "missing":
+            yield warning(_never_arrived(pair, epoch, "which a later one superseded"))
+        elif pair.result(epoch) == "missing" and not _played_on_elsewhere(pair, epoch):
             waited = was_watched(pair.host.evidence, led.line, FOLLOW_SECONDS)
-            overdue = waited or _played_on_elsewhere(pair, epoch)
-            yield missing(f"{message}, the host's last", overdue=overdue, at=led.line)
+            message = _never_arrived(pair, epoch, "the host's last")
+            yield missing(message, overdue=waited, at=led.line)
 
 
+@standing(pairs, Coop)
 def applied_what_was_published(pair: Pair) -> Objections:
     """Each progress version that a friend applied is one of the host's, with the same hash."""
     for applied in pair.friend.applied:
         message = f"the {pair.friend.name} applied progress version {applied.version}"
         sent = [version for version in pair.host.published if version.version == applied.version]
         if not sent:
-            overdue = any(version.version > applied.version for version in pair.host.published)
+            sent_versions = [version.version for version in pair.host.published]
+            # An excerpt of the host's log may start after that version.
+            from_the_start = 1 in sent_versions or bool(pair.host.evidence.steps)
+            overdue = from_the_start and any(later > applied.version for later in sent_versions)
             overdue |= was_watched(pair.host.evidence, applied.line, DELIVERY_SECONDS)
             yield missing(f"{message}, which the host never sent", overdue=overdue, at=applied.line)
         elif all(version.hash != applied.hash for version in sent):
@@ -101,6 +201,7 @@ def applied_what_was_published(pair: Pair) -> Objections:
             )
 
 
+@standing(pairs, Coop)
 def personal_progress_was_kept(pair: Pair) -> Objections:
     """Applying the host's progress leaves the friend's own SAVE ranges alone."""
     spoiled = [applied.line for applied in pair.friend.applied if not applied.kept]
@@ -113,6 +214,7 @@ def personal_progress_was_kept(pair: Pair) -> Objections:
         yield failed(f"applying progress changed the {pair.friend.name}'s own SAVE", at=spoiled[0])
 
 
+@asked(pairs, Coop)
 def friend_applied_progress(pair: Pair) -> Objections:
     """A friend applied some of what the host published. Lacking the latest is a warning."""
     host, friend = pair
@@ -130,31 +232,35 @@ def friend_applied_progress(pair: Pair) -> Objections:
         yield warning(f"the {friend.name} has not applied the latest progress, {last.version}")
 
 
+@standing(pairs, Coop)
 def host_log_reaches_the_last_room(pair: Pair) -> Objections:
-    """The host's log is not shorter than the friend's story."""
+    """The host's log has the last epoch that the friend arrived in. If not, it is cut short."""
     last = pair.friend.last_arrival
     if last and pair.host.arrivals and last.epoch > max(pair.host.arrivals):
         message = f"the host's log ends before epoch {last.epoch}, which the friend reached"
-        yield inconclusive(message, at=last.line)
+        yield unreadable(message, at=last.line)
 
 
-SESSION_RULES = Rulebook(Coop, host_announced_a_room, no_game_faulted, relay_saw_no_desync)
-FRIEND_RULES = Rulebook(
-    Coop,
-    same_location_in_each_epoch,
-    friend_reached_the_last_room,
-    applied_what_was_published,
-    personal_progress_was_kept,
-    friend_applied_progress,
-    host_log_reaches_the_last_room,
-)
-
-
-@decide.register
+@summary(Coop)
 def _(check: Coop, evidence: Evidence) -> Finding:
-    others = [seat for seat in range(len(evidence.seats)) if seat != check.host]
-    session = Session(evidence, check.host, others if check.friends is None else check.friends)
-    if not session.friends:
-        return inconclusive("there is no friend's log to compare with the host's")
-    findings = SESSION_RULES.apply(session) + FRIEND_RULES.apply(*session.pairs)
-    return conclude(findings, passed("every friend followed the host and stayed in step"))
+    """These are also the rules of the `coop_verdict` step.
+
+    A progress desync (`fields=4`) is only a warning if one of these holds, by the `[statehash]`
+    lines: every friend applies one of the host's versions at a later load; or only the host's
+    first sample in the room has its previous version's hash; or the host reaches the friends' hash
+    within 2000 ms of its first sample after a release, and all seats end the epoch on it.
+
+    A friend has 30 s to reach the host's last room, and until then the check is inconclusive. So
+    is a run folder with no `relay.log`. Bare game logs are judged without it, with a warning.
+    """
+    return passed("every friend followed the host and stayed in step")
+
+
+@shown(Coop)
+def _(evidence: Evidence) -> Iterator[Coop]:
+    """a game logs a fault or an arrival, or the relay reports a desync"""
+    signs = log_marks.HOST_ARRIVED, log_marks.FRIEND_ARRIVED, *log_marks.GAME_FAULTS
+    if games_that_log(evidence, *signs) or (
+        RELAY_LOG in evidence.logs and evidence.log(RELAY_LOG).count("Desync: ")
+    ):
+        yield Coop(host_game(evidence).seat)

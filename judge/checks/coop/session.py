@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from judge.checks.games import Game
-from judge.evidence.lines.grammar import read, stream
+from judge.checks.games import Game, Visit, friend_games, host_game
+from judge.evidence.lines.grammar import between, read, stream
 from judge.evidence.lines.sync import (
     FollowQueued,
     FriendArrived,
@@ -29,11 +29,13 @@ class Member(Game):
         self._hosts = hosts
 
     @cached_property
+    def every_arrival(self) -> Sequence[Arrival]:
+        return read(self.log, HostArrived) if self._hosts else read(self.log, FriendArrived)
+
+    @cached_property
     def arrivals(self) -> dict[int, Arrival]:
-        """By epoch, in the order logged."""
-        if self._hosts:
-            return {arrival.epoch: arrival for arrival in read(self.log, HostArrived)}
-        return {arrival.epoch: arrival for arrival in read(self.log, FriendArrived)}
+        """The last in each epoch."""
+        return {arrival.epoch: arrival for arrival in self.every_arrival}
 
     @property
     def last_arrival(self) -> Arrival | None:
@@ -97,3 +99,18 @@ class Session:
         self.friends = [Member(evidence, seat, hosts=False) for seat in friends]
         self.members = [self.host, *self.friends]
         self.pairs = [Pair(self.host, friend) for friend in self.friends]
+
+
+def came_together(game: Game, visit: Visit) -> bool:
+    """Whether the host and a friend were both in the room before that stay, and both in it."""
+    evidence = game.evidence
+    session = Session(evidence, host_game(evidence).seat, [f.seat for f in friend_games(evidence)])
+    own = next(member for member in session.members if member.seat == game.seat)
+    partners = session.friends if own is session.host else [session.host]
+    edges = visit.previous, visit.load.line, visit.following
+    stays = (between(game.log, *stay) for stay in pairwise(edges))
+    epochs = [
+        {one.epoch for one in own.every_arrival if stay.start < one.line.number <= stay.end.lines}
+        for stay in stays
+    ]
+    return any(all(partner.arrivals.keys() & there for there in epochs) for partner in partners)

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from judge.checks.coop.check import FRIEND_RULES, SESSION_RULES, relay_saw_no_desync
+from judge.checks.applying import asked_findings
+from judge.checks.coop.check import pairs, relay_saw_no_desync
 from judge.checks.coop.session import Member, Pair, Session
+from judge.checks.rules import rules_of
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.sync import Desync, FollowQueued, ProgressRefused
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding
+from scenarios.format.checks import Coop
 
 
 def _problems(findings: Sequence[Finding]) -> list[str]:
-    return [finding.message for finding in findings if not finding.holds]
+    return [finding.message for finding in findings if not finding.holds and not finding.waiver]
 
 
 def _warnings(findings: Sequence[Finding]) -> list[str]:
@@ -74,12 +77,12 @@ def coop_summary(evidence: Evidence, host: int, friends: Sequence[int]) -> dict[
         # The rules would take a damaged line of these kinds for a problem.
         read(friend.log, ProgressRefused)
         read(friend.log, FollowQueued)
-    findings = SESSION_RULES.apply(session)
+    findings = asked_findings(Coop(host, friends), evidence)
+    friends_rules = [rule for rule in rules_of(Coop) if rule.subjects is pairs]
     by_friend = {}
     for pair in session.pairs:
-        own = FRIEND_RULES.apply(pair)
+        own = asked_findings(Coop(host, [pair.friend.seat]), evidence, friends_rules)
         by_friend[f"friend{pair.friend.seat}"] = _friend_summary(pair, own)
-        findings += own
     return {
         "pass": not _problems(findings),
         "problems": _problems(findings),

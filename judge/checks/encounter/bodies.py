@@ -1,41 +1,52 @@
 """`bodies`: one body for each seat in each game at Axel II."""
 
-from judge.checks.binding import decide
-from judge.checks.encounter.census import CENSUS, Look, births_at_axel, encounter_body, moments_in
-from judge.checks.games import Game, games
+from collections.abc import Iterator
+
+from judge.checks.coop.session import came_together
+from judge.checks.encounter.census import (
+    Look,
+    births_at_axel,
+    encounter_body,
+    games_with_clones,
+    looks,
+    other_bodies,
+)
+from judge.checks.games import Game, games_that_log
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections, Rulebook, conclude
-from judge.evidence.lines.bodies import BirthFailed, Construction, PrologueOff
+from judge.checks.rules import (
+    Objections,
+    asked,
+    shown,
+    standing,
+    summary,
+)
+from judge.checks.waivers import unless_a_seat_left
+from judge.evidence.lines.bodies import BirthFailed, Construction
 from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
-from judge.evidence.scene import Moment
-from judge.finding import Cause, Finding, failed, inconclusive, passed
+from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import Bodies
-from scenarios.game.objects import DUAL_WIELD, Body, address_of
+from scenarios.game import log_marks
+from scenarios.game.objects import DUAL_WIELD, address_of
 from scenarios.game.places import AXEL_II
 
 
-def _other_bodies(game: Game) -> list[Body]:
-    return [encounter_body(other) for other in games(game.evidence) if other.seat != game.seat]
-
-
-def mod_builds_prologue_bodies(game: Game) -> Objections:
-    """The run has a second seat, and did not switch the prologue's bodies off."""
-    if off := read(game.log, PrologueOff):
-        yield inconclusive(f"the {game.name} ran with `[prologue] off`", Cause.SETUP, off[0].line)
-    if len(game.evidence.seats) < 2:
-        yield inconclusive("there is only one seat", Cause.SETUP)
-
-
+@standing(games_with_clones, Bodies)
 def one_bound_pair_for_each_load(game: Game) -> Objections:
-    """Each load of Axel II builds one bound pair of bodies, and none is refused."""
-    for failure in read(game.log, BirthFailed):
-        if failure.site in (None, AXEL_II.name):
-            yield failed(f"the {game.name}'s game could not bind its clone", at=failure.line)
+    """Each load of Axel II with a partner builds one bound pair of bodies, and none is refused."""
+    everyone = range(len(game.evidence.seats))
+    in_pair = len(everyone) == 2  # what a third seat should be given is not documented
+    unbound = [
+        missing(f"the {game.name}'s game could not bind its clone", overdue=in_pair, at=one.line)
+        for one in read(game.log, BirthFailed)
+        if one.site in (None, AXEL_II.name)
+    ]
     for visit in game.visits(AXEL_II.location):
         if (count := len(births_at_axel(game, visit))) != 1:
             message = f"the {game.name}'s load of Axel II built {count} bound pairs, not 1"
-            yield failed(message, at=visit.load.line)
+            overdue = in_pair and (count > 1 or came_together(game, visit))
+            unbound.append(missing(message, overdue=overdue, at=visit.load.line))
+    yield from (unless_a_seat_left(finding, game.evidence, *everyone) for finding in unbound)
     for born in births_at_axel(game)[:1]:
         built = read(game.log, Construction)
         if not any(one.bound and one.at == AXEL_II.location[:2] for one in built):
@@ -44,6 +55,7 @@ def one_bound_pair_for_each_load(game: Game) -> Objections:
             yield missing(message, overdue=overdue, at=born.line)
 
 
+@standing(games_with_clones, Bodies)
 def born_as_selected(game: Game) -> Objections:
     """A Roxas seat is built dual-wielding and a Sora seat as Sora, in every game."""
     for born in births_at_axel(game):
@@ -51,7 +63,7 @@ def born_as_selected(game: Game) -> Objections:
         if born.local_key != own.key:
             message = f"the {game.name}'s own body has key {born.local_key}, not {own.key}"
             yield failed(message, at=born.line)
-        others = _other_bodies(game)
+        others = other_bodies(game)
         if (born.clone_object, born.clone_key) not in [(b.object_id, b.key) for b in others]:
             yield failed(
                 f"the clone in the {game.name}'s game is object {born.clone_object} with key "
@@ -60,13 +72,15 @@ def born_as_selected(game: Game) -> Objections:
             )
 
 
+@standing(games_with_clones, Bodies)
 def clone_has_its_own_status(game: Game) -> Objections:
-    """A clone that shared the player's status record would share its HP."""
+    """The clone has a status record of its own. With the player's, it would share its HP."""
     for born in births_at_axel(game):
         if born.status == born.local_status or born.clone == born.local:
             yield failed(f"the clone shares the {game.name}'s status record", at=born.line)
 
 
+@asked(looks, Bodies)
 def dual_wield_has_its_form(look: Look) -> Objections:
     """Each dual-wield body is in form 10, and has a handle to its drive-form row."""
     for actor in look.scene.actors:
@@ -82,34 +96,20 @@ def dual_wield_has_its_form(look: Look) -> Objections:
             )
 
 
-def _looks(game: Game, name: str | None) -> list[Look]:
-    def is_at_axel(moment: Moment) -> bool:
-        # The location changes when a load is requested; the bodies come later.
-        seen = game.log_during(moment.start, moment.end).end.lines
-        loads = [load for load in game.loads if load.line.number <= seen]
-        left = max((load.line.number for load in loads), default=0)
-        built = any(left < born.line.number <= seen for born in births_at_axel(game))
-        loaded = built or (bool(loads) and loads[-1].location == AXEL_II.location)
-        return loaded and game.scene(moment).location == AXEL_II.location
-
-    moments = moments_in(game, name, is_at_axel, "at Axel II")
-    return [Look(game, moment, [encounter_body(game), *_other_bodies(game)]) for moment in moments]
-
-
-LOG_RULES = Rulebook(
-    Bodies,
-    one_bound_pair_for_each_load,
-    born_as_selected,
-    clone_has_its_own_status,
-    preconditions=[mod_builds_prologue_bodies],
-)
-SCENE_RULES = Rulebook(Bodies, *CENSUS, dual_wield_has_its_form)
-
-
-@decide.register
+@summary(Bodies)
 def _(check: Bodies, evidence: Evidence) -> Finding:
-    chosen = games(evidence, check.seats)
-    findings = LOG_RULES.apply(*chosen)
-    if all(finding.cause is not Cause.SETUP for finding in findings):
-        findings += SCENE_RULES.gather(chosen, lambda game: _looks(game, check.moment))
-    return conclude(findings, passed("each game holds one body for each seat, as selected"))
+    """A seat's selection is its `KH2COOP_PROFILE`. Without a journal, it is the body that the
+    seat's own game built.
+
+    It is inconclusive with one seat or `[prologue] off` (setup), and with no moment at Axel II. So
+    logs alone can fail it, and cannot pass it when it is asked for.
+    """
+    return passed("each game holds one body for each seat, as selected")
+
+
+@shown(Bodies)
+def _(evidence: Evidence) -> Iterator[Bodies]:
+    """a game that builds the prologue's bodies loads Axel II"""
+    building = games_that_log(evidence, log_marks.BODIES_BORN, "[prologue] construction ")
+    if any(game.visits(AXEL_II.location) or births_at_axel(game) for game in building):
+        yield Bodies()

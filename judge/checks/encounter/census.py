@@ -1,17 +1,23 @@
 """Which bodies a seat selected, and which a scene holds."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from judge.checks.games import Game, Visit
-from judge.checks.rules import Objections
-from judge.evidence.lines.bodies import Born
+from judge.checks.games import Game, Visit, games
+from judge.checks.rules import (
+    Objections,
+    asked,
+    each,
+)
+from judge.evidence.lines.bodies import Born, PrologueOff
 from judge.evidence.lines.grammar import between, read
+from judge.evidence.model import Evidence
 from judge.evidence.scene import Moment, Scene
-from judge.finding import Cause, Concluded, failed, inconclusive
+from judge.finding import Cause, Concluded, Finding, failed, inconclusive
+from scenarios.format.checks import Bodies, EncounterExit
 from scenarios.game.objects import BODIES, DUAL_WIELD, KEYBLADES, ROXAS, SORA, Body
-from scenarios.game.places import AXEL_II
+from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 from scenarios.game.switches import PROFILE
 
 
@@ -23,7 +29,7 @@ def births_at_axel(game: Game, visit: Visit | None = None) -> list[Born]:
 def selected_body(game: Game) -> Body:
     """By the seat's profile. Without a journal, by the body that its own game built."""
     if game.evidence.steps:
-        profile = game.evidence.seats[game.seat].env.get(PROFILE, hex(ROXAS.object_id))
+        profile = game.switch(PROFILE) or hex(ROXAS.object_id)
         for body in (ROXAS, SORA):
             if profile.lower() in (hex(body.object_id), str(body.object_id)):
                 return body
@@ -35,6 +41,32 @@ def selected_body(game: Game) -> Body:
 
 def encounter_body(game: Game) -> Body:
     return SORA if selected_body(game) is SORA else DUAL_WIELD
+
+
+def other_bodies(game: Game) -> list[Body]:
+    return [encounter_body(other) for other in games(game.evidence) if other.seat != game.seat]
+
+
+def games_with_clones(check: Bodies, evidence: Evidence) -> Iterator[Game | Finding]:
+    """The games in which the mod builds the prologue's bodies."""
+
+    def with_clones(game: Game) -> Iterator[Game | Finding]:
+        if off := read(game.log, PrologueOff):
+            message = f"the {game.name} ran with `[prologue] off`"
+            yield inconclusive(message, Cause.SETUP, off[0].line)
+        elif len(evidence.seats) < 2:
+            yield inconclusive("there is only one seat", Cause.SETUP)
+        else:
+            yield game
+
+    return each(games(evidence, check.seats), with_clones)
+
+
+def returns_from_axel(game: Game) -> list[tuple[Visit, Visit]]:
+    """Each stay at Axel II that the Computer Room follows, with that stay."""
+    fights = {visit.load.line: visit for visit in game.visits(AXEL_II.location)}
+    returns = game.visits(COMPUTER_ROOM)
+    return [(fights[back.previous], back) for back in returns if back.previous in fights]
 
 
 class Look(NamedTuple):
@@ -53,7 +85,7 @@ class Look(NamedTuple):
         return f'at "{self.moment.name}" the {self.game.name}\'s game'
 
 
-def moments_in(
+def _moments_in(
     game: Game, name: str | None, is_there: Callable[[Moment], bool], room: str
 ) -> list[Moment]:
     """The moments of that name, which must be in the room; or all that are. Never none."""
@@ -65,6 +97,38 @@ def moments_in(
     if not there:
         raise Concluded(inconclusive(f"no `observe` step recorded the {game.name}'s actors {room}"))
     return there
+
+
+def _looks_at_axel(game: Game, name: str | None) -> list[Look]:
+    def is_at_axel(moment: Moment) -> bool:
+        # The location changes when a load is requested; the bodies come later.
+        seen = game.log_during(moment.start, moment.end).end.lines
+        loads = [load for load in game.loads if load.line.number <= seen]
+        left = max((load.line.number for load in loads), default=0)
+        built = any(left < born.line.number <= seen for born in births_at_axel(game))
+        loaded = built or (bool(loads) and loads[-1].location == AXEL_II.location)
+        return loaded and game.scene(moment).location == AXEL_II.location
+
+    moments = _moments_in(game, name, is_at_axel, "at Axel II")
+    return [Look(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments]
+
+
+def _looks_after_continue(game: Game, name: str | None) -> list[Look]:
+    def is_back(moment: Moment) -> bool:
+        seen = game.log_during(moment.start, moment.end).end.lines
+        loaded = any(back.load.line.number <= seen for _, back in returns_from_axel(game))
+        return loaded and game.scene(moment).location == COMPUTER_ROOM
+
+    moments = _moments_in(game, name, is_back, "in the Computer Room after Continue")
+    return [Look(game, moment, [selected_body(game)]) for moment in moments]
+
+
+def looks(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[Look | Finding]:
+    if isinstance(check, EncounterExit):
+        chosen = games(evidence, check.seats)
+        return each(chosen, lambda game: _looks_after_continue(game, check.moment))
+    chosen = [game for game in games_with_clones(check, evidence) if isinstance(game, Game)]
+    return each(chosen, lambda game: _looks_at_axel(game, check.moment))
 
 
 def _listed(names: Counter[str]) -> str:
@@ -79,16 +143,19 @@ def _counted(look: Look, what: str, names: Iterable[str], due: Iterable[str]) ->
         yield failed(message, at=look.moment.end.t)
 
 
+@asked(looks, Bodies, EncounterExit)
 def holds_just_the_due_bodies(look: Look) -> Objections:
     """No player's body is missing, doubled or of the wrong kind."""
     return _counted(look, "bodies", (b.name for b in BODIES), (b.name for b in look.due))
 
 
+@asked(looks, Bodies, EncounterExit)
 def holds_just_their_keyblades(look: Look) -> Objections:
     """Two keyblades for each dual-wield body, one for Sora, and no stray one."""
     return _counted(look, "keyblades", KEYBLADES, (name for b in look.due for name in b.keyblades))
 
 
+@asked(looks, Bodies, EncounterExit)
 def plays_its_own_body(look: Look) -> Objections:
     """The seat's player, and party member 0, are the body that it should have."""
     scene, own = look.scene, look.due[0]
@@ -96,6 +163,3 @@ def plays_its_own_body(look: Look) -> Objections:
     if (name, scene.member0) != (own.name, own.object_id):
         seen = f"{look.where} plays {name} with member 0 = {scene.member0}"
         yield failed(f"{seen}; expected {own.name} and {own.object_id}", at=look.moment.end.t)
-
-
-CENSUS = (holds_just_the_due_bodies, holds_just_their_keyblades, plays_its_own_body)

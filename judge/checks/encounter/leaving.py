@@ -1,39 +1,39 @@
 """`encounter-exit`: Continue gives each seat its selected body back, and nothing else."""
 
-from judge.checks.admission.retry import CONTINUE_RULES
-from judge.checks.binding import decide
-from judge.checks.encounter.census import CENSUS, Look, births_at_axel, moments_in, selected_body
-from judge.checks.games import HOST, Game, Visit, games
+from collections.abc import Iterator
+
+from judge.checks.encounter.census import births_at_axel, returns_from_axel, selected_body
+from judge.checks.games import Game, Visit, chosen_games, games_that_log
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
-from judge.checks.rules import Objections, Rulebook, conclude
+from judge.checks.rules import (
+    Objections,
+    asked,
+    shown,
+    standing,
+    summary,
+)
 from judge.evidence.lines.bodies import BodyRestored, Born, PuppetMotion
 from judge.evidence.lines.grammar import between, read, stream
 from judge.evidence.model import Evidence
-from judge.evidence.scene import Moment
 from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import EncounterExit
-from scenarios.game.log_marks import FRIEND_ARRIVED, HOST_ARRIVED
+from scenarios.game.log_marks import BODIES_BORN, FRIEND_ARRIVED, HOST_ARRIVED
 from scenarios.game.objects import ROXAS
-from scenarios.game.places import AXEL_II, COMPUTER_ROOM
+from scenarios.game.session import HOST_SLOT
 
 
-def _returns(game: Game) -> list[tuple[Visit, Visit]]:
-    """Each stay at Axel II that the Computer Room follows, with that stay."""
-    fights = {visit.load.line: visit for visit in game.visits(AXEL_II.location)}
-    returns = game.visits(COMPUTER_ROOM)
-    return [(fights[back.previous], back) for back in returns if back.previous in fights]
-
-
+@asked(chosen_games, EncounterExit)
 def came_back_from_axel(game: Game) -> Objections:
     """The seat loaded the Computer Room straight after Axel II."""
-    if not _returns(game):
+    if not returns_from_axel(game):
         yield inconclusive(f"the {game.name}'s log has no Computer Room load after Axel II")
 
 
+@standing(chosen_games, EncounterExit)
 def exit_is_logged_for_sora_alone(game: Game) -> Objections:
     """A Sora seat logs `encounter exit`, restoring Sora. A Roxas seat logs none."""
-    body = selected_body(game)
-    for _, back in _returns(game):
+    for _, back in returns_from_axel(game):
+        body = selected_body(game)
         exits = read(between(game.log, back.previous, back.following), BodyRestored)
         if body is ROXAS and exits:
             yield failed(
@@ -50,13 +50,14 @@ def exit_is_logged_for_sora_alone(game: Game) -> Objections:
 def _has_settled(game: Game, back: Visit) -> bool:
     """The exit belongs to the load, so it precedes the seat's arrival."""
     later = game.log.after(back.load.line.number)
-    arrived = later.count(HOST_ARRIVED if game.seat == HOST else FRIEND_ARRIVED)
+    arrived = later.count(HOST_ARRIVED if game.slot == HOST_SLOT else FRIEND_ARRIVED)
     return bool(arrived) or was_watched(game.evidence, back.load.line, DELIVERY_SECONDS)
 
 
+@standing(chosen_games, EncounterExit)
 def old_clone_is_never_driven(game: Game) -> Objections:
     """No motion is played on the Axel II clone's address until another clone is born."""
-    for fight, back in _returns(game):
+    for fight, back in returns_from_axel(game):
         if not (old := {born.clone for born in births_at_axel(game, fight)}):
             yield inconclusive(f"the {game.name}'s log does not name its clone", at=fight.load.line)
         later = between(game.log, back.load.line, back.following)
@@ -68,29 +69,17 @@ def old_clone_is_never_driven(game: Game) -> Objections:
             yield failed(message, at=driven.line)
 
 
-def _looks(game: Game, name: str | None) -> list[Look]:
-    def is_back(moment: Moment) -> bool:
-        seen = game.log_during(moment.start, moment.end).end.lines
-        loaded = any(back.load.line.number <= seen for _, back in _returns(game))
-        return loaded and game.scene(moment).location == COMPUTER_ROOM
-
-    moments = moments_in(game, name, is_back, "in the Computer Room after Continue")
-    return [Look(game, moment, [selected_body(game)]) for moment in moments]
-
-
-HOST_RULES = Rulebook(EncounterExit, *CONTINUE_RULES)
-LOG_RULES = Rulebook(
-    EncounterExit,
-    exit_is_logged_for_sora_alone,
-    old_clone_is_never_driven,
-    preconditions=[came_back_from_axel],
-)
-SCENE_RULES = Rulebook(EncounterExit, *CENSUS)
-
-
-@decide.register
+@summary(EncounterExit)
 def _(check: EncounterExit, evidence: Evidence) -> Finding:
-    chosen = games(evidence, check.seats)
-    findings = HOST_RULES.apply(Game(evidence, HOST)) + LOG_RULES.apply(*chosen)
-    findings += SCENE_RULES.gather(chosen, lambda game: _looks(game, check.moment))
-    return conclude(findings, passed("after Continue each seat holds only its selected body"))
+    """It judges the Computer Room that follows Axel II. With no moment in that room it is
+    inconclusive, so logs alone can fail it, and cannot pass it when it is asked for.
+    """
+    return passed("after Continue each seat holds only its selected body")
+
+
+@shown(EncounterExit)
+def _(evidence: Evidence) -> Iterator[EncounterExit]:
+    """a game that had a clone at Axel II loads the Computer Room next"""
+    built = games_that_log(evidence, BODIES_BORN)
+    if seats := [game.seat for game in built if births_at_axel(game) and returns_from_axel(game)]:
+        yield EncounterExit(seats=seats)

@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from judge.checks.binding import decide
 from judge.checks.encounter.census import births_at_axel
 from judge.checks.games import Game, games
 from judge.checks.overdue import missing, ran_its_course
-from judge.checks.rules import Objections, Rulebook, conclude, warning
+from judge.checks.rules import (
+    Objections,
+    asked,
+    each,
+    summary,
+    warning,
+)
 from judge.checks.spans import Span
 from judge.evidence.lines.bodies import PuppetMotion
-from judge.evidence.lines.grammar import between, stream
+from judge.evidence.lines.downs import SatOut
+from judge.evidence.lines.grammar import between, read, stream
 from judge.evidence.log import Log
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant
@@ -66,10 +72,18 @@ def _performances(check: CloneMotions, game: Game) -> list[Performance]:
     return found
 
 
-def _lay_down_in(span: Span, owner: Game) -> bool:
+def _clones(check: CloneMotions, evidence: Evidence) -> Iterator[Performance | Finding]:
+    return each(games(evidence, check.seats), lambda game: _performances(check, game))
+
+
+def _lay_down_in(span: Span | None, owner: Game) -> bool:
+    """In that window; or, with none, from the start of a room."""
+    if not span:
+        return bool(read(owner.log, SatOut))
     before = owner.log_during(Instant(0, {}), span.start)
     stood_up = max(before.last_number(mark) for mark in (REVIVED, STOOD_UP, LOAD_COMPLETE))
-    return owner.log_during(Instant(0, {}), span.end).after(stood_up).count(DOWN) > 0
+    since = owner.log_during(Instant(0, {}), span.end).after(stood_up)
+    return bool(since.count(DOWN) or read(since, SatOut))
 
 
 def _owner_did(performance: Performance) -> set[str]:
@@ -85,6 +99,7 @@ def _owner_did(performance: Performance) -> set[str]:
     return did
 
 
+@asked(_clones, CloneMotions)
 def plays_enough_motions(performance: Performance) -> Objections:
     """The clone's address has enough different motions in its `[puppet]` lines."""
     game, played = performance.game, set()
@@ -99,12 +114,11 @@ def plays_enough_motions(performance: Performance) -> Objections:
         f"the clone in the {game.name}'s game played {len(played)} different motion(s); "
         f"expected {performance.at_least}"
     )
-    window = performance.window
     owners = (owner for owner in games(game.evidence) if owner.seat != game.seat)
     if game.evidence.steps and len(_owner_did(performance)) < min(performance.at_least, 3):
         message += ", but its owner was not told to move, jump and attack"
         yield inconclusive(message, Cause.SETUP, performance.at)
-    elif window and any(_lay_down_in(window, owner) for owner in owners):
+    elif any(_lay_down_in(performance.window, owner) for owner in owners):
         yield inconclusive(f"{message}, but its owner was down", Cause.SETUP, performance.at)
     else:
         yield missing(message, overdue=performance.is_over, at=performance.at)
@@ -115,13 +129,14 @@ def _first_motion(performance: Performance) -> Spot:
     return next((m.line for m in motions if m.actor == performance.clone), performance.at)
 
 
-RULES = Rulebook(CloneMotions, plays_enough_motions)
-
-
-@decide.register
+@summary(CloneMotions)
 def _(check: CloneMotions, evidence: Evidence) -> Finding:
+    """Without a window, it judges the first stay at Axel II. Logs alone can pass it.
+
+    Too few motions are inconclusive (setup) if the run did not have the owner move, jump and
+    attack, or if the owner was down. Bare logs cannot show what the owner was told, so ask for it
+    only on a run in which it did all three. It warns of a motion that the clone's banks lack.
+    """
     watched = games(evidence, check.seats)
-    findings = RULES.gather(watched, lambda game: _performances(check, game))
-    held = watched if all(finding.holds for finding in findings) else []
-    at = [_first_motion(one) for game in held for one in _performances(check, game)]
-    return conclude(findings, passed(f"each clone played {check.at_least} or more motions", at))
+    at = [_first_motion(one) for game in watched for one in _performances(check, game)]
+    return passed(f"each clone played {check.at_least} or more motions", at)

@@ -1,30 +1,45 @@
 """What both targeting modes require: an enemy sent at a friend who can be hurt."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
-from judge.checks.games import HOST, Game
+from judge.checks.games import Game, friend_games, games_that_log, host_game
 from judge.checks.overdue import missing, ran_its_course
-from judge.checks.rules import Objections
+from judge.checks.rules import (
+    Objections,
+    asked,
+    precondition,
+    standing,
+)
 from judge.evidence.budgets import ASSIGNS, left_out
 from judge.evidence.lines.grammar import highest, latest, read
+from judge.evidence.lines.hits import Hit
 from judge.evidence.lines.targeting import (
+    BOSS_TARGET,
+    FORWARD_MODE,
     Assign,
+    AuthoritySent,
     BossTarget,
     Forward,
     SearchSwap,
+    TargetingConfigured,
     TargetingStopped,
     TargetStats,
 )
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive
+from scenarios.format.checks import TargetForward, TargetMirror
+from scenarios.game import log_marks
 from scenarios.game.objects import ObjectType
+from scenarios.game.switches import MIRROR
 
 # An assigned enemy needs about this long to reach a friend and swing.
 ATTACK_SECONDS = 5
 # An [hp] line comes at most this long after its hit.
 FRAMES_TO_LAND = 2
+PLAYERS_AND_WEAPONS = ("P_", "W_")  # how their names start
 HOST_COUNTERS = ("searches", "forwards", "forward_failed")
 FRIEND_COUNTERS = ("vetoes", "owner_applied", "owner_refused")
 
@@ -32,7 +47,7 @@ FRIEND_COUNTERS = ("vetoes", "owner_applied", "owner_refused")
 class Attack:
     def __init__(self, evidence: Evidence, friend: int, object_id: int | None = None) -> None:
         self.evidence, self.object_id = evidence, object_id
-        self.host, self.friend = Game(evidence, HOST), Game(evidence, friend)
+        self.host, self.friend = host_game(evidence), Game(evidence, friend)
 
     @cached_property
     def host_counts(self) -> dict[str, int]:
@@ -50,8 +65,14 @@ class Attack:
         choices: list[Assign | BossTarget]
         choices = [*read(self.host.log, Assign), *read(self.host.log, BossTarget)]
         choices.sort(key=lambda choice: choice.line.number)
-        to_friend = (choice for choice in choices if choice.owner == self.friend.seat)
+        to_friend = (choice for choice in choices if choice.owner == self.friend.slot)
         return [assign for assign in to_friend if self.object_id in (None, assign.object_id)]
+
+    @property
+    def forwards(self) -> list[Forward]:
+        """Those that the host sent to this friend."""
+        forwards = read(self.host.log, Forward)
+        return [one for one in forwards if one.sent and one.owner == self.friend.slot]
 
     @property
     def since(self) -> float:
@@ -71,6 +92,37 @@ class Attack:
         return missing(message, overdue=bool(at) and waited, at=at)
 
 
+def host_mirrors(host: Game) -> bool | None:
+    """Whether the host is in Mirror mode, or in Forward mode. None if nothing says."""
+    modes = [configured.mirror for configured in read(host.log, TargetingConfigured)]
+    if host.log.count(log_marks.MIRROR_ON) or host.switch(MIRROR) == "1":
+        return True
+    modes = modes or [advertised.mode for advertised in read(host.log, AuthoritySent)]
+    return modes[0] != FORWARD_MODE if modes else None
+
+
+def targeted_friends(evidence: Evidence, *, mirrored: bool) -> list[int]:
+    """The seat of each friend, if the logs show targeting at work in that mode."""
+    signs = log_marks.TARGET_ASSIGNED, BOSS_TARGET, log_marks.HIT_VETOED
+    is_shown = games_that_log(evidence, *signs, *log_marks.SIGNS_OF_A_FORWARD)
+    if not is_shown or bool(host_mirrors(host_game(evidence))) != mirrored:
+        return []
+    return [friend.seat for friend in friend_games(evidence)]
+
+
+def attacks(check: TargetMirror | TargetForward, evidence: Evidence) -> Iterator[Attack | Finding]:
+    wants_mirror = isinstance(check, TargetMirror)
+    attack = Attack(evidence, check.friend, getattr(check, "object_id", None))
+    mirrors = host_mirrors(attack.host)
+    if mirrors is None and not wants_mirror and not read(attack.host.log, Forward):
+        yield inconclusive("the host's log does not show Forward mode", Cause.SETUP)
+    elif mirrors in (None, wants_mirror):
+        yield attack
+    else:
+        yield inconclusive(f"the host is in {'Mirror' if mirrors else 'Forward'} mode", Cause.SETUP)
+
+
+@precondition(attacks, TargetMirror, TargetForward)
 def targeting_is_on(attack: Attack) -> Objections:
     """The host hooked the enemies' search."""
     log = attack.host.log
@@ -81,6 +133,7 @@ def targeting_is_on(attack: Attack) -> Objections:
         )
 
 
+@precondition(attacks, TargetMirror, TargetForward)
 def friend_had_no_aid(attack: Attack) -> Objections:
     """Once targeted, the friend was off team 0 for a time, and its HP was not being refilled."""
     evidence, since = attack.evidence, attack.since
@@ -89,13 +142,14 @@ def friend_had_no_aid(attack: Attack) -> Objections:
     yield from unassisted(attack.friend, since, evidence.now.t)
 
 
+@asked(attacks, TargetMirror, TargetForward)
 def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
     """The host's search gave an enemy, of the stated kind, the friend's clone."""
     if attack.assignments:
         return
     log, kind = attack.host.log, f"enemy {attack.object_id or ''}".strip()
     message = f"the host assigned no {kind} to the {attack.friend.name}"
-    to_friend = (assign for assign in read(log, Assign) if assign.owner == attack.friend.seat)
+    to_friend = (assign for assign in read(log, Assign) if assign.owner == attack.friend.slot)
     if left_out(log, ASSIGNS) != 0 or any(assign.object_id is None for assign in to_friend):
         yield inconclusive(f"{message}, as far as its `assign` lines can show")
     elif not attack.host_counts["searches"] and read(log, Forward):
@@ -108,14 +162,14 @@ def an_enemy_is_assigned_to_the_friend(attack: Attack) -> Objections:
         yield missing(message, overdue=over, at=[stats.line] if stats else [])
 
 
+@standing(attacks, TargetMirror, TargetForward)
 def clone_takes_no_damage(attack: Attack) -> Objections:
-    """Hits on the friend's clone in the host's game are zeroed."""
+    """Enemies' hits on the friend's clone in the host's game are zeroed."""
     host = attack.host
+    hits = read(host.log, Hit)
+    by_players = {(h.frame, h.victim) for h in hits if h.attacker.startswith(PLAYERS_AND_WEAPONS)}
     for loss in host.losses(host.log):
         is_clone = loss.type == ObjectType.PLAYER and loss.actor in host.clones_at(loss.line)
-        if is_clone and host.is_native(loss):
+        if is_clone and host.is_native(loss) and (loss.frame, loss.actor) not in by_players:
             yield failed(f"the clone in the host's game lost {-loss.delta} HP", at=loss.line)
             return
-
-
-PRECONDITIONS = (targeting_is_on, friend_had_no_aid)

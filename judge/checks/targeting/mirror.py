@@ -1,18 +1,18 @@
 """`target-mirror`: the friend's own copy of the enemy hurts it, and nothing else does."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from judge.checks.aids import samples_of
-from judge.checks.binding import decide
 from judge.checks.games import Game
-from judge.checks.rules import Objections, Rulebook, conclude
-from judge.checks.targeting.attack import (
-    FRAMES_TO_LAND,
-    PRECONDITIONS,
-    Attack,
-    an_enemy_is_assigned_to_the_friend,
-    clone_takes_no_damage,
+from judge.checks.rules import (
+    Objections,
+    asked,
+    shown,
+    standing,
+    summary,
 )
+from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack, attacks, targeted_friends
 from judge.evidence.budgets import HP_LOSSES, MIRROR_HITS, is_spent, left_out
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.targeting import Forward, MirrorHit, RemoteHit, RemoteHitDropped, Veto
@@ -46,6 +46,7 @@ def _landed(friend: Game) -> MirrorHit | None:
     return next((hit for hit in _attacks_on_own_body(friend) if _lowered_hp(friend, hit)), None)
 
 
+@asked(attacks, TargetMirror)
 def a_driven_attack_hurts_the_friend(attack: Attack) -> Objections:
     """A host-driven attack hits the friend's own body, by address, and its HP falls."""
     friend = attack.friend
@@ -61,6 +62,7 @@ def a_driven_attack_hurts_the_friend(attack: Attack) -> Objections:
         yield attack.never(message)
 
 
+@standing(attacks, TargetMirror)
 def nothing_is_forwarded(attack: Attack) -> Objections:
     """The host forwards no hit, by its lines and by its counters."""
     lines = [forward.line for forward in read(attack.host.log, Forward)]
@@ -69,6 +71,7 @@ def nothing_is_forwarded(attack: Attack) -> Objections:
         yield failed(f"the host forwarded {count} hit(s); expected none", at=lines[:1])
 
 
+@standing(attacks, TargetMirror)
 def nothing_is_vetoed(attack: Attack) -> Objections:
     """The friend cancels no local hit, by its lines and by its counters."""
     friend = attack.friend
@@ -77,6 +80,7 @@ def nothing_is_vetoed(attack: Attack) -> Objections:
         yield failed(f"the {friend.name} vetoed {count} hit(s); expected none", at=lines[:1])
 
 
+@standing(attacks, TargetMirror)
 def no_remote_hit_arrives(attack: Attack) -> Objections:
     """The friend applies or refuses no remote hit, by its lines and by its counters."""
     friend = attack.friend
@@ -87,22 +91,18 @@ def no_remote_hit_arrives(attack: Attack) -> Objections:
         yield failed(f"the {friend.name} got {count} remote hit(s); expected none", at=lines[:1])
 
 
-RULES = Rulebook(
-    TargetMirror,
-    nothing_is_forwarded,
-    nothing_is_vetoed,
-    no_remote_hit_arrives,
-    an_enemy_is_assigned_to_the_friend,
-    a_driven_attack_hurts_the_friend,
-    clone_takes_no_damage,
-    preconditions=PRECONDITIONS,
-)
-
-
-@decide.register
+@summary(TargetMirror)
 def _(check: TargetMirror, evidence: Evidence) -> Finding:
-    attack = Attack(evidence, check.friend, check.object_id)
-    findings = RULES.apply(attack)
-    hit = _landed(attack.friend) if all(finding.holds for finding in findings) else None
-    told = f"a host-driven attack hurt the {attack.friend.name} natively, and nothing was forwarded"
-    return conclude(findings, passed(told, at=hit.line if hit else None))
+    """Mirror mode. A missing attack fails only in a run that went as written, and once the friend
+    has been hittable for 5 s since the assignment. Otherwise, and on bare logs, it is inconclusive.
+    So is a host in Forward mode (setup).
+    """
+    friend = Game(evidence, check.friend)
+    told = f"a host-driven attack hurt the {friend.name} natively, and nothing was forwarded"
+    return passed(told, at=hit.line if (hit := _landed(friend)) else None)
+
+
+@shown(TargetMirror)
+def _(evidence: Evidence) -> Iterator[TargetMirror]:
+    """a host in Mirror mode chooses a target"""
+    return map(TargetMirror, targeted_friends(evidence, mirrored=True))

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from judge.checks.games import Game
-from judge.checks.overdue import ran_its_course
-from judge.checks.rules import Objections
-from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack
+from judge.checks.rules import (
+    Objections,
+    asked,
+    standing,
+)
+from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack, attacks
 from judge.evidence.budgets import HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent
 from judge.evidence.lines.grammar import between, latest, read, stream
 from judge.evidence.lines.hits import DealtHit, Hit, HpLoss
 from judge.evidence.lines.targeting import STALE, AuthorityReceived, RemoteHit, TargetStats, Veto
 from judge.finding import failed, inconclusive
+from scenarios.format.checks import TargetForward
 from scenarios.game.objects import SHADOW, ObjectType
 
 # The warm-up is 1.5 s, or 90 frames. The rest is for the hits that straddle its end.
@@ -54,17 +58,18 @@ def _was_covered(friend: Game, loss: HpLoss, frame: int) -> bool | None:
     held = read(before, AuthorityReceived)
     if not held:
         return None if read(before, Veto) else False
-    if not held[-1].covers(friend.seat) or frame - held[-1].frame < WARM_UP_FRAMES:
+    if not held[-1].covers(friend.slot) or frame - held[-1].frame < WARM_UP_FRAMES:
         return False
     if later:
         return later[0].refusal != STALE
-    if totals and totals.covers(friend.seat):
-        earlier = latest(between(friend.log, None, loss.line), TargetStats)
-        if totals.veto_no_authority == (earlier.veto_no_authority if earlier else 0):
-            return True
-    return ran_its_course(friend.evidence) or None
+    if not totals:
+        return None
+    earlier = latest(between(friend.log, None, loss.line), TargetStats)
+    lapsed = totals.veto_no_authority > (earlier.veto_no_authority if earlier else 0)
+    return (totals.covers(friend.slot) and not lapsed) or None
 
 
+@standing(attacks, TargetForward)
 def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
     """After the warm-up, no local Shadow takes the friend's HP, with or without a veto."""
     friend = attack.friend
@@ -90,5 +95,11 @@ def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
         yield inconclusive(
             f"the {friend.name}'s [hit] or [hp] budget is spent, so a local hit could hide"
         )
-    elif not read(friend.log, Veto) and not attack.friend_counts["vetoes"]:
+
+
+@asked(attacks, TargetForward)
+def a_local_hit_is_vetoed(attack: Attack) -> Objections:
+    """A local hit came while the friend was covered, so the run shows a veto at work."""
+    friend = attack.friend
+    if not read(friend.log, Veto) and not attack.friend_counts["vetoes"]:
         yield inconclusive(f"no local hit came for the {friend.name} to veto while covered")

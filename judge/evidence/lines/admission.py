@@ -8,11 +8,12 @@ from scenarios.game import log_marks
 from scenarios.game.places import Location
 
 TAG = "[combat-admission] "
+CONFIGURED = f"{TAG}configured="
 _TRACE_SITE = "[axel-boundary] site="
 _SEATS = r".* seats=(?P<required>\d+)/(?P<acked>\d+)"
 
 
-@headed(f"{TAG}configured=")
+@headed(CONFIGURED)
 class Configured(NamedTuple):
     line: Line
     enabled: bool
@@ -33,6 +34,7 @@ class Deferred(NamedTuple):
     owned: Hex
     seats: int
     challenge: Challenge
+    load: int | None = None
 
 
 @headed(f"{TAG}forwarded ")
@@ -72,6 +74,7 @@ class Ack(NamedTuple):
     epoch: int
     result: str
     incarnation: int
+    missing_seats: Hex = 0  # after this ack
 
 
 class LeaseState(NamedTuple):
@@ -91,6 +94,7 @@ class LeaseState(NamedTuple):
     event: Hex
     menu: int
     challenge: Challenge
+    load: int | None = None
     admitted: str | None = None  # only on a `released admitted` line
 
 

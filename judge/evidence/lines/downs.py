@@ -7,6 +7,7 @@ from judge.evidence.log import Line
 from scenarios.game import log_marks
 
 _TAG = "[downed] "
+READY = 1  # the state of a player who stands
 
 
 @headed(f"{log_marks.DOWN} ")
@@ -22,12 +23,35 @@ class DownForced(NamedTuple):
     line: Line
 
 
+@headed(f"{_TAG}sitting out in the new room ")
+class SatOut(NamedTuple):
+    """A Roxas who was down in the last room is still down. No `gate intercept` line says so."""
+
+    line: Line
+
+
+@headed(f"{_TAG}revive episode=")
+class ReviveStarted(NamedTuple):
+    line: Line
+    target: int  # the HP that it should give
+
+
+@headed(f"{_TAG}revive FAULT")
+class ReviveFaulted(NamedTuple):
+    """Sora's, in place of `revive returned`."""
+
+    line: Line
+
+
 @headed(f"{log_marks.REVIVED} ", r"hp=(?P<hp>-?\d+)/(?P<maxHp>\d+)")
 class ReviveReturned(NamedTuple):
     line: Line
     hp: int
     max_hp: int
+    state: int = READY
     fault: int = 0  # only Roxas logs it
+    dead_action: int = 0  # only Sora logs these two
+    controller_off: int = 0
 
 
 @headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ")

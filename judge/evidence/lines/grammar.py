@@ -13,7 +13,7 @@ from typing import Annotated, Any, NamedTuple, get_type_hints
 from weakref import WeakKeyDictionary
 
 from judge.evidence.log import Line, Log, LogFile, Position, decode
-from judge.finding import Concluded, inconclusive
+from judge.finding import Concluded, unreadable
 from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
 from scenarios.log_lines.search import SoughtLine, sought_by
@@ -137,7 +137,7 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
 def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
     if line.number == 1 and _LINE_AFTER_CR.search(line.text):
         message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
-        raise Concluded(inconclusive(message))
+        raise Concluded(unreadable(message))
     for text in line.text.split(grammar.head)[1:]:
         rest = _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
         if not grammar.when or re.match(grammar.when, rest):
@@ -162,9 +162,9 @@ def _unfinished[T](log: Log, kind: type[T]) -> Iterator[T]:
             yield record
 
 
-def _unreadable(line: Line, kind: type) -> Concluded:
+def _damaged(line: Line, kind: type) -> Concluded:
     head = _GRAMMARS[kind].head.strip()
-    return Concluded(inconclusive(f"a `{head}` line is damaged or has an unknown form", at=line))
+    return Concluded(unreadable(f"a `{head}` line is damaged or has an unknown form", at=line))
 
 
 @dataclass
@@ -191,7 +191,7 @@ def read[T](log: Log, kind: type[T]) -> list[T]:
         parsed.upto = log.end.lines
     for line in parsed.unreadable:
         if log.start < line.number <= log.end.lines:
-            raise _unreadable(line, kind)
+            raise _damaged(line, kind)
     first, last = (bisect_right(parsed.numbers, edge) for edge in (log.start, log.end.lines))
     return [*parsed.records[first:last], *_unfinished(log, kind)]
 
@@ -200,7 +200,7 @@ def stream[T](log: Log, kind: type[T]) -> Iterator[T]:
     """As `read`, for a kind so frequent that only the lines asked for should be parsed."""
     for line, record in _records(log, kind):
         if record is None:
-            raise _unreadable(line, kind)
+            raise _damaged(line, kind)
         yield record
     yield from _unfinished(log, kind)
 

@@ -8,7 +8,6 @@ from scenarios.game import log_marks
 from scenarios.game.places import Location
 
 PROGRESS = "[progresssync] "
-PROGRESS_FIELD = 4  # in a Desync's `fields`; 1 is the room and 2 the enemies
 
 
 @headed(log_marks.LOAD_COMPLETE)

@@ -8,6 +8,7 @@ from judge.evidence.log import Line
 from scenarios.game import log_marks
 
 _TAG = "[enemy-target] "
+BOSS_TARGET = f"{_TAG}boss-target "
 FORWARD_MODE = 0
 STALE = 7  # a remote hit's refusal while the friend is not covered
 
@@ -22,10 +23,13 @@ class TargetingConfigured(NamedTuple):
     mirror: int
 
 
-@headed(f"{_TAG}authority frame=")
+@headed(f"{_TAG}authority frame=", r"(?P<frame>\d+) ")
 class AuthoritySent(NamedTuple):
     line: Line
+    frame: int
+    seq: int
     mode: int
+    sent: bool
 
 
 @headed(f"{_TAG}search-swap ")
@@ -41,7 +45,7 @@ class Assign(NamedTuple):
     object_id: int | None = None
 
 
-@headed(f"{_TAG}boss-target ")
+@headed(BOSS_TARGET)
 class BossTarget(NamedTuple):
     line: Line
     owner: int
@@ -52,6 +56,7 @@ class BossTarget(NamedTuple):
 class AuthorityReceived(NamedTuple):
     line: Line
     frame: int
+    seq: int
     slot_mask: Hex
     mode: int
     held: bool
@@ -63,10 +68,13 @@ class AuthorityReceived(NamedTuple):
 @headed(log_marks.HIT_FORWARDED)
 class Forward(NamedTuple):
     line: Line
+    frame: int
     owner: int
     damage: int
     seq: int
     sent: bool
+    object_id: int | None = None
+    attack_id: int | None = None
 
 
 @headed(f"{_TAG}veto ")
@@ -83,6 +91,8 @@ class RemoteHit(NamedTuple):
     hp_before: int
     refusal: int
     native: int  # the new HP, or -1 after a fault
+    object_id: int | None = None
+    attack_id: int | None = None
 
     @property
     def applied(self) -> bool:
@@ -93,11 +103,13 @@ class RemoteHit(NamedTuple):
 class RemoteHitDropped(NamedTuple):
     line: Line
     reason: str
+    seq: int | None = None
 
 
 @headed(f"{_TAG}stats ")
 class TargetStats(NamedTuple):
     line: Line
+    frame: int
     searches: int
     rewrites: int
     forwards: int
@@ -106,6 +118,7 @@ class TargetStats(NamedTuple):
     owner_applied: int
     owner_refused: int
     veto_no_authority: int = 0
+    authority_failed: int = 0
     authority_held: int = 0
     held_mask: Hex = 0
     held_mode: int = FORWARD_MODE

@@ -21,8 +21,9 @@ from judge.report.page.timeline import draw_timeline
 from judge.report.pointers import spell_time
 from judge.report.provenance import SIMULATED, Rejudged, build_facts, not_shown
 from judge.report.summary import circumstances, counted, sentence
-from judge.verdict import AID_EFFECTS, Verdict
+from judge.verdict import Verdict
 
+AID_EFFECTS = {"protect": "put on team 0, where nothing can hit it", "hp_assist": "refilled"}
 SOURCES = Path(__file__).parent
 SCRIPTS = ("clock.js", "seats.js", "timeline.js", "log.js", "findings.js", "main.js")
 
@@ -90,7 +91,7 @@ def report_html(
         aid_effects=AID_EFFECTS,
         controls=controls,
         build=list(build_facts(evidence.header.build)),
-        not_shown=not_shown(evidence),
+        not_shown=not_shown(verdict),
         style=style_sheet() + Markup(_source("report.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -1,6 +1,5 @@
 import pytest
 
-from judge.checks.unasked import barrier_promises
 from scenarios.format.checks import (
     Admission,
     AdmissionExit,
@@ -12,7 +11,7 @@ from scenarios.format.checks import (
 from scenarios.game.places import HALL
 from scenarios.game.switches import COMBAT_ADMISSION_ACK
 from tests.judge.checks import stories as s
-from tests.judge.checks.outcomes import judged, outcome
+from tests.judge.checks.outcomes import judged, outcome, standing_failures
 from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST, OWN
 
 HELD = "host arrived epoch=4"
@@ -54,12 +53,12 @@ def trace(site, ms, more=""):
         (s.encounter(), "pass"),
         (s.admitted().drop(HOST, "group=1"), "fail defers_both_groups_first"),
         (s.admitted().drop(HOST, "group=0", "group=1"), "fail defers_both_groups_first"),
-        (s.admitted().swap(HOST, "=C0DE", "=D0DE", "group=1"), "fail defers_both_groups_first"),
+        (s.admitted().swap(HOST, "=C0DE", "=D0DE", "group=1"), "fail keeps_its_terms"),
         (s.admitted().swap(HOST, "owned=18", "owned=10"), "fail freezes_axel_too"),
         (s.admitted().swap(HOST, "001B", "0003", "group=1"), "fail freezes_axel_too"),
         (s.retried().swap(HOST, "000000002", "000000001"), "fail has_a_fresh_identity"),
         (s.retried().swap(HOST, "incarnation=2", "incarnation=1"), "fail has_a_fresh_identity"),
-        (s.admitted().swap(HOST, "bound=1", "bound=0", "publ"), "fail publishes_under_the_hold"),
+        (s.admitted().swap(HOST, "bound=1", "bound=0", "publ"), "fail accepts_only_its_own_acks"),
         (s.admitted().swap(HOST, "1 epoch=4", "1 epoch=3"), "fail accepts_only_its_own_acks"),
         (s.admitted().drop(HOST, "ack slot"), "fail released_only_after_every_ack"),
         (s.admitted().swap(HOST, "accepted", "challenge"), "fail released_only_after_every_ack"),
@@ -87,7 +86,7 @@ def trace(site, ms, more=""):
         (s.retried().swap(HOST, "epoch=7", "epoch=4"), "fail has_a_fresh_identity"),
         (
             s.admitted().insert(HOST, "8 room=02/14", s.arrival(HOST, 4, s.AXEL)),
-            "fail publishes_under_the_hold",
+            "fail announces_its_room_once",
         ),
         (
             s.admitted().insert(HOST, HELD, let_through("lease-busy")),
@@ -99,7 +98,7 @@ def trace(site, ms, more=""):
         (back_unheld(), "evidence every_way_in_is_held"),
         (back_unheld(let_through("solo")), "pass"),
         (held().wait(25), "fail keeps_its_deadline"),
-        (held().wait(9), "evidence ends_in_admission"),
+        (held().wait(9), "evidence whole_hold_is_logged"),
         (s.admitted().log(HOST, s.lease_line("decided")), "fail ends_once_as_decided"),
         (s.retried().drop(HOST, "released admitted"), "fail ends_once_as_decided"),
         (s.admitted().swap(HOST, "failed=0", "failed=1"), "fail ending_fits_the_outcome"),
@@ -180,7 +179,7 @@ NO_ACK = {FRIEND: {COMBAT_ADMISSION_ACK: "0"}}
         (s.timed_out().swap(HOST, "15016", "15400", "released f"), "fail keeps_its_deadline"),
         (s.timed_out().drop(HOST, "published"), "fail publishes_under_the_hold"),
         (s.timed_out().swap(HOST, "=deadline", "=seat-left"), "fail ends_at_the_deadline"),
-        (s.timed_out().swap(HOST, "Seats=2", "Seats=0"), "fail ends_at_the_deadline"),
+        (s.timed_out().swap(HOST, "Seats=2", "Seats=0"), "fail counts_its_acks"),
         (s.timed_out().log(HOST, DECIDED_ROW, LATE_ROW), "fail release_follows_the_decision"),
         (s.timed_out().drop(HOST, "released f").wait(9), "fail ends_once_as_decided"),
         (
@@ -228,8 +227,8 @@ def test_admission_timeout(run, expected):
             None,
             "fail peer_down_counts_only_once_published",
         ),
-        (s.ended("eclipse"), None, "evidence ends_in_a_known_outcome"),
-        (held(), "seat-left", "evidence ends_in_a_known_outcome"),
+        (s.ended("eclipse"), None, "evidence released_only_after_every_ack"),
+        (held(), "seat-left", "evidence whole_hold_is_logged"),
     ],
 )
 def test_admission_exit(run, stated, expected):
@@ -245,7 +244,10 @@ def test_admission_exit(run, stated, expected):
             s.retried().swap(HOST, "btl=0 evt=0 t", "btl=9 evt=0 t"),
             "fail continue_returns_to_the_checkpoint",
         ),
-        (s.retried().swap(HOST, s.BARRIER, "[other]", "incarnation=2"), "fail way_back_is_held"),
+        (
+            s.retried().swap(HOST, s.BARRIER, "[other]", "incarnation=2"),
+            "fail every_way_in_is_held",
+        ),
         (s.retried().swap(HOST, "000000002", "000000001"), "fail has_a_fresh_identity"),
         (
             s.retried().insert(HOST, "arrived epoch=7", s.loss_in_hold(OWN, incarnation=2)),
@@ -365,11 +367,10 @@ def test_hud_and_music_are_left_to_a_person():
         (s.ended("seat-left"), []),
         (s.ended("host-downed").drop(HOST, "published"), []),
         (in_hold(s.loss_in_hold(OWN), s.dealt(OWN)), []),
-        (s.timed_out(17000), []),
-        (s.ended("deadline", 17000, s.hold(s.session(NO_ACK))), []),
+        (s.timed_out(17000), ["admission"]),
+        (s.ended("deadline", 17000, s.hold(s.session(NO_ACK))), ["admission"]),
         (s.admitted().cut(HOST, "configured"), []),
     ],
 )
 def test_unasked_only_broken_promises_are_reported(run, broken):
-    found = barrier_promises(run.evidence())
-    assert [(name, finding.status) for name, finding in found] == [(n, "fail") for n in broken]
+    assert list(standing_failures(run.evidence())) == broken

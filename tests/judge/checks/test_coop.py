@@ -45,7 +45,7 @@ def next_room(run, *friend_lines):
         (left_behind().wait(5), "evidence friend_reached_the_last_room"),
         (
             left_behind().log(FRIEND, s.state_hash(3, 95_000)).bare(),
-            "fail friend_reached_the_last_room",
+            "fail friend_follows_the_host",
         ),
         (
             s.encounter().swap(FRIEND, f"hash={OLD}", f"hash={NEW}"),
@@ -71,11 +71,11 @@ def next_room(run, *friend_lines):
         (hashes(OLD, NEW, NEW, run=s.admitted().drop(HOST, "released a")), "pass"),
         (
             hashes(OLD, OLD, NEW, run=s.admitted().drop(HOST, "released a")),
-            "fail relay_saw_no_desync",
+            "fail progress_has_met",
         ),
         (hashes(OLD, OLD, NEW), "pass"),
-        (hashes(OLD, OLD, OLD, NEW), "fail relay_saw_no_desync"),
-        (hashes(OLD, OLD, NEW, OLD), "fail relay_saw_no_desync"),
+        (hashes(OLD, OLD, OLD, NEW), "fail progress_has_met"),
+        (hashes(OLD, OLD, NEW, OLD), "fail progress_has_met"),
         (hashes(OLD, OLD).bare(), "evidence relay_saw_no_desync"),
         (next_room(hashes(OLD, OLD), s.applied(3, "CCCC0003")), "pass"),
         (next_room(hashes(OLD, OLD)).bare(), "fail relay_saw_no_desync"),

@@ -76,7 +76,7 @@ def test_logs_alone_pass_only_what_needs_no_actors():
         (friend_sees("after", lambda seen: replace(seen, member0=90)), "fail plays_its_own_body"),
         (friend_sees("after", clone_form(0, 5)), "fail dual_wield_has_its_form"),
         (friend_sees("after", clone_form(10, 0)), "fail dual_wield_has_its_form"),
-        (s.encounter().log(HOST, "[prologue] off (flag)"), "setup mod_builds_prologue_bodies"),
+        (s.encounter().log(HOST, "[prologue] off (flag)"), "setup"),
         (s.admitted(), "evidence"),
     ],
 )

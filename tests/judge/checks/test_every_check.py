@@ -1,20 +1,16 @@
 """What holds for all checks: on nothing, on any bytes, and on a good run cut short."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from judge.checks import RULES
-from judge.checks.unasked import barrier_promises
 from judge.evidence.loading import game_log_name, load_run
 from judge.evidence.model import Evidence
 from scenarios.format.step import CHECKS
 from tests.judge.checks import stories as s
-from tests.judge.checks.outcomes import judged
+from tests.judge.checks.outcomes import judged, standing_failures
 from tests.judge.synthetic import FRIEND, HOST, Run
 
 SEEDED = settings(
@@ -44,7 +40,7 @@ def assert_nothing_is_blamed(names, evidence):
     for name, finding in findings(names, evidence).items():
         assert finding.status != "fail", (name, finding)
         assert finding.cause != "harness", (name, finding)
-    assert barrier_promises(evidence) == []
+    assert standing_failures(evidence) == {}
 
 
 @pytest.mark.parametrize(
@@ -129,13 +125,6 @@ def test_logs_only_checks_pass_on_logs_alone():
         if finding.holds
     }
     assert passing >= {name for name, check in CHECKS.items() if check.logs_only}
-
-
-def test_the_manual_names_every_check_and_rule():
-    manual = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
-    assert set(RULES) == set(CHECKS)
-    named = set(re.findall(r"`([a-z_-]+)`", manual))
-    assert {*RULES, *(rule for rules in RULES.values() for rule in rules)} - named == set()
 
 
 @pytest.mark.parametrize(

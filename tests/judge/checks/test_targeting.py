@@ -67,10 +67,10 @@ def test_the_assigned_enemy_can_be_named():
     assert outcome(TargetMirror(object_id=301), s.mirrored()).startswith("fail an_enemy")
 
 
-def test_a_forward_that_never_arrives_is_a_warning():
+def test_a_forward_that_is_slow_to_arrive_is_a_warning():
     lost = judged(TargetForward(), s.forwarded().log(HOST, s.forward(3)).wait(6))
     assert lost.holds
-    assert "neither applied nor refused 1 forward(s); the first has seq 3" in lost.warnings[0]
+    assert "neither applied nor refused forward 3" in lost.warnings[0]
     assert not judged(TargetForward(), s.forwarded().log(HOST, s.forward(3))).warnings
 
 
@@ -119,11 +119,12 @@ def after_the_veto(*losses):
             s.forwarded().drop(FRIEND, "stats").swap(FRIEND, "refusal=0", "refusal=5"),
             "fail a_forward_is_applied",
         ),
-        (s.forwarded().log(FRIEND, *LOCAL_HIT), "fail local_hits_are_vetoed_once_covered"),
+        (s.forwarded().log(FRIEND, *LOCAL_HIT, still_covered()), f"fail {VETOED}"),
+        (s.forwarded().log(FRIEND, *LOCAL_HIT), f"evidence {VETOED}"),  # coverage may have lapsed
         (s.forwarded().log(FRIEND, *LOCAL_HIT, s.remote_hit(3, refusal=7)), "pass"),
         (
             s.forwarded().drop(FRIEND, "veto frame", "stats", "[hit] frame 700"),
-            "evidence local_hits_are_vetoed_once_covered",
+            "evidence a_local_hit_is_vetoed",
         ),
         (s.forwarded().log(FRIEND, *SPEND_HP_LINES), "evidence local_hits_are_vetoed_once_covered"),
         (s.forwarded().log(FRIEND, *LOCAL_HIT).bare(), f"evidence {VETOED}"),
@@ -132,12 +133,12 @@ def after_the_veto(*losses):
             s.forwarded().log(FRIEND, *LOCAL_HIT, still_covered(vetoNoAuthority=1)).bare(),
             f"evidence {VETOED}",
         ),
-        (s.forwarded().log(FRIEND, *LANDS_LATE), f"fail {VETOED}"),
+        (s.forwarded().log(FRIEND, *LANDS_LATE, still_covered()), f"fail {VETOED}"),
         (s.forwarded().log(FRIEND, s.hp_loss(frame=800)), f"evidence {VETOED}"),
         (after_the_veto(s.hp_loss()), "pass"),
         (
             after_the_veto(s.hp_loss()).cut(FRIEND, "remote-hit seq=2").bare(),
-            "evidence a_forward_is_applied",
+            f"evidence {VETOED}",
         ),
         (after_the_veto(s.hp_loss(), s.hp_loss(frame=750)).bare(), f"fail {VETOED}"),
         (
@@ -146,7 +147,7 @@ def after_the_veto(*losses):
         ),
         (past_the_budgets(299), "pass"),
         (past_the_budgets(301), "evidence counters_agree_past_the_budgets"),
-        (s.mirrored(), "setup host_is_in_forward_mode"),
+        (s.mirrored(), "setup"),
     ],
 )
 def test_target_forward(run, expected):

@@ -229,6 +229,6 @@ def test_an_older_runners_folder_shows_its_logs_and_clips(passing, tmp_path, vis
     report = {"scenario": "old", "status": "pass", "instances": passing.report["instances"]}
     (tmp_path / "report.json").write_text(json.dumps(report), encoding="utf-8")
     page = visit(judged(tmp_path))
-    page.locator("#checks .head", has_text="admission").click()
+    page.locator("#checks .head", has_text="admission held").click()
     assert "[combat-admission] released" in page.inner_text(".row.current")
     assert page.locator("#captures video").count() == 1

@@ -47,7 +47,7 @@ def test_each_report_names_the_build_and_its_limits(name, passing):
 
 def test_a_live_run_without_dual_wield_bodies_has_neither_limit(tmp_path):
     evidence = load_run(Run(tmp_path).log(0, "[warp] nothing").write())
-    assert {KEYBLADES, SIMULATED}.isdisjoint(not_shown(evidence))
+    assert {KEYBLADES, SIMULATED}.isdisjoint(not_shown(judge_run(evidence)))
 
 
 def test_the_timeline_has_the_window_inside_the_hold_and_each_seats_story(passing):

@@ -28,7 +28,7 @@ def test_protect_keeps_a_seat_from_harm_across_rooms_and_off_leaves_the_team(tmp
     ]
     played = passes(steps, tmp_path, protect=[0])
     assert played.report["standInProtected"]["instances"] == [0]
-    assert warned(played, "put on team 0")
+    assert played.report["warnings"] == []
 
 
 def test_a_refused_protection_is_inconclusive(tmp_path, monkeypatch):

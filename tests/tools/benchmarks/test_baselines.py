@@ -45,9 +45,9 @@ def test_the_judge_and_the_field_loop_find_the_same_hold_in_grown_logs(tmp_path)
     source = inputs.simulated_run(inputs.BARRIER, tmp_path / "runs", seed=1)
     judge, _, loop = commands.log_commands(source, tmp_path, megabytes=0.6)
     assert [round(log.stat().st_size, -4) for log in inputs.game_logs(tmp_path)] == [600_000] * 2
-    (check,) = json.JSONDecoder().raw_decode(processes.run([*judge, "--json"], tmp_path).output)[0][
-        "checks"
-    ]
+    check, *_ = json.JSONDecoder().raw_decode(processes.run([*judge, "--json"], tmp_path).output)[
+        0
+    ]["checks"]
     fields = literal_eval(processes.run(loop, tmp_path).output.splitlines()[0])
     assert f"held {fields['elapsedMs']} ms" in check["message"]
 

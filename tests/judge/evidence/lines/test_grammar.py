@@ -22,16 +22,16 @@ CHALLENGE = "0A1B2C3D4E5F6071"
 EXAMPLES = {
     admission.Configured: [(True,)],
     admission.Refused: [(), ()],
-    admission.Deferred: [(g, 1, (2, 20), m, 0x18, 1, CHALLENGE) for g, m in enumerate((3, 0x1B))],
+    admission.Deferred: [(g, 1, (2, 20), m, 24, 1, CHALLENGE, 6) for g, m in enumerate((3, 0x1B))],
     admission.Published: [(5, 1, True)],
     admission.AckQueued: [(5, (2, 20))],
     admission.AckWithheld: [(5,)],
-    admission.Ack: [(1, 5, "accepted", 1)],
+    admission.Ack: [(1, 5, "accepted", 1, 0)],
     admission.Decided: [
-        (1, "all-arrived", False, 5703, 5, 3, 0x18, 0, 0, 1, 1, 0x1B, 0, 255, CHALLENGE, None)
+        (1, "all-arrived", False, 5703, 5, 3, 0x18, 0, 0, 1, 1, 0x1B, 0, 255, CHALLENGE, 6, None)
     ],
     admission.Released: [
-        (1, "all-arrived", False, 5703, 5, 3, 24, 27, 0, 1, 1, 27, 0, 255, CHALLENGE, "admitted")
+        (1, "all-arrived", False, 5703, 5, 3, 24, 27, 0, 1, 1, 27, 0, 255, CHALLENGE, 6, "admitted")
     ],
     admission.ReleasedThroughEvent: [(1, 0x7FF612345670)],
     admission.Continued: [((2, 20), COMPUTER_ROOM, 6, False)],
@@ -44,7 +44,10 @@ EXAMPLES = {
     bodies.CloneBound: [(CLONE, OWN)],
     bodies.PuppetMotion: [(8600, CLONE, 151), (8700, CLONE, None)],
     downs.Down: [(0x1A2B3C4D00000001,)] * 2,
-    downs.ReviveReturned: [(5, 22, 0), (6, 24, 0)],
+    downs.ReviveReturned: [(5, 22, 1, 0, 0, 0), (6, 24, 1, 0, 0, 0)],
+    downs.ReviveStarted: [(5,), (6,)],
+    downs.ReviveFaulted: [()],
+    downs.SatOut: [()],
     downs.ReviveRequest: [(True, 1, 0x1A2B3C4D00000001)],
     hits.Hit: [(8500, "B_EX110", OWN, 6, 0, 22), (4300, "M_EX990", OWN, 6, 0, 22)],
     hits.HpLoss: [(8500, 0, OWN, 0, -6, 16)],
@@ -62,13 +65,13 @@ EXAMPLES = {
     targeting.TargetingConfigured: [(0,)],
     targeting.SearchSwap: [(True,)],
     targeting.Assign: [(1, 301)],
-    targeting.AuthoritySent: [(0,)],
-    targeting.AuthorityReceived: [(1500, 2, 0, True)],
-    targeting.Forward: [(1, 3, 1, True)],
+    targeting.AuthoritySent: [(4000, 7, 0, True)],
+    targeting.AuthorityReceived: [(1500, 7, 2, 0, True)],
+    targeting.Forward: [(4200, 1, 3, 1, True, 302, 12)],
     targeting.Veto: [(1700,)],
-    targeting.RemoteHit: [(1, 3, 24, 0, 21)],
-    targeting.RemoteHitDropped: [("epoch",)],
-    targeting.TargetStats: [(40, 12, 3, 0, 0, 0, 0, 0, 0, 0, 0)],
+    targeting.RemoteHit: [(1, 3, 24, 0, 21, 302, 12)],
+    targeting.RemoteHitDropped: [("epoch", 4)],
+    targeting.TargetStats: [(4500, 40, 12, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0)],
     targeting.TargetingStopped: [(40, 3, 0)],
     targeting.BossTarget: [(1, 81)],
     downs.DownForced: [()],
@@ -116,6 +119,7 @@ def test_every_line_of_the_real_logs_is_read_correctly(shared):
         0,
         8,
         "931A122524878104",
+        4,
         None,
     )
     assert read_as == {

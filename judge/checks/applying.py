@@ -1,0 +1,114 @@
+"""Apply a check's rules to the evidence, and sum up their objections in one finding."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from judge.checks.rules import (
+    SHOWN,
+    SUMMARIES,
+    Objections,
+    Rule,
+    RuleKind,
+    Summary,
+    each,
+    rules_of,
+)
+from judge.checks.swapped_logs import swapped_logs
+from judge.checks.waivers import as_waived
+from judge.evidence.model import Evidence
+from judge.finding import Cause, Concluded, Finding, inconclusive, passed, worst
+from scenarios.format.step import Check
+
+MOST_DETAILS = 8
+
+
+def apply_check(check: Check, evidence: Evidence) -> Finding:
+    """Apply every rule of a check that a step or `--check` asks for."""
+    return _decide(check, evidence, asked_findings, SUMMARIES[type(check)])
+
+
+def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check]) -> Finding:
+    """A rule that several `shown` checks share is applied once, by the first that it names."""
+    kinds = set(map(type, shown))
+    rules = [
+        rule
+        for rule in rules_of(type(check))
+        if rule.kind in (RuleKind.STANDING, RuleKind.CAUTION)
+        and next(kind for kind in rule.checks if kind in kinds) is type(check)
+    ]
+
+    def findings(check: Check, evidence: Evidence) -> list[Finding]:
+        return [as_waived(found, evidence) for found in objections(rules, check, evidence)]
+
+    return _decide(check, evidence, findings, SHOWN[type(check)][1] or _no_objection)
+
+
+def asked_findings(check: Check, evidence: Evidence, rules: Sequence[Rule] = ()) -> list[Finding]:
+    """By all of its rules, or just these.
+
+    What a step provoked is not waived here: a scenario may provoke it to see the check fail.
+    """
+    found = objections(rules or rules_of(type(check)), check, evidence)
+    return [as_waived(replace(finding, waiver=""), evidence) for finding in found]
+
+
+def objections(rules: Sequence[Rule], check: Check, evidence: Evidence) -> Objections:
+    for subjects in dict.fromkeys(rule.subjects for rule in rules):
+        own_rules = [rule for rule in rules if rule.subjects is subjects]
+        for subject in each([subjects], lambda find: find(check, evidence)):
+            if isinstance(subject, Finding):
+                yield subject
+            else:
+                yield from _objections_to(subject, own_rules)
+
+
+def _objections_to(subject: Any, rules: Sequence[Rule]) -> Objections:
+    is_fit = True
+    for rule in rules:
+        if is_fit or rule.kind <= RuleKind.PRECONDITION:
+            for finding in each([subject], rule.apply):
+                is_fit &= finding.holds or rule.kind is not RuleKind.PRECONDITION
+                yield finding if finding.holds else replace(finding, rule=rule.name)
+
+
+def _no_objection(check: Check, evidence: Evidence) -> Finding:
+    return passed("its standing rules hold")
+
+
+def _decide(
+    check: Check,
+    evidence: Evidence,
+    find: Callable[[Check, Evidence], list[Finding]],
+    summarise: Summary,
+) -> Finding:
+    """A check that throws has decided nothing."""
+    try:
+        if swapped := swapped_logs(evidence):
+            return swapped
+        findings = find(check, evidence)
+        waived = tuple(finding for finding in findings if finding.waiver)
+        if raised := [f for f in findings if not f.holds and not f.waiver]:
+            chief = _gravest(raised)
+        else:
+            chief = passed("only waived rules are broken") if waived else summarise(check, evidence)
+    except Concluded as conclusion:
+        return conclusion.finding
+    except Exception as error:
+        message = f"the check could not be made: {type(error).__name__}: {error}"
+        return inconclusive(message, Cause.HARNESS)
+    warnings = dict.fromkeys(text for finding in findings for text in finding.warnings)
+    return replace(chief, warnings=tuple(warnings), waived=waived)
+
+
+def _gravest(raised: Sequence[Finding]) -> Finding:
+    """The objection that decides, with the others as its details."""
+    chief = worst(raised)
+    others = list(dict.fromkeys(f.message for f in raised if f.message != chief.message))
+    details = [f"also: {message}" for message in others[:MOST_DETAILS]]
+    if len(others) > MOST_DETAILS:
+        details.append(f"and {len(others) - MOST_DETAILS} more")
+    rules = {f.rule for f in raised if f.status is chief.status} - {chief.rule, ""}
+    unreadable = any(finding.unreadable for finding in raised)
+    chief = replace(chief, other_rules=tuple(sorted(rules)), unreadable=unreadable)
+    return chief.with_details(*details)
