@@ -12,7 +12,6 @@ from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, Status, harness_error, inconclusive, skipped
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
-from scenarios.format.steps.control import Checkpoint
 
 
 class StepVerdict(NamedTuple):
@@ -42,12 +41,12 @@ class Replay:
 
     def is_due(self, index: int) -> bool:
         """Whether the step should run, given how the earlier ones went."""
-        resumes = self._in_segment and isinstance(self.steps[index], Checkpoint)
+        resumes = self._in_segment and self.steps[index].opens_segment is not None
         return not self._halted or resumes or index >= self._first_cleanup
 
     def judge(self, evidence: Evidence, index: int) -> StepVerdict:
         step, record = self.steps[index], evidence.steps[index]
-        if isinstance(step, Checkpoint):
+        if step.opens_segment:
             self._in_segment, self._halted = True, False
         case = Case(evidence, index, self.expressions)
         finding, result = self._derive(step, case)

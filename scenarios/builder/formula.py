@@ -23,7 +23,7 @@ def _tree(value: Any) -> ast.expr:
 
 
 def _source_tree(value: Any) -> ast.expr:
-    """Where text makes no sense a string is source. As text it would always be true."""
+    """Read a string as an expression: as a text literal it would always be true."""
     return _tree(Formula(value.strip()) if isinstance(value, str) else value)
 
 

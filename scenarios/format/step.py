@@ -78,6 +78,11 @@ class Step(Declaration):
         return None
 
     @property
+    def opens_segment(self) -> str | None:
+        """After a failure, the run goes on at the next step that opens one."""
+        return None
+
+    @property
     def opens_window(self) -> str | None:
         return None
 

@@ -1,8 +1,6 @@
 """Find the step that `--until` names."""
 
 from scenarios.format.scenario import Scenario
-from scenarios.format.steps.control import Checkpoint
-from scenarios.format.steps.evidence import Observe
 from scenarios.suggestion import suggest
 
 
@@ -13,7 +11,7 @@ def step_named(scenario: Scenario, name: str) -> int:
         if int(name) >= len(steps):
             raise ValueError(f"there is no step {name}; they count from 0 to {len(steps) - 1}")
         return int(name)
-    names = {n: s.name for n, s in enumerate(steps) if isinstance(s, Checkpoint | Observe)}
+    names = {n: own for n, s in enumerate(steps) if (own := s.opens_segment or s.observes_moment)}
     found = [number for number, each in names.items() if each == name]
     if len(found) > 1:
         raise ValueError(f"steps {found} are all named {name!r}; give the number of one")

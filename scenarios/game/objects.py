@@ -64,7 +64,7 @@ PARTY_TYPES = (ObjectType.PLAYER, ObjectType.PARTY)
 
 
 def is_living(actor: Actor) -> bool:
-    """Field objects, named F_..., can have HP and an enemy's type but do not fight."""
+    """Whether it is alive. Field objects, named F_..., can have HP and do not count."""
     return bool(actor["hp"] > 0 and not actor["name"].startswith("F_"))
 
 

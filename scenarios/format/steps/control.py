@@ -75,6 +75,10 @@ class Checkpoint(Step, called="checkpoint"):
 
     name: Annotated[Name, "The segment's name in the report."]
 
+    @property
+    def opens_segment(self) -> str:
+        return self.name
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if self.skip_if is not None:
             yield "skipIf", "a checkpoint cannot be skipped; put skipIf on its steps"
