@@ -27,7 +27,7 @@ def game_log(sources: Sources, index: int) -> Log:
     return sources.evidence.log(name, sources.log_end(name, seat))
 
 
-def _searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
+def searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
     refuse_mistaken_pattern(call.called, call.pattern)
     log = game_log(sources, call.index)
     if call.window is not None:
@@ -55,7 +55,7 @@ def _imagined(log: Log, pattern: str, sources: Sources) -> int:
 
 @answer.register
 def _log_count(call: LogCount, sources: Sources) -> int:
-    log = _searched_log(call, sources)
+    log = searched_log(call, sources)
     return log.count(call.pattern) + _imagined(log, call.pattern, sources) * MAX_MATCHES
 
 
@@ -78,7 +78,7 @@ def _matches(log: Log, pattern: str) -> list[dict[str, Any]]:
 
 @answer.register
 def _log_matches(call: LogMatches, sources: Sources) -> list[dict[str, Any]]:
-    log = _searched_log(call, sources)
+    log = searched_log(call, sources)
     matches = _matches(log, call.pattern)
     if lines := _imagined(log, call.pattern, sources):
         unseen = matches[-1:] or [dict.fromkeys(compile_pattern(call.pattern).groupindex, "0")]

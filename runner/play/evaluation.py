@@ -10,6 +10,7 @@ from judge.finding import Cause, Concluded
 from judge.functions import Sources
 from judge.functions.sources import LOG_END
 from runner.control.waiting import together
+from runner.play.earlier_looks import EarlierLooks
 from runner.play.reads import is_about_actors, make_reads
 from runner.play.stage import Stage
 from runner.rig.interface import RigError
@@ -22,16 +23,30 @@ MAX_RESTARTS = 3
 SHORTEST_POLL_SECONDS = 0.01
 
 
-async def _attempt(stage: Stage, source: str, reads: dict[Read, Any], *, logs_now: bool) -> Any:
+async def _attempt(
+    stage: Stage,
+    source: str,
+    reads: dict[Read, Any],
+    earlier: EarlierLooks | None,
+    *,
+    logs_now: bool,
+) -> Any:
     evidence = stage.evidence()
     moment = evidence.now if logs_now else None
     sources = Sources(evidence, stage.replay.expressions.saved, reads, moment)
     # A scenario's own pattern may take seconds, and the watchdog must keep running.
-    return await asyncio.to_thread(sources.evaluate, source)
+    if earlier is None:
+        return await asyncio.to_thread(sources.evaluate, source)
+    value = await asyncio.to_thread(earlier.evaluate, source, sources)
+    return value and await asyncio.to_thread(sources.evaluate, source)
 
 
 async def evaluate(
-    stage: Stage, source: str, field: str | None, reads: dict[Read, Any] | None = None
+    stage: Stage,
+    source: str,
+    field: str | None,
+    reads: dict[Read, Any] | None = None,
+    earlier: EarlierLooks | None = None,
 ) -> Any:
     """The expression's value. `reads` receives what was read.
 
@@ -43,7 +58,7 @@ async def evaluate(
     try:
         while True:
             try:
-                return await _attempt(stage, source, reads, logs_now=False)
+                return await _attempt(stage, source, reads, earlier, logs_now=False)
             except MissingReads as missing:
                 wanted, ahead = missing.reads, missing.ahead
             seats = sorted({read.seat for read in wanted if is_about_actors(read)})
@@ -79,11 +94,12 @@ async def record_reads(stage: Stage, source: str) -> None:
 
 async def wait_until(stage: Stage, source: str, field: str, seconds: float, poll: float) -> bool:
     """Whether it came true in time. The last look is taken at the deadline."""
-    deadline = stage.now() + seconds
+    deadline, earlier = stage.now() + seconds, EarlierLooks()
     while True:
         reads: dict[Read, Any] = {}
+        is_last = stage.now() >= deadline
         try:
-            if await evaluate(stage, source, field, reads):
+            if await evaluate(stage, source, field, reads, None if is_last else earlier):
                 return True
         except Concluded as conclusion:
             if conclusion.finding.cause is not Cause.EVIDENCE:  # a log that is empty so far
@@ -92,10 +108,12 @@ async def wait_until(stage: Stage, source: str, field: str, seconds: float, poll
             return False
         with suppress(TimeoutError):
             async with asyncio.timeout(max(min(poll, left), SHORTEST_POLL_SECONDS)):
-                await _logs_change_it(stage, source, reads)
+                await _logs_change_it(stage, source, reads, earlier)
 
 
-async def _logs_change_it(stage: Stage, source: str, reads: dict[Read, Any]) -> None:
+async def _logs_change_it(
+    stage: Stage, source: str, reads: dict[Read, Any], earlier: EarlierLooks
+) -> None:
     """Return once new log lines could make the expression true. This reads no memory."""
     others = {read: value for read, value in reads.items() if read.what != LOG_END}
     seen = {read.detail: tuple(end) for read, end in reads.items() if read.what == LOG_END}
@@ -108,7 +126,7 @@ async def _logs_change_it(stage: Stage, source: str, reads: dict[Read, Any]) -> 
             continue
         seen = ends
         try:
-            if await _attempt(stage, source, others, logs_now=True):
+            if await _attempt(stage, source, others, earlier, logs_now=True):
                 return
         except ExpressionError, Interruption:
             return

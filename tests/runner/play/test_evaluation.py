@@ -1,7 +1,13 @@
 import pytest
 
+from judge.evidence.log import LogFile, Position
+from judge.evidence.model import Evidence
+from judge.evidence.records import Instant, SeatRecord
 from judge.functions import Sources, logs
+from runner.play import earlier_looks
+from scenarios.expressions.interpreter import Interpreter
 from tests.runner.playing import play
+from tests.runner.steps.scenes import passes, session, step
 
 
 def asserting(expr, tmp_path):
@@ -43,3 +49,49 @@ def test_a_pattern_that_timed_out_is_not_tried_again(tmp_path, monkeypatch):
     report = asserting(r"log_matches(r'(\w+\s?|.|..)+(?<=@@)')", tmp_path)
     assert "backtracks too much" in report["error"]
     assert len(compiled) == 1
+
+
+NUMBERS = r"log_matches(r'\[n\] n=(?P<n>\d+)')"
+COUNTING = LogFile.of("log", "".join(f"[n] n={n} of many\r\n" for n in range(600)).encode())
+
+
+def looks_at_a_growing_log(step=1):
+    for lines in range(1, 600, step):
+        now = Instant(0, {"log": Position(lines, lines % 9)})
+        evidence = Evidence(seats=[SeatRecord(1, "log", {})], logs={"log": COUNTING}, now=now)
+        yield Sources(evidence, {}, {}, now)
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [
+        NUMBERS,
+        r"log_matches(r'(?m)(?P<n>\d+) of many\s+^.n')",
+        r"log_matches(r'n=3 [\s\S]*n=(?P<n>\d+)')",
+        r"log_matches(r'^.n. n=(?P<n>\d+)')",
+        f"any(int(m['n']) > 400 for m in {NUMBERS}[5:])",
+        f"[all(int(m['n']) < most for m in {NUMBERS}) for most in (500, 90)]",
+        f"any(int(m['n']) + 300 < log_count('[n]') for m in {NUMBERS})",
+        f"any(m['n'] == '500' for m in {NUMBERS}[-3:])",
+    ],
+)
+def test_a_look_that_builds_on_earlier_ones_gives_the_same_value(expr):
+    earlier = earlier_looks.EarlierLooks()
+    for sources in looks_at_a_growing_log(step=23):
+        assert earlier.evaluate(expr, sources) == sources.evaluate(expr)
+
+
+def test_a_wait_tests_each_match_about_once(monkeypatch):
+    tests, holds = [], Interpreter._holds
+    monkeypatch.setattr(Interpreter, "_holds", lambda *args: tests.append(1) or holds(*args))
+    earlier = earlier_looks.EarlierLooks()
+    for sources in looks_at_a_growing_log(step=9):
+        assert not earlier.evaluate(f"any(int(m['n']) < 0 for m in {NUMBERS})", sources)
+    assert 590 < len(tests) < 700
+
+
+def test_a_wait_on_matches_ends_at_the_line_that_it_waits_for(tmp_path):
+    frames = r"log_matches(r'\[statehash\] role.* frame=(?P<f>\d+)', 1)"
+    wait = step("wait_until", expr=f"any(m['f'] == '3000' for m in {frames})", timeoutMs=99000)
+    then = step("assert", expr=f"{frames}[-1]['f'] == '3000'")
+    passes([*session(), wait, then], tmp_path)
