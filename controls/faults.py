@@ -8,7 +8,7 @@ from pathlib import Path
 from controls.applicable_faults import why_not_applicable
 from controls.results import Kind, Results, Trial, Untried
 from judge.evidence.model import Evidence
-from judge.finding import Status
+from judge.finding import Cause, Status
 from runner.rig.simulated.faults import Fault
 from runner.suite.single import simulate
 from scenarios.format.checks import ProtectedFiles
@@ -23,8 +23,11 @@ def play_fault(file: ScenarioFile, out: Path, fault: Fault) -> Trial:
         return Trial(Kind.FAULT, fault.value, NOTHING, False, Status.FAIL, verdict.status)
     finding, name, step, _ = verdict.problems[0]
     name = ProtectedFiles.called if verdict.changed_files else name or "the run"
+    # A run that an error of the harness stopped shows nothing about the fault.
+    causes = {problem.finding.cause for problem in verdict.problems}
+    caught = finding.status is not Status.INCONCLUSIVE or Cause.HARNESS not in causes
     outcome = Status.FAIL, finding.status, finding.message
-    return Trial(Kind.FAULT, fault.value, name, True, *outcome, step, finding.rule)
+    return Trial(Kind.FAULT, fault.value, name, caught, *outcome, step, finding.rule)
 
 
 def try_faults(file: ScenarioFile, clean: Evidence, out: Path, jobs: int, results: Results) -> None:

@@ -41,7 +41,7 @@ class Untried(NamedTuple):
     why: str
 
 
-class Doubt(NamedTuple):
+class UnprovenAssert(NamedTuple):
     """An assert that was not shown to be able to fail."""
 
     step: int
@@ -55,8 +55,8 @@ class Results:
     rig: str
     controls: list[Trial] = field(default_factory=list)
     not_applicable: list[Untried] = field(default_factory=list)
-    vacuous: list[Doubt] = field(default_factory=list)
-    not_shown: list[Doubt] = field(default_factory=list)
+    vacuous: list[UnprovenAssert] = field(default_factory=list)
+    not_shown: list[UnprovenAssert] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -73,8 +73,8 @@ class Results:
             "rig": self.rig,
             "ok": self.ok,
             "controls": [trial._asdict() for trial in self.controls],
-            "vacuous": [doubt._asdict() for doubt in self.vacuous],
-            "notShown": [doubt._asdict() for doubt in self.not_shown],
+            "vacuous": [one._asdict() for one in self.vacuous],
+            "notShown": [one._asdict() for one in self.not_shown],
             "notApplicable": [untried._asdict() for untried in self.not_applicable],
             "warnings": self.warnings,
         }

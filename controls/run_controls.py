@@ -5,10 +5,8 @@ from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from controls.audit.asserts import audit
-from controls.audit.history import History
-from controls.evidence import targets, try_on_asserts, try_on_check
-from controls.gate import gate_trials
+from controls.asserts import try_asserts
+from controls.evidence import targets, try_on_check
 from controls.harmless import try_harmless
 from controls.results import Refused, Results
 from judge.checks import apply_check
@@ -65,9 +63,6 @@ def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
     for target in targets(verdict, asked or _unasked_checks(evidence)):
         try_on_check(target, results)
     if evidence.scenario:
-        history = History(evidence, evidence.scenario)
-        try_on_asserts(history, results)
-        audit(history, results)
-        results.controls += gate_trials(history)
+        try_asserts(evidence, evidence.scenario, results)
     try_harmless(verdict, names, results)
     return results

@@ -32,20 +32,15 @@ def _table(results: Results) -> Iterator[Row]:
             rule = f" by the rule {trial.rule}" if trial.rule and not trial.caught else ""
             got = ": ".join(filter(None, [trial.got, trial.message]))
             yield _row("", "", f"expected {trial.expected}{rule}, got {got}"), style
-    for untried in dict.fromkeys(results.not_applicable):
-        name = (
-            f"--fault {untried.name}: {untried.why}" if untried.kind is Kind.FAULT else untried.name
-        )
-        yield _row("not applicable", untried.check, name), "dim"
 
 
-def _doubts(results: Results) -> Iterator[Row]:
-    for label, doubts, style in (
+def _unproven_asserts(results: Results) -> Iterator[Row]:
+    for label, asserts, style in (
         ("VACUOUS", results.vacuous, "bold red"),
         ("not shown", results.not_shown, "yellow"),
     ):
-        for doubt in doubts:
-            yield f"{label} assert (step {doubt.step}): {doubt.why}\n    {doubt.expr[:200]}", style
+        for one in asserts:
+            yield f"{label} assert (step {one.step}): {one.why}\n    {one.expr[:200]}", style
     yield from ((f"warning: {warning}", "yellow") for warning in results.warnings)
 
 
@@ -68,5 +63,10 @@ def _summary(results: Results) -> Row:
 
 
 def show(results: Results) -> None:
-    for text, style in (*_table(results), ("", None), *_doubts(results), _summary(results)):
+    for text, style in (
+        *_table(results),
+        ("", None),
+        *_unproven_asserts(results),
+        _summary(results),
+    ):
         say(text, style)

@@ -33,12 +33,14 @@ class Evaluation:
     source: str
     value: Any
     saved: Mapping[str, Any]  # the entries that it looked up or names
+    # All of `saved`, if it computes a key: evaluated again, it may look up another entry.
+    all_saved: Mapping[str, Any]
     saves: Mapping[str, Evaluation]  # where those that a `save` made came from
     functions: Collection[type[Function]]  # those that it called
     # Whether it called on the rig, or looked up what a step that acts had stored.
     reads_the_run: bool
     slip: str
-    empty_alls: Collection[ast.Call]
+    empty_calls: Collection[ast.Call]  # of all() and any(), with no items
     spent_budget: str  # says which lines it searched for after the game had stopped logging them
     unknown_lines: Collection[UnknownLine]  # those that it searched for
 
@@ -56,7 +58,8 @@ class Evaluation:
         """Its value when the whole chain is evaluated under the supposition."""
         values: dict[Evaluation, Any] = {}
         for link in self.chain:
-            saved = {**link.saved, **{name: values[save] for name, save in link.saves.items()}}
+            again = {name: values[save] for name, save in link.saves.items()}
+            saved = {**link.all_saved, **link.saved, **again}
             values[link] = supposition(link, sources_of(evidence, link.step, link.field, saved))
         return values[self]
 
@@ -75,7 +78,7 @@ def evaluate(
     """`saves` has the evaluation behind each entry of `saved` that a `save` made."""
     noted = PitfallInterpreter(sources.saved, sources.answer)
     value = sources.evaluate(source, noted)
-    written = (name for role, name in references_of(source) if role is Role.SAVED)
+    written = {name for role, name in references_of(source) if role is Role.SAVED}
     names = {*noted.saved_names, *written}
     return Evaluation(
         step,
@@ -83,12 +86,13 @@ def evaluate(
         source,
         value,
         saved={name: sources.saved[name] for name in names if name in sources.saved},
+        all_saved={} if names == written else sources.saved,
         saves={name: saves[name] for name in names if name in saves},
         functions=noted.functions,
         reads_the_run=bool(noted.functions - {Dist})
         or any(name not in saves or saves[name].reads_the_run for name in noted.saved_names),
         slip=noted.slip,
-        empty_alls=noted.empty_alls,
+        empty_calls=noted.empty_calls,
         spent_budget=_spent_budget(sources),
         unknown_lines=unknown_lines_in(sources),
     )

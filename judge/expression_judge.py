@@ -1,7 +1,6 @@
 """Evaluate a step's expressions from its record, and keep the `saved` values."""
 
 from collections.abc import Iterable, Mapping
-from copy import copy
 from typing import Any
 
 from judge.doubts import doubts_about_a_condition, doubts_about_an_assert
@@ -21,11 +20,6 @@ class ExpressionJudge:
         self.saved: Mapping[str, Any] = {}
         self._saves: dict[str, Evaluation] = {}
         self._warnings: tuple[str, ...] = ()
-
-    def fork(self) -> ExpressionJudge:
-        fork = copy(self)
-        fork._saves = dict(self._saves)
-        return fork
 
     def store(self, values: Mapping[str, Any]) -> None:
         if values:

@@ -1,8 +1,7 @@
 """Go through a scenario's steps in order, judging each from its record."""
 
 from collections.abc import Mapping
-from copy import copy
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from judge.blame import Blame
 from judge.derivation import Case, Derived, derive
@@ -31,13 +30,6 @@ class Replay:
         self._in_segment = self._halted = False
         self._blame = Blame()
         self._unmet: list[Check] = []
-
-    def fork(self) -> Self:
-        """A copy that can go on from here with other evidence."""
-        fork = copy(self)
-        fork.expressions, fork._blame = self.expressions.fork(), copy(self._blame)
-        fork.verdicts, fork._unmet = list(self.verdicts), list(self._unmet)
-        return fork
 
     def is_due(self, index: int) -> bool:
         """Whether the step should run, given how the earlier ones went."""

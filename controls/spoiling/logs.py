@@ -1,7 +1,7 @@
 """Change a log's lines, and keep every recorded position in it on the line that it meant."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -36,13 +36,19 @@ def line_at(log: Log, number: int) -> Line:
     return Line(log.name, number, decode(rows_of(log.file)[number]).rstrip("\r"))
 
 
-def with_rows(evidence: Evidence, name: str, rows: Sequence[bytes], move: Move) -> Evidence:
+def with_rows(
+    evidence: Evidence, name: str, rows: Sequence[bytes], move: Move, unmoved: int = 0
+) -> Evidence:
+    """`unmoved` spares a long run the work for positions before that line."""
+
     def instant(at: Instant, step: int | None) -> Instant:
         if name not in at.logs:
             return at
         return Instant(at.t, {**at.logs, name: move(at.logs[name], step)})
 
     def record(old: StepRecord, step: int) -> StepRecord:
+        if old.end and old.end.logs.get(name, (0,))[0] < unmoved:
+            return old
         reads = {
             field: {
                 read: move(Position(*value), step)
@@ -55,7 +61,9 @@ def with_rows(evidence: Evidence, name: str, rows: Sequence[bytes], move: Move) 
         end = old.end and instant(old.end, step)
         return replace(old, start=instant(old.start, step), end=end, reads=reads)
 
-    marks = [(move(Position(lines), None).lines, t) for lines, t in evidence.marks.get(name, ())]
+    marks = list(evidence.marks.get(name, ()))
+    first = bisect_left(marks, (unmoved,))
+    marks[first:] = [(move(Position(lines), None).lines, t) for lines, t in marks[first:]]
     return replace(
         evidence,
         logs={**evidence.logs, name: LogFile.of(name, b"\n".join(rows))},
@@ -83,7 +91,7 @@ def spliced(
         moved = lines + shifts[bisect_right(numbers, lines - 1 if too_early else lines)]
         return Position(moved, 0 if too_early or edits.get(lines + 1) == [] else position.tail)
 
-    return with_rows(evidence, name, rows[1:], move)
+    return with_rows(evidence, name, rows[1:], move, unmoved=numbers[0] - 1)
 
 
 def edited(

@@ -20,7 +20,7 @@ EVENT_KEYS = ("diffs", "desync", "relayDesync", "problems", "warnings", "excepti
 
 def rests_on_an_empty_all(evaluation: Evaluation, evidence: Evidence) -> Iterator[Finding]:
     empty = {
-        link: [call for call in link.empty_alls if not _may_find_none(call, link)]
+        link: [call for call in link.empty_calls if _needs_items(call, link)]
         for link in evaluation.chain
     }
 
@@ -37,13 +37,15 @@ def rests_on_an_empty_all(evaluation: Evaluation, evidence: Evidence) -> Iterato
         )
 
 
-def _may_find_none(call: ast.Call, link: Evaluation) -> bool:
+def _needs_items(call: ast.Call, link: Evaluation) -> bool:
+    if ast.unparse(call.func) == "any":
+        return False
     match call.args[0]:
         case ast.GeneratorExp(test, loops) | ast.ListComp(test, loops):
             if _denies(test) and not any(loop.ifs for loop in loops):
-                return True
-            return any(_lists_events(loop.iter, link) for loop in loops)
-    return _lists_events(call.args[0], link)
+                return False
+            return not any(_lists_events(loop.iter, link) for loop in loops)
+    return not _lists_events(call.args[0], link)
 
 
 def _denies(test: ast.expr) -> bool:

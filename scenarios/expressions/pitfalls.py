@@ -40,7 +40,7 @@ class PitfallInterpreter(Interpreter):
         self._correct_slips, self._false_if_empty = correct_slips, false_if_empty
         self._lookups: set[ast.expr] = set()
         self.slip = ""
-        self.empty_alls: dict[ast.Call, None] = {}
+        self.empty_calls: dict[ast.Call, None] = {}  # of all() and any()
         self.saved_names: set[Any] = set()
         self.functions: set[type[Function]] = set()
 
@@ -63,9 +63,10 @@ class PitfallInterpreter(Interpreter):
             is_empty = False
             if bool(self._as_test(test)) == is_any:
                 return is_any
-        if is_empty and not is_any:
-            self.empty_alls[node] = None
-            return not self._false_if_empty or ast.unparse(node) not in self._false_if_empty
+        if is_empty:
+            self.empty_calls[node] = None
+            if self._false_if_empty and ast.unparse(node) in self._false_if_empty:
+                return False
         return not is_any
 
     def _slipped(self, why: str, value: Any, meant: Any) -> Any:

@@ -5,8 +5,6 @@ import json
 import pytest
 
 from controls import try_run
-from controls.audit.examples import example_of
-from scenarios.expressions.syntax import compile_pattern
 from scenarios.format.loading import BUNDLED
 from tests.runner.playing import play
 
@@ -37,7 +35,7 @@ SOUND = [
     "hp(0) > 0",
     "0 < hp(0) <= 99",
     "hp(0) != 7",
-    "hp(0) == saved['hp']",
+    "hp(0) <= saved['hp']",
     "hp(0) >= saved['hp'] - 50",
     "abs(hp(0) - hp(1)) < 500",
     "hp(0) > 0 or hp(1) > 0",
@@ -45,6 +43,7 @@ SOUND = [
     "not (hp(0) == 0 and hp(1) == 0)",
     "hp(0) + hp(1) > 3",
     "saved['either']",
+    "all(row[7] < 9000 for row in saved['rec'].rows)",
     "saved['error']['ok'] and saved['error']['p95'] < 200",
     "saved['error']['ownerTravel'] > 50",
     "jitter_stats(saved['rec'], 0, 1, saved['error']['actor'])['pops'] == 0",
@@ -124,6 +123,7 @@ VACUOUS = {
     "len(actors()) > -1 and True": "whatever is read",
     f"{LOADS} >= 0": "whatever is read",
     f"{LOADS} >= saved['loads']": "whatever is read",
+    f"{LOADS} - saved['loads'] >= 0": "whatever is read",
     "saved['loads'] >= 0": "whatever is read",
     "saved['counts']['loads'] != -1": "whatever is read",
     "peek(0x9ABD48, 'u8') < 256": "whatever is read",
@@ -135,7 +135,7 @@ VACUOUS = {
     "(hp(0) > 1000 or True) == True": "constant",
     "any(a['hp'] > 0 for a in actors()) is not None": "whatever is read",
 }
-NOT_SHOWN = ["hp(0) * 31337 % 1000003 != 123456"]
+NOT_SHOWN = ["hp(0) == me(0)['hp']", "hp(0) * 31337 % 1000003 != 123456"]
 
 
 @pytest.fixture(scope="module")
@@ -162,9 +162,7 @@ def audited(tmp_path_factory):
         {"do": "assert", "expr": expr, "mayBeEmpty": True}
         for expr in (*SOUND, *VACUOUS, *NOT_SHOWN)
     ]
-    played = play(
-        document | {"steps": steps, "protect": []}, tmp_path_factory.mktemp("audit"), "--no-video"
-    )
+    played = play(document | {"steps": steps}, tmp_path_factory.mktemp("audit"), "--no-video")
     assert played.code == 0, played.output
     return try_run(played.folder), {step.get("expr"): index for index, step in enumerate(steps)}
 
@@ -197,21 +195,3 @@ def test_a_sound_assert_that_went_over_nothing_gets_a_warning(audited, expr):
     results, steps = audited
     step = steps[expr]
     assert any(w.startswith(f"step {step}:") and "over nothing" in w for w in results.warnings)
-
-
-@pytest.mark.parametrize(
-    "pattern",
-    [
-        r"a[\s\S]*?b\d+ [^\n]*actor=0*7FF",
-        r"(?P<x>[0-9A-F]{8}) (?P=x)\b",
-        r"(?<=hp=)\d+(?: \w+)?$",
-        r"(?i)foo|bar",
-        r"[^\d\s]+\W{2,}x",
-    ],
-)
-def test_an_example_matches_its_pattern(pattern):
-    assert compile_pattern(pattern).search(example_of(pattern))
-
-
-def test_a_pattern_that_nothing_matches_has_no_example():
-    assert example_of(r"a(?!b)b") is None

@@ -2,17 +2,20 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from itertools import takewhile
 
 import pytest
 
 import controls.evidence
 import judge.cli
-from controls import Refused, try_run
+from controls import Refused, try_run, try_scenario
 from controls.cli import main
 from judge.checks import apply_check
 from judge.finding import passed
+from scenarios.format.loading import BUNDLED
 from tests.needs import ROOT
 from tests.runner.playing import call, play
+from tests.runner.steps.scenes import step
 
 BOOT = {"do": "boot"}
 DOCS = ROOT / "docs" / "controls.md"
@@ -45,7 +48,7 @@ def test_a_check_that_cannot_fail_misses_each_of_its_controls(flagship, monkeypa
     assert code == 1
     assert re.search(r"MISSED +save-identity \(step \d+\) +the friend's SAVE\+0x34EE changes", out)
     assert not re.search(r"caught +save-identity", out)
-    assert re.search(r"not applicable +clips ", out)
+    assert "not applicable" not in out
     assert "[SIMULATED CONTROLS FAIL]" in out
 
 
@@ -135,6 +138,18 @@ def test_a_file_is_simulated_even_in_a_mod_checkout(tmp_path, monkeypatch):
     assert re.search(r"caught +protected-files +--fault save-file-written", out)
     assert "[SIMULATED CONTROLS OK]" in out
     assert set(tmp_path.rglob("*")) == before
+
+
+def test_a_fault_whose_run_ends_in_a_harness_error_is_missed(tmp_path):
+    """The save's index is out of range only once the clone stops moving."""
+    moves = r"log_matches(r'\[puppet 0\] frame \d+ motion \d+ -> (?P<to>[1-9])', 1)"
+    document = json.loads((BUNDLED / "net_enemy_target_mirror.json").read_bytes())
+    steps = list(takewhile(lambda written: written["do"] != "place", document["steps"]))
+    steps += [step("input", ly=1, ms=1500), step("save", as_="first", expr=f"{moves}[0]")]
+    (tmp_path / "case.json").write_text(json.dumps(document | {"steps": steps}), encoding="utf-8")
+    (missed,) = try_scenario(tmp_path / "case.json", video=False).missed
+    assert (missed.name, missed.got) == ("frozen-clone", "inconclusive")
+    assert "has no entry 0" in missed.message
 
 
 def test_the_example_in_the_docs_runs():

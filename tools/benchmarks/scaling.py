@@ -9,6 +9,7 @@ from tools.benchmarks.rows import Row, within
 
 USUAL_LAPS = 10
 GROWTH = 10
+WAITED_SECONDS_PER_LAP = 20
 SESSION: list[Json] = [
     {"do": "boot", "slotMoves": -1},
     {"do": "boot", "slotMoves": -1},
@@ -37,11 +38,20 @@ def _lap(number: int) -> list[Json]:
     ]
 
 
+def _long_wait(laps: int) -> list[Json]:
+    """One wait, through which the matches of its pattern grow by one a second."""
+    frame = 60 * WAITED_SECONDS_PER_LAP * laps
+    matches = r"log_matches(r'\[statehash\] role=\w+ epoch=\d+ frame=(?P<frame>\d+)', 1)"
+    expr = f"any(int(m['frame']) >= {frame} for m in {matches})"
+    return [*SESSION, {"do": "wait_until", "expr": expr, "timeoutMs": frame * 100}]
+
+
 def _commands(laps: int) -> dict[str, Finished]:
     steps = [*SESSION, *(step for lap in range(laps) for step in _lap(lap)), {"do": "coop_verdict"}]
     with TemporaryDirectory() as name:
         folder = Path(name)
         file = write_scenario(folder / "laps.json", steps)
+        wait = write_scenario(folder / "wait.json", _long_wait(laps))
 
         def measured(*command: object) -> Finished:
             return run(["-m", *command], folder, watch_memory=True)
@@ -50,6 +60,8 @@ def _commands(laps: int) -> dict[str, Finished]:
             "`runner --validate`": measured("runner", "--validate", file),
             "A simulated run": measured("runner", file, "--no-video", "--out", folder),
             "`judge RUN`": measured("judge", newest_run(folder)),
+            "`controls RUN`": measured("controls", newest_run(folder)),
+            "A long `wait_until`": measured("runner", wait, "--no-video", "--out", folder),
         }
 
 

@@ -1,1 +1,0 @@
-"""Show that a scenario's own asserts can be false, or prove that they cannot."""
