@@ -16,6 +16,8 @@ from judge.checks.rules import (
 )
 from judge.checks.swapped_logs import swapped_logs
 from judge.checks.waivers import as_waived
+from judge.evidence.lines.consulted import noting_consulted
+from judge.evidence.lines.loggable import allowing_for_the_build
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive, passed, worst
 from scenarios.format.step import Check
@@ -56,20 +58,34 @@ def asked_findings(check: Check, evidence: Evidence, rules: Sequence[Rule] = ())
 def objections(rules: Sequence[Rule], check: Check, evidence: Evidence) -> Objections:
     for subjects in dict.fromkeys(rule.subjects for rule in rules):
         own_rules = [rule for rule in rules if rule.subjects is subjects]
-        for subject in each([subjects], lambda find: find(check, evidence)):
-            if isinstance(subject, Finding):
+        with noting_consulted() as consulted:
+            found = list(each([subjects], lambda find: find(check, evidence)))
+        for subject in found:
+            if not isinstance(subject, Finding):
+                yield from _objections_to(subject, own_rules, evidence)
+            elif subject.holds:
                 yield subject
             else:
-                yield from _objections_to(subject, own_rules)
+                yield from allowing_for_the_build([subject], consulted, evidence)
 
 
-def _objections_to(subject: Any, rules: Sequence[Rule]) -> Objections:
+def _objections_to(subject: Any, rules: Sequence[Rule], evidence: Evidence) -> Objections:
     is_fit = True
     for rule in rules:
         if is_fit or rule.kind <= RuleKind.PRECONDITION:
-            for finding in each([subject], rule.apply):
+            for finding in _apply(rule, subject, evidence):
                 is_fit &= finding.holds or rule.kind is not RuleKind.PRECONDITION
                 yield finding if finding.holds else replace(finding, rule=rule.name)
+
+
+def _apply(rule: Rule, subject: Any, evidence: Evidence) -> list[Finding]:
+    with noting_consulted() as consulted:
+        findings = list(each([subject], rule.apply))
+    # A precondition that is met was met by lines that are there, and a caution decides nothing.
+    promises = rule.kind in (RuleKind.STANDING, RuleKind.ASKED)
+    if promises or not all(finding.holds for finding in findings):
+        return allowing_for_the_build(findings, consulted, evidence)
+    return findings
 
 
 def _no_objection(check: Check, evidence: Evidence) -> Finding:

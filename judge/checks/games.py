@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from judge.evidence.lines.bodies import Born, CloneBound
+from judge.evidence.lines.consulted import cached_reading
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.lines.hits import HP_STAT, DealtHit, Hit, HpLoss
 from judge.evidence.lines.sync import LoadComplete
@@ -78,7 +79,7 @@ class Game:
             raise Concluded(inconclusive(f'the {self.name} was not observed at "{moment.name}"'))
         return moment.scenes[self.seat]
 
-    @cached_property
+    @cached_reading
     def loads(self) -> list[LoadComplete]:
         return read(self.log, LoadComplete)
 

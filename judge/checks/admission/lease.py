@@ -20,6 +20,7 @@ from judge.evidence.lines.admission import (
     Retired,
     WaitingForEvent,
 )
+from judge.evidence.lines.consulted import note_consulted
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.log import Line, Log
 from judge.evidence.model import Evidence, seat_name
@@ -56,6 +57,7 @@ class Lease:
         self.successor: Lease | None = None
 
     def all[T](self, kind: type[T]) -> list[T]:
+        note_consulted(kind)
         return [event for event in self.events if isinstance(event, kind)]
 
     def first[T](self, kind: type[T]) -> T | None:

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from judge.checks.games import Game, Visit, friend_games, host_game
+from judge.evidence.lines.consulted import cached_reading
 from judge.evidence.lines.grammar import between, read, stream
 from judge.evidence.lines.sync import (
     FollowQueued,
@@ -28,11 +29,11 @@ class Member(Game):
         super().__init__(evidence, seat)
         self._hosts = hosts
 
-    @cached_property
+    @cached_reading
     def every_arrival(self) -> Sequence[Arrival]:
         return read(self.log, HostArrived) if self._hosts else read(self.log, FriendArrived)
 
-    @cached_property
+    @cached_reading
     def arrivals(self) -> dict[int, Arrival]:
         """The last in each epoch."""
         return {arrival.epoch: arrival for arrival in self.every_arrival}
@@ -41,13 +42,13 @@ class Member(Game):
     def last_arrival(self) -> Arrival | None:
         return max(self.arrivals.values(), key=lambda arrival: arrival.line.number, default=None)
 
-    @cached_property
+    @cached_reading
     def published(self) -> list[FullProgress | ProgressDelta]:
         versions: list[FullProgress | ProgressDelta]
         versions = [*read(self.log, FullProgress), *read(self.log, ProgressDelta)]
         return sorted(versions, key=lambda version: version.line.number)
 
-    @cached_property
+    @cached_reading
     def applied(self) -> list[ProgressApplied]:
         return read(self.log, ProgressApplied)
 

@@ -1,7 +1,6 @@
 """What both targeting modes require: an enemy sent at a friend who can be hurt."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
 from judge.checks.games import Game, friend_games, games_that_log, host_game
@@ -13,6 +12,7 @@ from judge.checks.rules import (
     standing,
 )
 from judge.evidence.budgets import ASSIGNS, left_out
+from judge.evidence.lines.consulted import cached_reading
 from judge.evidence.lines.grammar import highest, latest, read
 from judge.evidence.lines.hits import Hit
 from judge.evidence.lines.targeting import (
@@ -49,14 +49,14 @@ class Attack:
         self.evidence, self.object_id = evidence, object_id
         self.host, self.friend = host_game(evidence), Game(evidence, friend)
 
-    @cached_property
+    @cached_reading
     def host_counts(self) -> dict[str, int]:
         """Its cumulative counters, by its `stats` and `stop` lines."""
         kinds = (TargetStats, TargetingStopped)
         counts = [highest(self.host.log, kind, HOST_COUNTERS) for kind in kinds]
         return {name: max(each[name] for each in counts) for name in HOST_COUNTERS}
 
-    @cached_property
+    @cached_reading
     def friend_counts(self) -> dict[str, int]:
         return highest(self.friend.log, TargetStats, FRIEND_COUNTERS)
 

@@ -13,13 +13,13 @@ _TRACE_SITE = "[axel-boundary] site="
 _SEATS = r".* seats=(?P<required>\d+)/(?P<acked>\d+)"
 
 
-@headed(CONFIGURED)
+@headed(CONFIGURED, optional=True)
 class Configured(NamedTuple):
     line: Line
     enabled: bool
 
 
-@headed(f"{TAG}REFUSED ")
+@headed(f"{TAG}REFUSED ", optional=True)
 class Refused(NamedTuple):
     line: Line
 
@@ -37,7 +37,7 @@ class Deferred(NamedTuple):
     load: int | None = None
 
 
-@headed(f"{TAG}forwarded ")
+@headed(f"{TAG}forwarded ", optional=True)
 class LetThrough(NamedTuple):
     """An unfreezing that the barrier did not defer."""
 
@@ -61,7 +61,7 @@ class AckQueued(NamedTuple):
     room: Room
 
 
-@headed(log_marks.ACK_WITHHELD)
+@headed(log_marks.ACK_WITHHELD, optional=True)
 class AckWithheld(NamedTuple):
     line: Line
     epoch: int
@@ -103,7 +103,7 @@ class Decided(LeaseState):
     pass
 
 
-@headed(f"{TAG}release-waiting-event ", _SEATS)
+@headed(f"{TAG}release-waiting-event ", _SEATS, optional=True)
 class WaitingForEvent(LeaseState):
     pass
 
@@ -118,14 +118,14 @@ class Retired(LeaseState):
     pass
 
 
-@headed(f"{TAG}release-via ")
+@headed(f"{TAG}release-via ", optional=True)
 class ReleasedThroughEvent(NamedTuple):
     line: Line
     incarnation: int
     event: Hex
 
 
-@headed(f"{TAG}shutdown left lease unreleased")
+@headed(f"{TAG}shutdown left lease unreleased", optional=True)
 class Abandoned(NamedTuple):
     line: Line
 
@@ -147,14 +147,14 @@ class Continued(NamedTuple):
     armed: bool
 
 
-@headed(f"{_TRACE_SITE}admission-", r"(?P<site>\S+) ")
+@headed(f"{_TRACE_SITE}admission-", r"(?P<site>\S+) ", optional=True)
 class TracedStep(NamedTuple):
     line: Line
     site: str  # less `admission-`
     ms: int
 
 
-@headed(f"{_TRACE_SITE}hp-delta-enter ")
+@headed(f"{_TRACE_SITE}hp-delta-enter ", optional=True)
 class TracedLoss(NamedTuple):
     line: Line
     arg: Hex  # the actor

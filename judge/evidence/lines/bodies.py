@@ -30,7 +30,7 @@ class BirthFailed(NamedTuple):
     site: str | None = None
 
 
-@headed(f"{_PROLOGUE}off ")
+@headed(f"{_PROLOGUE}off ", optional=True)
 class PrologueOff(NamedTuple):
     line: Line
 
@@ -49,7 +49,7 @@ class BodyRestored(NamedTuple):
     body: Hex
 
 
-@headed("[privatestatus] kind=3 ")
+@headed("[privatestatus] kind=3 ", optional=True)
 class CloneBound(NamedTuple):
     line: Line
     actor: Hex

@@ -23,7 +23,7 @@ class DownForced(NamedTuple):
     line: Line
 
 
-@headed(f"{_TAG}sitting out in the new room ")
+@headed(f"{_TAG}sitting out in the new room ", optional=True)
 class SatOut(NamedTuple):
     """A Roxas who was down in the last room is still down. No `gate intercept` line says so."""
 

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 from weakref import WeakKeyDictionary
 
+from judge.evidence.lines.consulted import note_consulted
 from judge.evidence.log import Line, Log, LogFile, Position, decode
 from judge.finding import Concluded, unreadable
 from scenarios.declaration import key_of, unwrap
@@ -67,20 +68,24 @@ class _Grammar(NamedTuple):
     head: str
     pattern: str
     when: str
+    optional: bool
 
 
 _GRAMMARS: dict[type, _Grammar] = {}
 
 
-def headed[T](head: str, pattern: str = "", when: str = "") -> Callable[[type[T]], type[T]]:
+def headed[T](
+    head: str, pattern: str = "", when: str = "", *, optional: bool = False
+) -> Callable[[type[T]], type[T]]:
     """Declare the lines that hold `head`.
 
     `pattern` must match what follows the head; its named groups give the fields that have no key.
     Where other lines have the same head, `when` matches what follows it in this kind only.
+    An `optional` kind only adds to what others show, so a build without it can still be judged.
     """
 
     def declare(kind: type[T]) -> type[T]:
-        _GRAMMARS[kind] = _Grammar(head, pattern, when)
+        _GRAMMARS[kind] = _Grammar(head, pattern, when, optional)
         return kind
 
     return declare
@@ -91,9 +96,15 @@ def declared_kinds() -> list[type]:
 
 
 @cache
+def needed_kinds(base: type) -> list[type]:
+    """It and the kinds derived from it, less the optional ones."""
+    return [kind for kind, it in _GRAMMARS.items() if issubclass(kind, base) and not it.optional]
+
+
+@cache
 def forms_of(kind: Any) -> list[SoughtLine]:
     """The tag, head and keys that reading it needs, for each head that it can have."""
-    head, pattern, _ = _GRAMMARS[kind]
+    head, pattern, *_ = _GRAMMARS[kind]
     hints, keys = get_type_hints(kind), list[str]()
     for name in kind._fields[1:]:
         if name not in kind._field_defaults:
@@ -180,6 +191,7 @@ _PARSED: WeakKeyDictionary[LogFile, dict[type, _Parsed]] = WeakKeyDictionary()
 
 def read[T](log: Log, kind: type[T]) -> list[T]:
     """Every line of a kind, in order. Concludes inconclusive if one does not parse."""
+    note_consulted(kind)
     parsed = _PARSED.setdefault(log.file, {}).setdefault(kind, _Parsed())
     if parsed.upto < log.end.lines:
         for line, record in _records(Log(log.file, log.end, parsed.upto), kind):
@@ -198,6 +210,7 @@ def read[T](log: Log, kind: type[T]) -> list[T]:
 
 def stream[T](log: Log, kind: type[T]) -> Iterator[T]:
     """As `read`, for a kind so frequent that only the lines asked for should be parsed."""
+    note_consulted(kind)
     for line, record in _records(log, kind):
         if record is None:
             raise _damaged(line, kind)
@@ -213,6 +226,7 @@ def latest[T](log: Log, kind: type[T]) -> T | None:
 
 def highest(log: Log, kind: type, names: Sequence[str]) -> dict[str, int]:
     """The most that each of these counters reaches. Lines are parsed only if one is irregular."""
+    note_consulted(kind)
     values = {name: {0} for name in names}
     patterns = {
         name: re.compile(rf" {key_of(name)}=(\d{{1,18}})[ \r\n]".encode()) for name in names

@@ -1,10 +1,12 @@
 """Whether the build of a recorded run could have logged a line."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from judge.evidence.journal_format import LinesKnown
+from judge.evidence.lines.grammar import forms_of, needed_kinds
 from judge.evidence.log import Log
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, inconclusive
@@ -53,3 +55,19 @@ def unknown_line_of(search: Search, evidence: Evidence) -> UnknownLine | None:
 def undecided_without(line: UnknownLine) -> Finding:
     cause = Cause.HARNESS if line.only_unmodelled else Cause.EVIDENCE
     return inconclusive(f"this depends on a line that cannot appear: {line.message}", cause)
+
+
+def allowing_for_the_build(
+    findings: list[Finding], consulted: Iterable[type], evidence: Evidence
+) -> list[Finding]:
+    """What a rule found, given that the DLL may lack a line that it consulted."""
+    build = build_of(evidence)
+    if build.is_simulator or not build.formats:
+        return findings
+    for kind in (kind for base in consulted for kind in needed_kinds(base)):
+        ways = [[form._replace(keys=())] for form in forms_of(kind) if form.tag]
+        if line := build.cannot_log(ways, partial(was_seen, evidence)):
+            undecided = undecided_without(line)
+            objections = [f"unjudged: {each.message}" for each in findings if not each.holds]
+            return [undecided.with_details(*objections[:1])]
+    return findings

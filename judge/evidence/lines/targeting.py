@@ -45,7 +45,7 @@ class Assign(NamedTuple):
     object_id: int | None = None
 
 
-@headed(BOSS_TARGET)
+@headed(BOSS_TARGET, optional=True)
 class BossTarget(NamedTuple):
     line: Line
     owner: int
@@ -99,7 +99,7 @@ class RemoteHit(NamedTuple):
         return self.refusal == 0 and self.native != -1
 
 
-@headed(f"{_TAG}remote-hit admission refused ")
+@headed(f"{_TAG}remote-hit admission refused ", optional=True)
 class RemoteHitDropped(NamedTuple):
     line: Line
     reason: str
@@ -127,7 +127,7 @@ class TargetStats(NamedTuple):
         return bool(self.authority_held) and _forwards_to(slot, self.held_mask, self.held_mode)
 
 
-@headed(f"{_TAG}stop ")
+@headed(f"{_TAG}stop ", optional=True)
 class TargetingStopped(NamedTuple):
     line: Line
     searches: int
