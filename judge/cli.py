@@ -11,7 +11,7 @@ from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_logs, load_run
 from judge.evidence.model import Evidence
-from judge.output_files import deliver_pack, deliver_reports, out_folders
+from judge.output_files import out_folders, save_pack, save_reports
 from judge.report.console import show_verdict
 from judge.report.control_results import read_control_results
 from judge.report.provenance import Rejudged
@@ -74,10 +74,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     for run, out, reports in judged:
         if not options.json:
             show_verdict(reports.verdict)
-        went_well &= deliver_reports(reports, out, quiet=options.json)
+        went_well &= save_reports(reports, out, quiet=options.json)
         if run and options.pack is not None:
             pack = Path(options.pack) if options.pack else None
-            went_well &= deliver_pack(reports, run, pack, quiet=options.json)
+            went_well &= save_pack(reports, run, pack, quiet=options.json)
     status = overall_status(reports.verdict for *_, reports in judged)
     return status.exit_code if went_well else ExitCode.BAD_USAGE
 

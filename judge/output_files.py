@@ -27,7 +27,7 @@ def out_folders(out: Path | None, runs: Sequence[Path | None]) -> Iterator[Path 
         yield out / name
 
 
-def deliver_reports(reports: Reports, out: Path | None, *, quiet: bool) -> bool:
+def save_reports(reports: Reports, out: Path | None, *, quiet: bool) -> bool:
     """False if reports that were asked for could not be written. The verdict stands either way."""
     files = reports.verdict.evidence.files
     try:
@@ -43,7 +43,7 @@ def deliver_reports(reports: Reports, out: Path | None, *, quiet: bool) -> bool:
     return True
 
 
-def deliver_pack(reports: Reports, run: Path, path: Path | None, *, quiet: bool) -> bool:
+def save_pack(reports: Reports, run: Path, path: Path | None, *, quiet: bool) -> bool:
     from judge.packing import write_pack
 
     files = reports.verdict.evidence.files

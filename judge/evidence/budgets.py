@@ -13,7 +13,7 @@ from typing import NamedTuple
 from judge.evidence.log import Log
 
 
-class Budget(NamedTuple):
+class LineBudget(NamedTuple):
     heads: tuple[str, ...]  # the start of each kind of line that draws on it
     limit: int
     excluding: str = ""  # lines with a head that draw on another budget
@@ -45,18 +45,18 @@ MIRROR_RUN_EVENTS = (
     "field-withdraw",
 )
 
-BOSS_HITS = Budget(("[hit] ",), 60)
-OTHER_HITS = Budget(("[hit] ",), 60, excluding=BOSS_ATTACKER)
-HP_LOSSES = Budget(("[hp] ",), 40)
-DOWNS = Budget(("[downed] gate intercept",), 16)
-MIRROR_HITS = Budget(("[enemy-mirror] hit ",), 512, counters=("hits",))
-ASSIGNS = Budget(("[enemy-target] assign ",), 64, counters=("rewrites",))
-VETOES = Budget(("[enemy-target] veto ",), 64, counters=("vetoes",))
-FORWARDS = Budget(("[enemy-target] forward ",), 256, counters=("forwards", "forwardFailed"))
-REMOTE_HITS = Budget(
+BOSS_HITS = LineBudget(("[hit] ",), 60)
+OTHER_HITS = LineBudget(("[hit] ",), 60, excluding=BOSS_ATTACKER)
+HP_LOSSES = LineBudget(("[hp] ",), 40)
+DOWNS = LineBudget(("[downed] gate intercept",), 16)
+MIRROR_HITS = LineBudget(("[enemy-mirror] hit ",), 512, counters=("hits",))
+ASSIGNS = LineBudget(("[enemy-target] assign ",), 64, counters=("rewrites",))
+VETOES = LineBudget(("[enemy-target] veto ",), 64, counters=("vetoes",))
+FORWARDS = LineBudget(("[enemy-target] forward ",), 256, counters=("forwards", "forwardFailed"))
+REMOTE_HITS = LineBudget(
     ("[enemy-target] remote-hit seq=",), 256, counters=("ownerApplied", "ownerRefused")
 )
-DROPPED_HITS = Budget(("[enemy-target] remote-hit admission refused",), 32)
+DROPPED_HITS = LineBudget(("[enemy-target] remote-hit admission refused",), 32)
 BUDGETS = (
     BOSS_HITS,
     OTHER_HITS,
@@ -67,25 +67,25 @@ BUDGETS = (
     VETOES,
     FORWARDS,
     REMOTE_HITS,
-    Budget(("[drop] ",), 60),
-    Budget(("[downed] gate pass ",), 16),
-    Budget(("[hitwitness] ",), 64),
-    Budget(("[hitclaim] ",), 512),
-    Budget(("[mission-mirror] client end deferred",), 64),
-    Budget(tuple(f"[enemysync] {head}" for head in SYNC_LINES), 400),
-    Budget(tuple(f"[enemy-mirror] {head}" for head in MIRROR_RUN_EVENTS), 512),
-    Budget(("[enemy-mirror] brain-", "[enemy-mirror] cull-"), 48),
-    Budget(("[enemy-mirror] refused-far ",), 16),
-    Budget(("[enemy-target] authority frame=",), 64),
-    Budget(("[enemy-target] authority-rx ",), 64),
-    Budget(("[enemy-target] boss-target ",), 256),
+    LineBudget(("[drop] ",), 60),
+    LineBudget(("[downed] gate pass ",), 16),
+    LineBudget(("[hitwitness] ",), 64),
+    LineBudget(("[hitclaim] ",), 512),
+    LineBudget(("[mission-mirror] client end deferred",), 64),
+    LineBudget(tuple(f"[enemysync] {head}" for head in SYNC_LINES), 400),
+    LineBudget(tuple(f"[enemy-mirror] {head}" for head in MIRROR_RUN_EVENTS), 512),
+    LineBudget(("[enemy-mirror] brain-", "[enemy-mirror] cull-"), 48),
+    LineBudget(("[enemy-mirror] refused-far ",), 16),
+    LineBudget(("[enemy-target] authority frame=",), 64),
+    LineBudget(("[enemy-target] authority-rx ",), 64),
+    LineBudget(("[enemy-target] boss-target ",), 256),
     DROPPED_HITS,
-    Budget(("[enemy-target] authority admission refused",), 32),
-    Budget(("[axel-boundary] site=",), 16384),
+    LineBudget(("[enemy-target] authority admission refused",), 32),
+    LineBudget(("[axel-boundary] site=",), 16384),
 )
 
 
-def _drawn(log: Log, budget: Budget) -> int:
+def _lines_used(log: Log, budget: LineBudget) -> int:
     whole = Log(log.file, log.end)
     drawn = sum(whole.count(head) for head in budget.heads)
     if drawn < budget.limit or "[hit] " not in budget.heads:
@@ -94,12 +94,12 @@ def _drawn(log: Log, budget: Budget) -> int:
     return drawn - by_bosses if budget.excluding else by_bosses
 
 
-def is_spent(log: Log, budget: Budget) -> bool:
+def is_spent(log: Log, budget: LineBudget) -> bool:
     """Whether the game had stopped logging these lines by the end of `log`."""
-    return _drawn(log, budget) >= budget.limit
+    return _lines_used(log, budget) >= budget.limit
 
 
-def left_out(log: Log, budget: Budget) -> int | None:
+def left_out(log: Log, budget: LineBudget) -> int | None:
     """How many events went unlogged: 0 within the budget, and None if there is no telling."""
     if not is_spent(log, budget):
         return 0
@@ -110,10 +110,10 @@ def left_out(log: Log, budget: Budget) -> int | None:
     counts = [re.search(rf" {name}=(\d{{1,18}})\b", stats[-1].text) for name in budget.counters]
     if not all(counts):
         return None
-    return max(sum(int(count[1]) for count in counts if count) - _drawn(log, budget), 0)
+    return max(sum(int(count[1]) for count in counts if count) - _lines_used(log, budget), 0)
 
 
-def _asks_for(pattern: str, budget: Budget) -> bool:
+def _asks_for(pattern: str, budget: LineBudget) -> bool:
     """Whether a scenario's literal text or regular expression is after these lines."""
     text = pattern.replace("\\", "")
     if "[hit] " in budget.heads and (attacker := re.search(r"attacker=([A-Z])", text)):
@@ -130,7 +130,7 @@ def _asks_for(pattern: str, budget: Budget) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _asked_for(pattern: str) -> tuple[Budget, ...]:
+def _asked_for(pattern: str) -> tuple[LineBudget, ...]:
     return tuple(budget for budget in BUDGETS if _asks_for(pattern, budget))
 
 
@@ -140,7 +140,7 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[A-Za-z][A-Za-z]+", bare))
 
 
-def _resembles(log: Log, pattern: str, budget: Budget) -> bool:
+def _resembles(log: Log, pattern: str, budget: LineBudget) -> bool:
     """For a pattern with no tag: whether all of its words are in one of these lines."""
     whole, words = Log(log.file, log.end), _words(pattern)
     if whole.count(budget.tag) < budget.limit or not is_spent(log, budget):
@@ -149,9 +149,9 @@ def _resembles(log: Log, pattern: str, budget: Budget) -> bool:
     return any(pattern in line or (words and words <= _words(line)) for line in lines)
 
 
-def spent_budget_for(log: Log, pattern: str) -> Budget | None:
+def spent_budget_for(log: Log, pattern: str) -> LineBudget | None:
     """The budget that may have hidden lines which `pattern` would match."""
-    asked: Iterable[Budget] = _asked_for(pattern)
+    asked: Iterable[LineBudget] = _asked_for(pattern)
     if not asked and pattern.strip() and not TAG.search(pattern.replace("\\", "")):
         asked = (budget for budget in BUDGETS if _resembles(log, pattern, budget))
     return next((budget for budget in asked if left_out(log, budget) != 0), None)

@@ -23,7 +23,7 @@ SHOWN_POINTERS = 3
 
 
 def label(verdict: Verdict) -> str:
-    """A simulated result must never read like a live one."""
+    """The status in capitals, after SIMULATED if the rig was."""
     simulated = verdict.evidence.header.rig == "simulated"
     return f"{'SIMULATED ' if simulated else ''}{verdict.status.upper()}"
 

@@ -11,7 +11,6 @@ from judge.replay import StepVerdict
 from judge.report.pointers import pointer
 from judge.report.provenance import Rejudged, not_shown
 from judge.verdict import Entry, Verdict
-from scenarios.format.steps.control import Checkpoint
 from scenarios.format.steps.games import Protect
 
 DESYNC_REPORTS = "desync-reports/"
@@ -130,14 +129,14 @@ def _desync_collection(artifacts: list[str]) -> dict[str, Any]:
 
 def _segments(verdict: Verdict) -> dict[str, Any]:
     scenario = verdict.evidence.scenario
-    planned = [step for step in scenario.steps if isinstance(step, Checkpoint)] if scenario else []
+    planned = [step for step in scenario.steps if step.opens_segment] if scenario else []
     if not scenario or not planned:
         return {}
     segments: list[dict[str, Any]] = []
     for step in verdict.steps:
-        if isinstance(step.step, Checkpoint):
+        if name := step.step.opens_segment:
             opened = {"startedAt": round(step.record.start.t, 3), "firstStep": step.number}
-            segments.append({"name": step.step.name, "status": Status.PASS, **opened})
+            segments.append({"name": name, "status": Status.PASS, **opened})
         in_segment = segments and step.number < len(scenario.steps)
         if in_segment and not step.finding.holds and "error" not in segments[-1]:
             error = str(Entry(step.finding, step.step.do, step.number))

@@ -12,7 +12,7 @@ LONGEST_CELL = 160
 
 
 def _text(text: object) -> str:
-    """Users' text stays text."""
+    """Escape users' text, so that Markdown shows it as written."""
     return re.sub(r"[\\`*_\[\]<>|#&~!@$]|:(?=//)", r"\\\g<0>", " ".join(str(text).split()))
 
 

@@ -34,14 +34,14 @@ def _outcome(verdict: Verdict) -> str:
         return f"The run ended as its scenario expects: {status}."
     if status is Status.INCONCLUSIVE:
         cause = CAUSES[verdict.finding.cause or Cause.EVIDENCE]
-        advice = " Run it again." if _met_a_mishap(verdict) else ""
+        advice = " Run it again." if _is_worth_running_again(verdict) else ""
         return f"The run says nothing about the mod, because {cause}.{advice}"
     subject = verdict.problems[0].subject
     return DEATHS.get(status) or (f"The run failed at {subject}." if subject else "The run failed.")
 
 
-def _met_a_mishap(verdict: Verdict) -> bool:
-    """Only then can the same scenario, unchanged, be expected to do better."""
+def _is_worth_running_again(verdict: Verdict) -> bool:
+    """Whether the run was cut short or met trouble, so that another could do better."""
     evidence = verdict.evidence
     troubles = (trouble.finding.message for trouble in evidence.troubles)
     return bool(evidence.cut_short) or any(text in verdict.finding.message for text in troubles)

@@ -10,10 +10,10 @@ from pathlib import Path
 from judge.report.terminal import say
 from judge.status import ExitCode
 from runner.cluster.endpoint import DEFAULT_PORT, LOOPBACK, BadEndpoint, Endpoint
-from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.config import choose_rig
 from runner.rig.interface import RigUnavailable
+from runner.stop_request import StopRequest
 
 
 def endpoint_or_exit(parser: ArgumentParser, address: str, keys: Path | None) -> Endpoint:
@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     endpoint = endpoint_or_exit(parser, options.address, options.tls)
     if endpoint.host in ("0.0.0.0", "::"):
         parser.error("give the scheduler's own address, as the other PCs reach it")
-    stop = Interruption()
+    stop = StopRequest()
     try:
         with stop.on_signals():
             _serve(options, endpoint, stop)
@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return ExitCode.OK
 
 
-def _serve(options: Namespace, endpoint: Endpoint, stop: Interruption) -> None:
+def _serve(options: Namespace, endpoint: Endpoint, stop: StopRequest) -> None:
     from runner.cluster.serving import serve_rig, serve_scheduler
     from runner.cluster.worker_tasks import RigLender
 

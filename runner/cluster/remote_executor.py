@@ -26,7 +26,7 @@ from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
 from runner.cluster.transfer import download_run
 from runner.rig.interface import RigError, RigUnavailable
-from runner.suite.executor import Executor, ExecutorLost, Identity, NewFolder
+from runner.suite.executor import Executor, ExecutorLost, NewFolder, RigIdentity
 from runner.suite.job import Job, SuiteScenario
 
 POLL_SECONDS = 0.2
@@ -40,11 +40,11 @@ class RemoteExecutor:
         self._client, self._address, self._video = client, address, video
         self._suite = f"suite-{uuid.uuid4().hex}"
         # Its result lives on the worker: we lose it with the worker, and the worker with us.
-        self._loan: Future[Identity] | None = None
+        self._loan: Future[RigIdentity] | None = None
         self._stop_reason: str | None = None
         self._stopping: Future[None] | None = None
 
-    def open(self) -> Identity:
+    def open(self) -> RigIdentity:
         loan = self._submit(
             worker_tasks.lend, self._suite, __version__, self._video, key=self._suite
         )

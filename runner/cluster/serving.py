@@ -11,19 +11,19 @@ from judge.report.terminal import say
 from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import CONNECT_SECONDS, NO_DASHBOARD, configured
 from runner.cluster.worker_tasks import RIG_RESOURCE, RigLender
-from runner.interruption import Interruption
 from runner.rig.interface import RigUnavailable
+from runner.stop_request import StopRequest
 
 POLL_SECONDS = 0.2
 ENDING = (Status.closing, Status.closed, Status.failed)
 
 
-async def _until_stopped(server: Any, stop: Interruption) -> None:
+async def _until_stopped(server: Any, stop: StopRequest) -> None:
     while not stop.reason and server.status not in ENDING:
         await asyncio.sleep(POLL_SECONDS)
 
 
-async def serve_scheduler(endpoint: Endpoint, stop: Interruption) -> None:
+async def serve_scheduler(endpoint: Endpoint, stop: StopRequest) -> None:
     with configured(endpoint) as security:
         scheduler = Scheduler(
             host=endpoint.host,
@@ -38,7 +38,7 @@ async def serve_scheduler(endpoint: Endpoint, stop: Interruption) -> None:
 
 
 async def serve_rig(
-    endpoint: Endpoint, keeper: RigLender, name: str, port: int, stop: Interruption
+    endpoint: Endpoint, keeper: RigLender, name: str, port: int, stop: StopRequest
 ) -> None:
     with configured(endpoint) as security:
         worker = Worker(

@@ -13,7 +13,7 @@ from runner.cluster.transfer import CHUNK_BYTES, local_path
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
 from runner.suite.child_executor import ChildExecutor
-from runner.suite.executor import ExecutorLost, Identity, RigSetup
+from runner.suite.executor import ExecutorLost, RigIdentity, RigSetup
 
 SERVED = "build/served"
 RIG_RESOURCE = "twoseat-rig"
@@ -32,7 +32,7 @@ class RigLender(WorkerPlugin):
         self._executor: ChildExecutor | None = None
         self._returning = threading.Thread()
 
-    def lend(self, suite: str, video: bool) -> Identity:
+    def lend(self, suite: str, video: bool) -> RigIdentity:
         if self._returning.is_alive():
             self._returning.join()
         setup = RigSetup.of(self._config, self._config.checkout, self.out, video=video)
@@ -75,7 +75,7 @@ def _keeper() -> RigLender:
     return cast(RigLender, get_worker().plugins[RigLender.name])
 
 
-def lend(suite: str, callers_version: str, video: bool) -> Identity:
+def lend(suite: str, callers_version: str, video: bool) -> RigIdentity:
     if callers_version != __version__:
         raise RigUnavailable(f"it has twoseat {__version__}, and the caller has {callers_version}")
     return _keeper().lend(suite, video)

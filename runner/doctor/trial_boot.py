@@ -12,7 +12,6 @@ from judge.report.writing import write_reports
 from judge.verdict import Verdict, judge_run
 from runner.doctor.checklist import Checklist
 from runner.doctor.probes import probe
-from runner.interruption import Interruption
 from runner.play.run import Attempt, play
 from runner.play.stage import RunSettings
 from runner.recording.digests import ProtectedPaths
@@ -21,6 +20,7 @@ from runner.rig.interface import RigUnavailable
 from runner.rig.live.boot_record import SequentialBootsRecord
 from runner.rig.live.locked_rig import LockedRig
 from runner.rig.needs import Needs
+from runner.stop_request import StopRequest
 from scenarios.format.loading import ScenarioFile, load_scenario
 from scenarios.game.switches import DOWNED_FIXTURE, DOWNED_SPIKE
 
@@ -28,7 +28,7 @@ BOOT = {"do": "boot", "initTimeoutMs": 60000, "env": {DOWNED_SPIKE: "1", DOWNED_
 
 
 def try_games(checklist: Checklist, locked_rig: LockedRig) -> None:
-    config, stop = locked_rig.config, Interruption()
+    config, stop = locked_rig.config, StopRequest()
     out = config.checkout / "build/scenarios"
     protected = ProtectedPaths(config.protected)
     settings = RunSettings(out, config.checkout, config.clips, protected, config.overrides)

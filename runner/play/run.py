@@ -1,4 +1,4 @@
-"""One run, from an empty folder to a closed journal. However it goes, the rig is left clean."""
+"""Play one run, from an empty folder to a closed journal, and always clean up the rig."""
 
 import asyncio
 import hashlib
@@ -13,16 +13,16 @@ from judge.evidence.journal_format import Closed, Header
 from judge.evidence.records import JOURNAL
 from judge.finding import Cause, Concluded, Status, inconclusive
 from runner.control.waiting import together
-from runner.interruption import Interruption
+from runner.play.early_stop import play_and_hold
 from runner.play.engine import Engine, Progress
 from runner.play.failure_scene import keep_failure_scene
-from runner.play.holding import play_and_hold
 from runner.play.sampler import keep_sampling
 from runner.play.stage import RunSettings, Stage, finding_for, inherited_switches
 from runner.play.watchdog import Watchdog
 from runner.recording.folder import SCENARIO_COPY, RunFolder
 from runner.recording.journal import Journal
 from runner.rig.interface import Rig
+from runner.stop_request import StopRequest
 from scenarios.format.loading import ScenarioFile
 
 CLIP_DRAIN_SECONDS = 185
@@ -41,9 +41,9 @@ class Attempt:
 
 
 def play(
-    attempt: Attempt, rig: Rig, settings: RunSettings, progress: Progress, stop: Interruption
+    attempt: Attempt, rig: Rig, settings: RunSettings, progress: Progress, stop: StopRequest
 ) -> Path:
-    """Gives the run folder, which is all that the judge needs."""
+    """Play the scenario, and give its run folder."""
     file = attempt.file
     if attempt.folder:
         folder = RunFolder(attempt.folder)
@@ -100,21 +100,21 @@ class _Run:
 
     async def play(self) -> None:
         stage, watchdog = self._stage, self._watchdog
-        follower = asyncio.create_task(self._vital(stage.logs.keep_following(stage.rig)))
+        follower = asyncio.create_task(self._end_run_on_error(stage.logs.keep_following(stage.rig)))
         watches = (watchdog.keep_watch, watchdog.watch_for_hangs, watchdog.watch_for_foreign_games)
-        guards = [asyncio.create_task(self._vital(watch())) for watch in watches]
-        guards.append(asyncio.create_task(self._vital(keep_sampling(stage))))
+        guards = [asyncio.create_task(self._end_run_on_error(watch())) for watch in watches]
+        guards.append(asyncio.create_task(self._end_run_on_error(keep_sampling(stage))))
         await self._until_ended(self._play_steps())
         await _cancel(list(stage.tasks))
-        await self._despite_errors(together(*(game.release_input() for game in stage.games)))
+        await self._go_on_after_error(together(*(game.release_input() for game in stage.games)))
         await self._until_ended(asyncio.wait_for(stage.camera.finish(), CLIP_DRAIN_SECONDS))
         watchdog.look_for_deaths()
         await _cancel(guards)
-        await self._despite_errors(stage.camera.abandon())
-        await self._despite_errors(self._keep_death_scene())
+        await self._go_on_after_error(stage.camera.abandon())
+        await self._go_on_after_error(self._keep_death_scene())
         await self._end_processes()
         await _cancel([follower])
-        await self._despite_errors(self._close_record())
+        await self._go_on_after_error(self._close_record())
 
     async def _play_steps(self) -> None:
         stage = self._stage
@@ -128,8 +128,8 @@ class _Run:
         if self._attempt.afterwards:
             await self._attempt.afterwards(stage)
 
-    async def _vital(self, work: Awaitable[Any]) -> None:
-        """Work that the run cannot go on without."""
+    async def _end_run_on_error(self, work: Awaitable[Any]) -> None:
+        """For work that the run cannot go on without."""
         try:
             await work
         except Exception as error:
@@ -137,12 +137,13 @@ class _Run:
 
     async def _until_ended(self, work: Coroutine[Any, Any, Any]) -> None:
         tasks = [
-            asyncio.create_task(each) for each in (self._vital(work), self._stage.ended.wait())
+            asyncio.create_task(each)
+            for each in (self._end_run_on_error(work), self._stage.ended.wait())
         ]
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         await _cancel(tasks)
 
-    async def _despite_errors(self, work: Awaitable[Any]) -> None:
+    async def _go_on_after_error(self, work: Awaitable[Any]) -> None:
         try:
             await work
         except Exception as error:
@@ -160,11 +161,11 @@ class _Run:
     async def _end_processes(self) -> None:
         stage = self._stage
         for service in reversed(stage.network.services.values()):
-            await self._despite_errors(service.stop())
+            await self._go_on_after_error(service.stop())
         kills = (
             stage.tools.call(("kill", "--pid", pid), seconds=KILL_SECONDS) for pid in stage.launched
         )
-        await together(*map(self._despite_errors, kills))
+        await together(*map(self._go_on_after_error, kills))
 
     async def _close_record(self) -> None:
         stage = self._stage

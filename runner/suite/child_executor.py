@@ -9,10 +9,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, cast
 
-from runner.interruption import Interruption
 from runner.own_steps import load_own_steps
 from runner.rig.interface import RigUnavailable
-from runner.suite.executor import ExecutorLost, Identity, LocalExecutor, NewFolder, RigSetup
+from runner.stop_request import StopRequest
+from runner.suite.executor import ExecutorLost, LocalExecutor, NewFolder, RigIdentity, RigSetup
 from runner.suite.job import Job
 
 
@@ -27,8 +27,8 @@ class ChildExecutor:
         with closing(calls), closing(lifeline):
             self._process.start()
 
-    def open(self) -> Identity:
-        return cast(Identity, self._call("open"))
+    def open(self) -> RigIdentity:
+        return cast(RigIdentity, self._call("open"))
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
         self.play_packed(pickle.dumps(job), new_folder())
@@ -66,7 +66,7 @@ class ChildExecutor:
 
 
 def _serve(setup: RigSetup, calls: Any, lifeline: Any) -> None:
-    stop, executor = Interruption(), LocalExecutor(setup, quiet=True)
+    stop, executor = StopRequest(), LocalExecutor(setup, quiet=True)
 
     def watch_parent() -> None:
         reason = "its runner has gone"

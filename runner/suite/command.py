@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 
-from runner.interruption import Interruption
+from runner.stop_request import StopRequest
 from runner.suite.executor import Executor, LocalExecutor, RigSetup
 from runner.suite.results import write_results
 from runner.suite.running import Suite, SuiteRequest
@@ -24,7 +24,7 @@ def executors_here(setup: RigSetup, count: int) -> Iterator[Sequence[Executor]]:
 
 
 def run_suite(request: SuiteRequest, executors: AbstractContextManager[Sequence[Executor]]) -> int:
-    stop = Interruption()
+    stop = StopRequest()
     with stop.on_signals():
         with executors as ready:
             outcome = Suite(request, ready, stop).run()

@@ -13,13 +13,13 @@ from judge.report.pointers import spell_time
 from judge.report.summary import step_subject
 from judge.report.terminal import say
 from runner import __version__
-from runner.interruption import Interruption
 from runner.play.run import play
 from runner.play.stage import RunSettings
 from runner.recording.digests import ProtectedPaths
 from runner.requirements import needs_of
 from runner.rig.config import RigConfig
 from runner.rig.interface import Rig, RigUnavailable
+from runner.stop_request import StopRequest
 from runner.suite.job import Job
 from runner.suite.killed_runs import saves_changed_since_a_kill
 from scenarios.format.step import Step
@@ -32,7 +32,9 @@ class ExecutorLost(Exception):
     """It stopped answering. Whatever it was playing has no result."""
 
 
-class Identity(NamedTuple):
+class RigIdentity(NamedTuple):
+    """Which rig and build played a run, so that `--resume` keeps only comparable runs."""
+
     kind: str
     setup: str  # a digest of everything but the build that could change a verdict
     build: Mapping[str, Any]
@@ -43,7 +45,7 @@ class Executor(Protocol):
 
     name: str
 
-    def open(self) -> Identity:
+    def open(self) -> RigIdentity:
         """Take the rig for the whole suite. Raises RigUnavailable."""
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
@@ -98,14 +100,14 @@ class LocalExecutor:
 
     def __init__(self, setup: RigSetup, *, quiet: bool = False) -> None:
         self._setup, self._settings, self._quiet = setup, setup.settings, quiet
-        self._stop = Interruption()
+        self._stop = StopRequest()
         self._held = ExitStack()
         self._first_files: Mapping[str, Any] = {}
 
-    def open(self) -> Identity:
+    def open(self) -> RigIdentity:
         config = self._setup.config
         if config is None:
-            return Identity("simulated", self._setup.digest(), {})
+            return RigIdentity("simulated", self._setup.digest(), {})
         from runner.rig.live import provenance
         from runner.rig.live.locked_rig import LockedRig
 
@@ -114,7 +116,7 @@ class LocalExecutor:
             say(f"ended what a killed run left behind: {self._locked_rig.left_by_dead_run}")
         build = provenance.describe(config)
         self._first_files = build["files"]
-        return Identity("live", self._setup.digest(), build)
+        return RigIdentity("live", self._setup.digest(), build)
 
     def play(self, job: Job, new_folder: NewFolder) -> None:
         if self._stop.reason:

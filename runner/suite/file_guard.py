@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from judge.evidence.records import Digests
 from judge.report.console import shorten
 from runner.suite.dispatch import ask_each
-from runner.suite.executor import Executor, Identity
+from runner.suite.executor import Executor, RigIdentity
 from runner.suite.job import Run
-from runner.suite.outcome import Outcome
+from runner.suite.outcome import SuiteOutcome
 
 
 class FileGuard:
-    def __init__(self, outcome: Outcome, rigs: Mapping[Executor, Identity]) -> None:
+    def __init__(self, outcome: SuiteOutcome, rigs: Mapping[Executor, RigIdentity]) -> None:
         self._outcome, self._rigs = outcome, rigs
         # By each rig's setup.
         self._first_protected: dict[str, Mapping[str, str]] = {}

@@ -15,7 +15,7 @@ from runner.play.run import start_journal
 from runner.play.stage import RunSettings
 from runner.recording.folder import keep_traceback
 from runner.recording.journal import Journal
-from runner.suite.executor import Identity
+from runner.suite.executor import RigIdentity
 from runner.suite.job import Job
 
 
@@ -40,8 +40,8 @@ def try_reports(verdict: Verdict, folder: Path) -> Path | None:
         return None
 
 
-def record_loss(job: Job, folder: Path, rig: Identity, settings: RunSettings, why: str) -> None:
-    """Say in the run's own journal why it has no end. What the journal had is kept."""
+def record_loss(job: Job, folder: Path, rig: RigIdentity, settings: RunSettings, why: str) -> None:
+    """Append to the run's journal why it was cut short."""
     path = folder / JOURNAL
     if not (path.exists() and path.stat().st_size):
         attempt = job.attempt(folder)

@@ -12,7 +12,7 @@ from judge.report.pointers import pointer, spell_pointer
 from judge.report.terminal import say
 from judge.verdict import Verdict
 from runner.suite.job import Run
-from runner.suite.outcome import Outcome
+from runner.suite.outcome import SuiteOutcome
 from scenarios.format.loading import BUNDLED
 from scenarios.format.step import CHECKS
 from scenarios.game import log_marks
@@ -42,14 +42,14 @@ LIVE_CHECKS = (
 )
 
 
-class Row(NamedTuple):
+class LiveCheckRow(NamedTuple):
     verdict: str
     message: str
     evidence: str = ""
 
 
 def _finding(name: str, verdict: Verdict) -> Finding:
-    """A check that the run never reached still gets whatever evidence there is."""
+    """The check's worst finding. If the run never reached it, it is made on the whole run."""
     made = [entry.finding for entry in verdict.checks if entry.name == name and not entry.standing]
     return worst(made) if made else apply_check(CHECKS[name](), verdict.evidence)
 
@@ -64,9 +64,9 @@ def _event_waits(verdict: Verdict) -> Finding:
     return inconclusive("the host's log shows no release")
 
 
-def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> Row:
+def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> LiveCheckRow:
     if missing := [variant for variant in check.variants if not runs.get(variant)]:
-        return Row(Status.INCONCLUSIVE, f"{PREFIX}{missing[0]} was not run")
+        return LiveCheckRow(Status.INCONCLUSIVE, f"{PREFIX}{missing[0]} was not run")
     found = [
         (finding, run)
         for variant in check.variants
@@ -83,11 +83,11 @@ def _row(check: LiveCheck, runs: Mapping[str, Sequence[Run]]) -> Row:
     evidence = "    ".join([run.folder.name, *where])
     message = "; ".join([chief.message, *chief.warnings[:1]])
     if chief.holds and (check.left_to_a_person or (chief.warnings and not check.checks)):
-        return Row(NEEDS_A_PERSON, message, evidence)
-    return Row(chief.status, message, evidence)
+        return LiveCheckRow(NEEDS_A_PERSON, message, evidence)
+    return LiveCheckRow(chief.status, message, evidence)
 
 
-def _rows(outcome: Outcome) -> Iterator[Row]:
+def _rows(outcome: SuiteOutcome) -> Iterator[LiveCheckRow]:
     runs: dict[str, list[Run]] = {}
     for run in outcome.counted:
         runs.setdefault(run.verdict.evidence.header.scenario.removeprefix(PREFIX), []).append(run)
@@ -95,12 +95,12 @@ def _rows(outcome: Outcome) -> Iterator[Row]:
     for check in LIVE_CHECKS:
         row = _row(check, runs)
         if len(builds) > 1 and row.verdict != Status.FAIL:
-            row = Row(Status.INCONCLUSIVE, "the runs were not all made on one build")
+            row = LiveCheckRow(Status.INCONCLUSIVE, "the runs were not all made on one build")
         yield row
 
 
-def show_live_checks(outcome: Outcome) -> list[str]:
-    """Gives the rows that do not hold, which keep the suite from passing."""
+def show_live_checks(outcome: SuiteOutcome) -> list[str]:
+    """Print the table. Gives the rows that do not hold, which keep the suite from passing."""
     gaps = []
     lead = "SIMULATED " if outcome.rig == "simulated" else ""
     say(f"\nThe barrier's live checks, on the {outcome.rig} rig", "bold")

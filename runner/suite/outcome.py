@@ -12,7 +12,7 @@ from runner.suite.schedule import Schedule
 
 
 @dataclass
-class Outcome:
+class SuiteOutcome:
     out: Path
     schedule: Schedule
     refused: Mapping[str, str]

@@ -17,7 +17,7 @@ from judge.report.junit import junit_xml
 from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
 from runner.suite.job import Run
-from runner.suite.outcome import Outcome
+from runner.suite.outcome import SuiteOutcome
 from runner.suite.summary import notices, summary_data, summary_line
 
 SUMMARY, INDEX = "last_suite.json", "index.html"
@@ -42,12 +42,12 @@ def _is_incomplete(summary: Path) -> bool:
     return False
 
 
-def write_progress(outcome: Outcome) -> None:
+def write_progress(outcome: SuiteOutcome) -> None:
     with suppress(OSError):  # the write at the end reports it
         _write(outcome, SUMMARY, _summary)
 
 
-def write_results(outcome: Outcome) -> Path | None:
+def write_results(outcome: SuiteOutcome) -> Path | None:
     """Write each result file, even if another cannot be written. Gives the index page."""
     written = {}
     for name, text in {JUNIT: _junit, INDEX: _index, SUMMARY: _summary}.items():
@@ -60,21 +60,21 @@ def write_results(outcome: Outcome) -> Path | None:
     return written.get(INDEX)
 
 
-def _write(outcome: Outcome, name: str, text: Callable[[Outcome], str]) -> Path:
+def _write(outcome: SuiteOutcome, name: str, text: Callable[[SuiteOutcome], str]) -> Path:
     with replacing(outcome.out / name) as file:
         file.write(as_bytes(text(outcome)))
     return outcome.out / name
 
 
-def _summary(outcome: Outcome) -> str:
+def _summary(outcome: SuiteOutcome) -> str:
     return json.dumps(summary_data(outcome), indent=1) + "\n"
 
 
-def _junit(outcome: Outcome) -> str:
+def _junit(outcome: SuiteOutcome) -> str:
     return junit_xml({"rig": outcome.rig, **case} for case in _junit_cases(outcome))
 
 
-def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
+def _junit_cases(outcome: SuiteOutcome) -> Iterator[Mapping[str, Any]]:
     """Whatever keeps the suite from passing is a case too, so that no dashboard shows green."""
     schedule = outcome.schedule
     suspected = {run.folder for run in schedule.suspected_regressions}
@@ -95,7 +95,7 @@ def _junit_cases(outcome: Outcome) -> Iterator[Mapping[str, Any]]:
         yield unearned | {"scenario": "the suite", "error": gap}
 
 
-def _index(outcome: Outcome) -> str:
+def _index(outcome: SuiteOutcome) -> str:
     schedule, runs = outcome.schedule, outcome.schedule.runs
     records = with_distinct_names([RunRecord.of(run.report, run.verdict.evidence) for run in runs])
     listed = [_listed(run, counts=not schedule.is_superseded(run)) for run in runs]

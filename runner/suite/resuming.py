@@ -9,7 +9,7 @@ from judge.evidence.records import JOURNAL
 from judge.report.console import headline
 from judge.report.data import PAGE
 from judge.report.terminal import say
-from runner.suite.executor import Identity
+from runner.suite.executor import RigIdentity
 from runner.suite.job import Job, Run, SuiteScenario, is_unexpectedly_inconclusive
 from runner.suite.judging import judge_folder, try_reports
 from runner.suite.resume_log import ResumeLog
@@ -28,7 +28,7 @@ class EarlierRuns:
 
 
 def earlier_runs(
-    ledger: ResumeLog, out: Path, cases: Sequence[SuiteScenario], rigs: Collection[Identity]
+    ledger: ResumeLog, out: Path, cases: Sequence[SuiteScenario], rigs: Collection[RigIdentity]
 ) -> EarlierRuns:
     """Each is judged again, in case its evidence has been lost since."""
     by_digest = {case.digest: case for case in cases}

@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 from judge.report.console import show_verdict
 from judge.report.terminal import say
-from runner.interruption import Interruption
 from runner.play.stage import RunSettings, finding_for
 from runner.recording.folder import TRACEBACKS, RunFolder, keep_traceback
 from runner.rig.interface import RigUnavailable
+from runner.stop_request import StopRequest
 from runner.suite.dispatch import Work, ask_each, keep_busy
-from runner.suite.executor import Executor, ExecutorLost, Identity
+from runner.suite.executor import Executor, ExecutorLost, RigIdentity
 from runner.suite.file_guard import FileGuard
 from runner.suite.job import Job, Run, SuiteScenario, is_unexpectedly_inconclusive
 from runner.suite.judging import judge_folder, record_loss, try_reports
-from runner.suite.outcome import Outcome
+from runner.suite.outcome import SuiteOutcome
 from runner.suite.results import write_progress
 from runner.suite.resume_log import ResumeLog
 from runner.suite.resuming import EarlierRuns, build_identity, earlier_runs
@@ -47,16 +47,16 @@ class PlayedJob(NamedTuple):
 
 class Suite:
     def __init__(
-        self, request: SuiteRequest, executors: Sequence[Executor], stop: Interruption
+        self, request: SuiteRequest, executors: Sequence[Executor], stop: StopRequest
     ) -> None:
         self._request, self._executors, self._stop = request, executors, stop
         self._out = request.settings.out
         self._ledger = ResumeLog(self._out, request.names, request.repeat)
-        self._rigs: dict[Executor, Identity] = {}
+        self._rigs: dict[Executor, RigIdentity] = {}
         self._retired: dict[Executor, str] = {}
         self._started = False
 
-    def run(self) -> Outcome:
+    def run(self) -> SuiteOutcome:
         """Raises RigUnavailable if no run could be started."""
         with self._stop.handled_by(self._interrupt):
             self._open_executors()
@@ -91,13 +91,13 @@ class Suite:
         if len(self._executors) > 1:
             say(why, error=True)
 
-    def _begin(self) -> Outcome:
+    def _begin(self) -> SuiteOutcome:
         request, rigs = self._request, self._rigs.values()
         earlier = EarlierRuns()
         if request.resume:
             earlier = earlier_runs(self._ledger, self._out, request.cases, rigs)
         schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
-        outcome = Outcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
+        outcome = SuiteOutcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
         outcome.warnings += earlier.set_aside
         if request.settings.until_step is not None:
             outcome.gaps.append("--until plays only part of a scenario, which is never a pass")

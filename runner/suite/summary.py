@@ -6,10 +6,10 @@ from typing import Any
 from judge.report.console import COLOURS, headline, shorten
 from judge.report.terminal import say
 from runner.suite.job import Run
-from runner.suite.outcome import Outcome
+from runner.suite.outcome import SuiteOutcome
 
 
-def summary_data(outcome: Outcome) -> dict[str, Any]:
+def summary_data(outcome: SuiteOutcome) -> dict[str, Any]:
     schedule, runs = outcome.schedule, outcome.schedule.runs
     digests = [run.verdict.evidence.digests for run in runs]
     return {
@@ -62,7 +62,7 @@ def _attempt(run: Run, *, counts: bool) -> dict[str, Any]:
     }
 
 
-def notices(outcome: Outcome) -> list[str]:
+def notices(outcome: SuiteOutcome) -> list[str]:
     """Warnings about the suite as a whole."""
     schedule = outcome.schedule
     lines = [
@@ -80,7 +80,7 @@ def notices(outcome: Outcome) -> list[str]:
     return [*lines, *outcome.gaps, *outcome.warnings]
 
 
-def summary_line(outcome: Outcome) -> str:
+def summary_line(outcome: SuiteOutcome) -> str:
     counted = outcome.counted
     kind = "simulated runs" if outcome.rig == "simulated" else "runs"
     others = {
@@ -93,7 +93,7 @@ def summary_line(outcome: Outcome) -> str:
     return "; ".join([held, *parts])
 
 
-def show_summary(outcome: Outcome, index: Path | None) -> None:
+def show_summary(outcome: SuiteOutcome, index: Path | None) -> None:
     schedule = outcome.schedule
     if len(schedule.runs) + len(outcome.refused) > 1:
         say("")

@@ -6,11 +6,11 @@ from contextlib import closing
 from judge.evidence.loading import load_run
 from judge.report.writing import write_reports
 from judge.verdict import judge_run
-from runner.interruption import Interruption
 from runner.play.run import Attempt, play
 from runner.play.stage import RunSettings
 from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.rig import SimulatedRig
+from runner.stop_request import StopRequest
 from scenarios.format.loading import load_scenario
 from tests.runner.playing import Played
 
@@ -25,7 +25,7 @@ def play_on(rig, scenario, tmp_path, **settings):
     path.write_text(json.dumps({"steps": scenario} if isinstance(scenario, list) else scenario))
     given = RunSettings(tmp_path / "runs", tmp_path, **settings)
     with closing(rig):
-        folder = play(Attempt(load_scenario(path)), rig, given, lambda *_: None, Interruption())
+        folder = play(Attempt(load_scenario(path)), rig, given, lambda *_: None, StopRequest())
     verdict = judge_run(load_run(folder))
     write_reports(verdict, folder)
     return Played(0 if verdict.ok else 1, "\n".join(map(str, verdict.problems)), folder)

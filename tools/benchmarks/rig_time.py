@@ -10,7 +10,6 @@ from unittest.mock import patch
 
 from judge.evidence.loading import load_run
 from judge.verdict import Verdict, judge_run
-from runner.interruption import Interruption
 from runner.own_steps import forget_own_steps, load_own_steps
 from runner.play.run import Attempt, play
 from runner.play.stage import RunSettings
@@ -19,6 +18,7 @@ from runner.rig.interface import BootOrder, ClipSource
 from runner.rig.simulated.programs import tool_run
 from runner.rig.simulated.quirks import Quirks
 from runner.rig.simulated.rig import SimulatedRig
+from runner.stop_request import StopRequest
 from scenarios.format.loading import load_scenario
 from tools.benchmarks.inputs import OWN_STEPS, Json, sample_steps, write_scenario
 from tools.benchmarks.plain import plainly
@@ -53,7 +53,7 @@ def simulate(steps: Sequence[Json], pc: ModelledPc, seed: int) -> Verdict:
             )
             attempt = Attempt(load_scenario(write_scenario(folder / "benchmark.json", steps)))
             with patch.object(tool_run, "START_SECONDS", pc.call_seconds):
-                folder = play(attempt, rig, settings, lambda *_: None, Interruption())
+                folder = play(attempt, rig, settings, lambda *_: None, StopRequest())
         finally:
             forget_own_steps()
         verdict = judge_run(load_run(folder))

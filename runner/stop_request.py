@@ -12,7 +12,7 @@ SIGNALS = [
 ]
 
 
-class Interruption:
+class StopRequest:
     def __init__(self) -> None:
         self.reason: str | None = None
         self._handler: Callable[[str], None] | None = None
