@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 
 class Refused(Exception):
-    """Controls prove nothing about a run that did not pass."""
+    """The run did not pass, so spoiling it would prove nothing."""
 
 
 class Kind(StrEnum):

@@ -46,7 +46,7 @@ def try_scenario(
     return results
 
 
-def _unasked_checks(evidence: Evidence) -> list[Check]:
+def _passing_checks_if_none_asked(evidence: Evidence) -> list[Check]:
     """Evidence with no check steps is given every named check that passes on it."""
     if evidence.scenario and any(isinstance(step, Check) for step in evidence.scenario.all_steps):
         return []
@@ -60,7 +60,7 @@ def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
     if verdict.problems:
         raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
     results = Results(evidence.header.scenario, evidence.header.rig)
-    for target in targets(verdict, asked or _unasked_checks(evidence)):
+    for target in targets(verdict, asked or _passing_checks_if_none_asked(evidence)):
         try_on_check(target, results)
     if evidence.scenario:
         try_asserts(evidence, evidence.scenario, results)

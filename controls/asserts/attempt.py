@@ -50,7 +50,7 @@ class AssertInput(NamedTuple):
 type Values = Mapping[AssertInput, Any]
 
 
-class Attempt:
+class AssertAttempt:
     """One evaluation of an assert and its saves, with these values for the recorded ones."""
 
     def __init__(self, values: Values) -> None:
@@ -96,7 +96,7 @@ class Attempt:
 class _AttemptInterpreter(Interpreter):
     """Tells an attempt which parts were reached, and what they looked up and compared."""
 
-    def __init__(self, attempt: Attempt, link: Evaluation, sources: Sources) -> None:
+    def __init__(self, attempt: AssertAttempt, link: Evaluation, sources: Sources) -> None:
         super().__init__(sources.saved, lambda call: attempt.answer(link, sources, call))
         self._attempt, self._link = attempt, link
         self._sides: set[ast.expr] = set()  # of comparisons

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import groupby, islice, zip_longest
 from typing import Any, NamedTuple
 
-from controls.asserts.attempt import AssertInput, Attempt, Values
+from controls.asserts.attempt import AssertAttempt, AssertInput, Values
 from controls.asserts.other_values import EVERY, Path, places_in, with_value_at
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
@@ -40,7 +40,7 @@ class Change(NamedTuple):
 
 
 def _changes_at(
-    attempt: Attempt, inputs: list[AssertInput], path: Path, old: Any
+    attempt: AssertAttempt, inputs: list[AssertInput], path: Path, old: Any
 ) -> Iterator[Change]:
     if not path and (match := attempt.new_matches.get(inputs[0])) is not None:
         yield Change(inputs, path, [*old, match])
@@ -51,7 +51,7 @@ def _changes_at(
             yield Change(inputs, path, new)
 
 
-def _changes(attempt: Attempt) -> Iterator[Change]:
+def _changes(attempt: AssertAttempt) -> Iterator[Change]:
     """The places that the assert names come first, and each place's likeliest change."""
     used = sorted((one for one in attempt.reached if isinstance(one, AssertInput)), reverse=True)
     earliest = {one.name: attempt.values[one] for one in used}
@@ -73,14 +73,14 @@ def _changes(attempt: Attempt) -> Iterator[Change]:
 
 def changes_that_make_it_false(evaluation: Evaluation, evidence: Evidence) -> list[str]:
     """Empty if none were found."""
-    recorded = Attempt({})
+    recorded = AssertAttempt({})
     evaluation.value_if(recorded.evaluate, evidence)
     reached, tries = set(recorded.reached), iter(range(MOST_TRIES))
 
-    def building_on(start: Attempt) -> list[str]:
+    def building_on(start: AssertAttempt) -> list[str]:
         changes = islice(_changes(start), MOST_TRIES_FOR_ONE_CHANGE)
         for change, _ in zip(changes, tries, strict=False):
-            attempt = Attempt(change.applied_to(start.values))
+            attempt = AssertAttempt(change.applied_to(start.values))
             with suppress(ExpressionError, Concluded):
                 if _is_false(evaluation, attempt, evidence):
                     return [str(change)]
@@ -93,7 +93,7 @@ def changes_that_make_it_false(evaluation: Evaluation, evidence: Evidence) -> li
     return building_on(recorded)
 
 
-def _is_false(evaluation: Evaluation, attempt: Attempt, evidence: Evidence) -> bool:
+def _is_false(evaluation: Evaluation, attempt: AssertAttempt, evidence: Evidence) -> bool:
     try:
         return not evaluation.value_if(attempt.evaluate, evidence)
     except Concluded as ended:

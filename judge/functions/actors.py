@@ -17,9 +17,9 @@ from scenarios.expressions.functions import (
     Enemies,
     EnemyClear,
     EnemyHps,
-    Hp,
     LocationOf,
     Me,
+    OwnHp,
     Pos,
 )
 from scenarios.game.memory import OWN_PLAYER
@@ -79,7 +79,7 @@ def _clone(call: Clone, sources: Sources) -> Actor:
 
 
 @answer.register
-def _hp(call: Hp, sources: Sources) -> Any:
+def _hp(call: OwnHp, sources: Sources) -> Any:
     return _me(Me(call.index), sources)["hp"]
 
 

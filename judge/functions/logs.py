@@ -17,7 +17,7 @@ from scenarios.expressions.syntax import compile_pattern
 
 MAX_MATCHES = 1_000_000
 PATTERN_SECONDS = 20
-# A run evaluates each step three times, and should not wait that long for each.
+# The text on which each pattern timed out. A step is evaluated several times, but waits once.
 _TIMED_OUT: dict[str, str] = {}
 
 

@@ -78,7 +78,7 @@ def _heads(call: RecordingHeads, sources: Sources) -> dict[int, str]:
 
 
 def _fixes(call: PuppetError | JitterStats, sources: Sources) -> tuple[list[Fix], list[Fix]]:
-    """The owner's and the viewer's, as far as the recording had got."""
+    """The looks at the owner and at the viewer, as far as the recording had got."""
     if sources.seat(call.owner) == sources.seat(call.viewer):
         raise ExpressionError(f"{call.called} needs two different seats")
     fixes = _fixes_so_far(call.rec, sources)

@@ -15,7 +15,7 @@ COLLECTIONS = (list, tuple, set, frozenset, KeysView, ValuesView, ItemsView)
 SCALARS = frozenset({int, float, bool, type(None)})
 
 
-class Budget:
+class WorkBudget:
     """Work is counted in bytes handled; one step of the interpreter counts as STEP_WORK."""
 
     def __init__(self) -> None:
@@ -35,7 +35,7 @@ class Budget:
         self.spend(max(size, 0))
 
     def size(self, value: Any) -> int:
-        """How much there is to print or compare. A part that is shared counts each time."""
+        """The bytes to print or compare. A part that appears twice counts twice."""
         kind = type(value)
         if kind in SCALARS:
             return ITEM_SIZE + (value.bit_length() if kind is int and value >> 64 else 0)

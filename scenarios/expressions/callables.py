@@ -1,4 +1,4 @@
-"""What an expression holds in place of a real function, so that it never touches one."""
+"""Stand-ins for functions, methods and lambdas, so that an expression holds no Python object."""
 
 import ast
 from collections import ChainMap

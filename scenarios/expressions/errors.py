@@ -22,7 +22,7 @@ class Read(NamedTuple):
 
 
 class Interruption(Exception):
-    """Raised by a function's binding, and passed to the caller unchanged."""
+    """Raised by a declared function. The interpreter lets it through unchanged."""
 
 
 class MissingReads(Interruption):

@@ -102,7 +102,7 @@ class Clone(Function, called="clone"):
     index: Index = 0
 
 
-class Hp(Function, called="hp"):
+class OwnHp(Function, called="hp"):
     """The HP of the seat's own player."""
 
     index: Index = 0

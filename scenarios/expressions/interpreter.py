@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, Budget
+from scenarios.expressions.budget import ITEM_SIZE, STEP_WORK, WorkBudget
 from scenarios.expressions.callables import Lambda, Method, Named, Scope, bind, require_data
 from scenarios.expressions.errors import ExpressionError, Interruption, MissingReads, Read
 from scenarios.expressions.functions import FUNCTIONS, Function, Peek, PeekAt
@@ -39,7 +39,7 @@ class Interpreter:
 
     def __init__(self, saved: Mapping[str, Any], answer: Answer) -> None:
         self._saved, self._answer = saved, answer
-        self._budget = Budget()
+        self._budget = WorkBudget()
 
     def run(self, source: str) -> Any:
         try:
@@ -58,7 +58,7 @@ class Interpreter:
         return _HANDLERS[type(node)](self, node, scope)
 
     def _each(self, work: Iterable[tuple[ast.expr, Scope]]) -> list[Any]:
-        """Values that are all needed. Their missing reads are asked for together."""
+        """Evaluate every one, and ask for all of their missing reads at once."""
         values: list[Any] = []
         missing: dict[Read, None] = {}
         ahead: list[Read] = []

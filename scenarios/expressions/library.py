@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from string import Formatter
 from typing import Any
 
-from scenarios.expressions.budget import MAX_INT_BITS, Budget, too_large_a_number
+from scenarios.expressions.budget import MAX_INT_BITS, WorkBudget, too_large_a_number
 from scenarios.expressions.callables import Named
 from scenarios.expressions.errors import ExpressionError
 
@@ -152,7 +152,7 @@ class _DataFormatter(Formatter):
         return format_value(value, format_spec)
 
 
-def afford_operation(budget: Budget, kind: ast.operator, left: Any, right: Any) -> None:
+def afford_operation(budget: WorkBudget, kind: ast.operator, left: Any, right: Any) -> None:
     """Pay in advance for the operators whose result can dwarf their operands."""
     if isinstance(kind, ast.Mult):
         for repeated, times in ((left, right), (right, left)):
@@ -170,7 +170,7 @@ def afford_operation(budget: Budget, kind: ast.operator, left: Any, right: Any) 
 
 
 def call_method(
-    budget: Budget, owner: Any, name: str, args: list[Any], kwargs: dict[str, Any]
+    budget: WorkBudget, owner: Any, name: str, args: list[Any], kwargs: dict[str, Any]
 ) -> Any:
     if isinstance(owner, Named):  # as in key=str.lower
         if constructor := CONSTRUCTORS.get((owner.name, name)):

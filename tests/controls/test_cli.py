@@ -142,10 +142,10 @@ def test_a_file_is_simulated_even_in_a_mod_checkout(tmp_path, monkeypatch):
 
 def test_a_fault_whose_run_ends_in_a_harness_error_is_missed(tmp_path):
     """The save's index is out of range only once the clone stops moving."""
-    moves = r"log_matches(r'\[puppet 0\] frame \d+ motion \d+ -> (?P<to>[1-9])', 1)"
+    moves = r"log_matches(r'\[puppet 0\] frame \d+ motion \d+ -> (?P<to>[1-9])', 0)"
     document = json.loads((BUNDLED / "net_enemy_target_mirror.json").read_bytes())
     steps = list(takewhile(lambda written: written["do"] != "place", document["steps"]))
-    steps += [step("input", ly=1, ms=1500), step("save", as_="first", expr=f"{moves}[0]")]
+    steps += [step("input", instance=1, ly=1, ms=1500), step("save", as_="a", expr=f"{moves}[0]")]
     (tmp_path / "case.json").write_text(json.dumps(document | {"steps": steps}), encoding="utf-8")
     (missed,) = try_scenario(tmp_path / "case.json", video=False).missed
     assert (missed.name, missed.got) == ("frozen-clone", "inconclusive")
