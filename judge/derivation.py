@@ -25,7 +25,7 @@ from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 MAX_RESULT_LENGTH = 100_000
 
 
-class Case(NamedTuple):
+class RecordedStep(NamedTuple):
     """One step of one run."""
 
     evidence: Evidence
@@ -47,12 +47,12 @@ class Derived(NamedTuple):
 
 
 @singledispatch
-def derive(step: Step, case: Case) -> Derived:
+def derive(step: Step, case: RecordedStep) -> Derived:
     """A step that acts has journalled what it observed, and that is trusted."""
     return Derived(passed(), case.record.result)
 
 
-def _holds(step: Assert | WaitUntil, case: Case, otherwise: str) -> tuple[Finding, Any]:
+def _holds(step: Assert | WaitUntil, case: RecordedStep, otherwise: str) -> tuple[Finding, Any]:
     if value := case.expressions.assertion(step, case.evidence, case.number):
         return passed(), value
     parts = case.expressions.sources(case.evidence, case.number, "expr").explain(step.expr)
@@ -61,32 +61,32 @@ def _holds(step: Assert | WaitUntil, case: Case, otherwise: str) -> tuple[Findin
 
 
 @derive.register
-def _assert(step: Assert, case: Case) -> Derived:
+def _assert(step: Assert, case: RecordedStep) -> Derived:
     finding, value = _holds(step, case, f"assertion failed: {step.expr}")
     return Derived(finding, {"value": repr(value)[:MAX_RESULT_LENGTH]})
 
 
 @derive.register
-def _wait_until(step: WaitUntil, case: Case) -> Derived:
+def _wait_until(step: WaitUntil, case: RecordedStep) -> Derived:
     return Derived(
         _holds(step, case, f"timed out after {step.timeout_ms:g} ms: {step.expr}")[0], {}
     )
 
 
 @derive.register
-def _save(step: Save, case: Case) -> Derived:
+def _save(step: Save, case: RecordedStep) -> Derived:
     value = case.expressions.save(step.as_, step.expr, case.evidence, case.number)
     return Derived(passed(), {step.as_: repr(value)[:MAX_RESULT_LENGTH]})
 
 
 @derive.register
-def _filming(step: Clip | ClipWait, case: Case) -> Derived:
+def _filming(step: Clip | ClipWait, case: RecordedStep) -> Derived:
     filmed = case.evidence.header.video
     return Derived(passed() if filmed else skipped("nothing is filmed"), case.record.result)
 
 
 @derive.register
-def _walk_to(step: WalkTo, case: Case) -> Derived:
+def _walk_to(step: WalkTo, case: RecordedStep) -> Derived:
     """JSON has turned the seat numbers into text."""
     if walk := case.record.stored.get(step.as_):
         samples = [
@@ -98,12 +98,12 @@ def _walk_to(step: WalkTo, case: Case) -> Derived:
 
 
 @derive.register
-def _check(step: Check, case: Case) -> Derived:
+def _check(step: Check, case: RecordedStep) -> Derived:
     return Derived(apply_check(step, case.evidence_then), {"name": step.called})
 
 
 @derive.register
-def _coop_verdict(step: CoopVerdict, case: Case) -> Derived:
+def _coop_verdict(step: CoopVerdict, case: RecordedStep) -> Derived:
     evidence = case.evidence_then
     friends = step.friends_among(len(evidence.seats))
     summary = coop_summary(evidence, step.host, friends) | dict(case.record.observed or {})
@@ -119,7 +119,7 @@ def _coop_verdict(step: CoopVerdict, case: Case) -> Derived:
 
 
 @derive.register
-def _readiness(step: TransitionCheck | StatehashCheck, case: Case) -> Derived:
+def _readiness(step: TransitionCheck | StatehashCheck, case: RecordedStep) -> Derived:
     evidence, seen = case.evidence_then, case.record.observed
     if isinstance(step, TransitionCheck):
         finding, summary = assess_transition(step, evidence, seen, case.expressions.saved)
@@ -131,7 +131,7 @@ def _readiness(step: TransitionCheck | StatehashCheck, case: Case) -> Derived:
 
 
 @derive.register
-def _snapshot(step: ProgressSnapshot, case: Case) -> Derived:
+def _snapshot(step: ProgressSnapshot, case: RecordedStep) -> Derived:
     instances: dict[str, dict[str, Any]] = {}
     for seat, ranges in case.record.observed.items():
         instances[seat] = {"ranges": {label: _described(read) for label, read in ranges.items()}}
@@ -155,7 +155,7 @@ def _described(read: Mapping[str, Any]) -> dict[str, Any]:
     return {**read, "length": len(data), "sha256": sha256(data).hexdigest()}
 
 
-def _earlier(name: str, seat: str, label: str, case: Case) -> Any:
+def _earlier(name: str, seat: str, label: str, case: RecordedStep) -> Any:
     try:
         return case.expressions.saved[name]["instances"][seat]["ranges"][label]
     except LookupError, TypeError:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from judge.blame import Blame
-from judge.derivation import Case, Derived, derive
+from judge.derivation import Derived, RecordedStep, derive
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
@@ -40,7 +40,7 @@ class Replay:
         step, record = self.steps[index], evidence.steps[index]
         if step.opens_segment:
             self._in_segment, self._halted = True, False
-        case = Case(evidence, index, self.expressions)
+        case = RecordedStep(evidence, index, self.expressions)
         finding, result = self._derive(step, case)
         warnings = self.expressions.take_warnings()
         finding = finding.with_warnings(*(w for w in warnings if w not in finding.message))
@@ -66,7 +66,7 @@ class Replay:
             self._unmet.append(check)
         return finding
 
-    def _derive(self, step: Step, case: Case) -> Derived:
+    def _derive(self, step: Step, case: RecordedStep) -> Derived:
         record = case.record
         if record.end is None:
             return Derived(inconclusive("the record ends during this step"), {})

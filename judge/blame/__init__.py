@@ -2,7 +2,7 @@
 
 from judge.blame.dependence import setback_behind
 from judge.blame.setbacks import Setback, recorded_setbacks
-from judge.derivation import Case
+from judge.derivation import RecordedStep
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Cause, Finding, Status, cause_named_in
 from scenarios.format.step import Step
@@ -17,7 +17,7 @@ class Blame:
     def __init__(self) -> None:
         self._unplayed: tuple[Setback, ...] = ()  # the first step that could not be played
 
-    def apportion(self, finding: Finding, step: Step, case: Case) -> Finding:
+    def apportion(self, finding: Finding, step: Step, case: RecordedStep) -> Finding:
         """A failure becomes inconclusive if its step says so, or if it depends on a setback."""
         if finding.status is not Status.FAIL:
             self._remember(finding, step, case.number)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from judge.blame.setbacks import Setback
-from judge.derivation import Case
+from judge.derivation import RecordedStep
 from judge.evidence.log import Position
 from judge.evidence.records import Instant, Reads
 from judge.finding import Cause, Concluded, Status
@@ -25,7 +25,7 @@ ENEMY_NAME = re.compile(r"(?<![A-Z])[BM]_[A-Z]{2}\d{3}")
 OBJECT_ID = re.compile(r"objectId(?:'\] == |[= ])(\d+)(?![\d\\[])")
 
 
-def setback_behind(step: Step, case: Case, setbacks: Sequence[Setback]) -> Setback | None:
+def setback_behind(step: Step, case: RecordedStep, setbacks: Sequence[Setback]) -> Setback | None:
     """A condition depends on a setback only if each of its false parts does."""
     if general := next((setback for setback in setbacks if not setback.is_local), None):
         return general
@@ -42,7 +42,7 @@ def setback_behind(step: Step, case: Case, setbacks: Sequence[Setback]) -> Setba
 
 
 def _behind_part(
-    part: str, sources: Sources, case: Case, setbacks: Sequence[Setback]
+    part: str, sources: Sources, case: RecordedStep, setbacks: Sequence[Setback]
 ) -> Setback | None:
     # A local setback keeps things from happening. It cannot log a line, or put the seats at odds.
     if _truth(part, _with_nothing_logged(sources)) or _truth(part, _with_seats_agreed(sources)):
@@ -55,7 +55,7 @@ def _lasting_at(t: float, setbacks: Sequence[Setback]) -> Setback | None:
     return next((setback for setback in setbacks if setback.start <= t < setback.end), None)
 
 
-def _unmodelled_enemy(source: str, case: Case) -> Setback | None:
+def _unmodelled_enemy(source: str, case: RecordedStep) -> Setback | None:
     names = [name for name in ENEMY_NAME.findall(source) if name not in MODELLED_ENEMIES]
     names += [f"object {n}" for n in OBJECT_ID.findall(source) if int(n) not in MODELLED_OBJECT_IDS]
     if names and case.evidence.header.rig == "simulated":
@@ -63,19 +63,19 @@ def _unmodelled_enemy(source: str, case: Case) -> Setback | None:
     return None
 
 
-def _ended(case: Case, number: int) -> float:
+def _ended(case: RecordedStep, number: int) -> float:
     record = case.evidence.steps[number]
     return (record.end or record.start).t
 
 
-def _time_judged(step: Step, case: Case) -> float:
+def _time_judged(step: Step, case: RecordedStep) -> float:
     """A check on a window is about the time at which that closed."""
     name = getattr(step, "window", None)
     windows = case.evidence.windows(name) if name else []
     return _ended(case, windows[0].closed.step if windows else case.number)
 
 
-def _times_read(source: str, case: Case, number: int) -> Iterator[float]:
+def _times_read(source: str, case: RecordedStep, number: int) -> Iterator[float]:
     """When the games were read for an expression of that step, directly or through `saved`."""
     stored_by = {
         name: (index, step)

@@ -22,6 +22,11 @@ def _hashed(check: ProtectedFiles, evidence: Evidence) -> list[Hashed]:
     return [evidence.digests]
 
 
+def _hashed_beside_an_install(check: ProtectedFiles, evidence: Evidence) -> list[Hashed]:
+    """The simulated rig has no install to hash."""
+    return [] if evidence.header.rig == "simulated" else [evidence.digests]
+
+
 @asked(_hashed, ProtectedFiles)
 def no_file_changed(hashed: Hashed) -> Objections:
     """No hashed file was changed, added or removed."""
@@ -40,9 +45,9 @@ def files_were_hashed_twice(hashed: Hashed) -> Objections:
             yield inconclusive(f"the `{name}` files were hashed before the run, and not again")
 
 
-@caution(_hashed, ProtectedFiles)
+@caution(_hashed_beside_an_install, ProtectedFiles)
 def install_was_hashed(hashed: Hashed) -> Objections:
-    """No install was hashed. Unchanged saves say nothing about it."""
+    """A live run hashed no install. Unchanged saves say nothing about it."""
     if "protected" not in hashed or not hashed["protected"].before:
         yield warning("no install was hashed; `protected` in rig.yaml names it")
 

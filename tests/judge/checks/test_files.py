@@ -66,6 +66,10 @@ def test_protected_files(evidence, expected):
     assert outcome(ProtectedFiles(), evidence) == expected
 
 
-def test_it_says_so_if_no_install_was_hashed():
-    assert "no install was hashed" in judged(ProtectedFiles(), hashed(saves=SAME)).warnings[0]
-    assert not judged(ProtectedFiles(), hashed(saves=SAME, protected=SAME)).warnings
+def test_only_a_live_run_is_told_that_no_install_was_hashed():
+    def warnings(rig, **digests):
+        return judged(ProtectedFiles(), replace(hashed(**digests), header=Header(rig=rig))).warnings
+
+    assert "no install was hashed" in warnings("live", saves=SAME)[0]
+    assert not warnings("live", saves=SAME, protected=SAME)
+    assert not warnings("simulated", saves=SAME)
