@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from judge.checks import apply_check
 from judge.checks.coop import coop_summary
+from judge.evidence.lines.loggable import CANNOT_APPEAR
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
@@ -109,6 +110,8 @@ def _coop_verdict(step: CoopVerdict, case: RecordedStep) -> Derived:
     summary = coop_summary(evidence, step.host, friends) | dict(case.record.observed or {})
     case.expressions.store({step.as_: summary})
     problems = summary["problems"]
+    if problems and all(problem.startswith(CANNOT_APPEAR) for problem in problems):
+        raise Concluded(inconclusive(problems[0]))
     finding = passed()
     if problems and step.require:
         checked = apply_check(Coop(step.host, friends), evidence)

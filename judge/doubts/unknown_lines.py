@@ -6,7 +6,7 @@ other values is open, and `and`, `or`, `not`, `all` and `any` say whether the wh
 
 import ast
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ from judge.evidence.model import Evidence
 from judge.finding import Finding
 from judge.functions import Sources
 from scenarios.expressions.callables import Scope, bind
-from scenarios.expressions.errors import ExpressionError, Interruption
 from scenarios.expressions.functions import Function, LogCount, LogMatches
 from scenarios.expressions.interpreter import Answer, Interpreter
 from scenarios.expressions.syntax import compile_pattern, parse
@@ -27,14 +26,14 @@ type Truth = bool | UnknownLine | None
 
 
 def decided_by_an_unknown_line(evaluation: Evaluation, evidence: Evidence) -> Iterator[Finding]:
-    if any(link.unknown_lines for link in evaluation.chain):
-        tree, supposing = parse(evaluation.source), _Supposing(evaluation, evidence)
-        truth = supposing.compared(tree, ChainMap())
-        assigns = any(isinstance(node, ast.NamedExpr) for node in ast.walk(tree))
-        if isinstance(truth, UnknownLine) and not assigns:
-            truth = supposing.truth(tree, ChainMap())
-        if isinstance(truth, UnknownLine):
-            yield undecided_without(truth)
+    # What the simulator leaves out only excuses a failure: a pass there proves no build.
+    def counts(line: UnknownLine) -> bool:
+        return not (line.only_unmodelled and evaluation.value)
+
+    if any(counts(line) for link in evaluation.chain for line in link.unknown_lines):
+        supposing = _Supposing(evaluation, evidence, counts)
+        if line := supposing.line_that_decides(parse(evaluation.source)):
+            yield undecided_without(line)
 
 
 class _Outcome(NamedTuple):
@@ -66,13 +65,23 @@ class _Tracer(Interpreter):
 class _Supposing:
     """Evaluates parts of one expression as recorded, and as if each unknown line were logged."""
 
-    def __init__(self, evaluation: Evaluation, evidence: Evidence) -> None:
-        self._evaluation, self._evidence = evaluation, evidence
-        self._lines = dict.fromkeys(
-            line for link in evaluation.chain for line in link.unknown_lines
-        )
+    def __init__(
+        self, evaluation: Evaluation, evidence: Evidence, counts: Callable[[UnknownLine], bool]
+    ) -> None:
+        self._evaluation, self._evidence, self._counts = evaluation, evidence, counts
+        self._lines: dict[UnknownLine, None] = {}
         self._searched: dict[Search, UnknownLine | None] = {}
         self._saved: dict[UnknownLine | None, Mapping[str, Any]] = {None: evaluation.saved}
+
+    def line_that_decides(self, tree: ast.expr) -> UnknownLine | None:
+        if not self._lines:
+            chain = self._evaluation.chain
+            self._lines = dict.fromkeys(line for link in chain for line in link.unknown_lines)
+        truth = self.compared(tree, ChainMap())
+        assigns = any(isinstance(node, ast.NamedExpr) for node in ast.walk(tree))
+        if isinstance(truth, UnknownLine) and not assigns:
+            truth = self.truth(tree, ChainMap())
+        return truth if isinstance(truth, UnknownLine) else None
 
     def truth(self, node: ast.expr, scope: Scope) -> Truth:
         match node:
@@ -93,12 +102,10 @@ class _Supposing:
 
     def compared(self, node: ast.expr, scope: Scope) -> Truth:
         real = self._outcome(node, scope, None)
-        for line in list(self._lines):
-            # What the simulator leaves out only excuses a failure: a pass there proves no build.
-            if not (line.only_unmodelled and self._evaluation.value):
-                other = self._outcome(node, scope, line)
-                if other != real and not _only_surer(node, real, other):
-                    return line
+        for line in list(filter(self._counts, self._lines)):
+            other = self._outcome(node, scope, line)
+            if other != real and not _only_surer(node, real, other):
+                return line
         return None if real.failed else bool(real.value)
 
     def _outcome(self, node: ast.expr, scope: Scope, imagined: UnknownLine | None) -> _Outcome:
@@ -113,17 +120,30 @@ class _Supposing:
 
     def _saved_if(self, imagined: UnknownLine | None) -> Mapping[str, Any]:
         def supposition(link: Evaluation, sources: Sources) -> Any:
-            if link is self._evaluation:
+            if link is self._evaluation or imagined is None:
                 return sources.saved
-            try:
-                answer = partial(self._answer, imagined, link, sources)
-                return Interpreter(sources.saved, answer).run(link.source)
-            except ExpressionError, Interruption:
-                return None
+            save = _Supposing(link, self._evidence, lambda line: line == imagined)
+            save._lines[imagined], save._saved[imagined] = None, sources.saved
+            return save._value_if(parse(link.source), imagined)
 
         if imagined not in self._saved:
             self._saved[imagined] = self._evaluation.value_if(supposition, self._evidence)
         return self._saved[imagined]
+
+    def _value_if(self, node: ast.expr, imagined: UnknownLine) -> Any:
+        """An entry that is open must differ, even if the imagined lines happen not to change it."""
+        real, other = (self._outcome(node, ChainMap(), line) for line in (None, imagined))
+        if real == other:
+            return real.value
+        match node:
+            case ast.Dict(keys, parts) if len(keys) == len(real.value or ()) and all(keys):
+                entries = zip(real.value, parts, strict=True)
+                return {key: self._value_if(part, imagined) for key, part in entries}
+            case ast.List(parts) | ast.Tuple(parts) if len(parts) == len(real.value or ()):
+                return type(real.value)(self._value_if(part, imagined) for part in parts)
+        if other.value != real.value or not self.line_that_decides(node):
+            return other.value
+        return None if real.value else ...
 
     def _answer(
         self, imagined: UnknownLine | None, link: Evaluation, sources: Sources, call: Function

@@ -74,12 +74,19 @@ def test_a_verdict_that_no_such_line_could_change_stands(tmp_path, expr, status)
         ("saved['n']['loads'] == 2", "fail"),
         ("saved['n']['slips'] == 0", "inconclusive"),
         ("saved['again'] == 3", "inconclusive"),
+        ("len(saved['n']['heavy']) >= 3", "inconclusive"),
+        ("not saved['n']['many']", "inconclusive"),
+        ("saved['n']['either']", "pass"),
         (f"{SLIP} == saved['n']['slips']", "inconclusive"),
     ],
 )
 def test_a_save_only_warns_and_passes_its_doubt_on(tmp_path, expr, status):
     run = run_in(tmp_path)
-    run.step("save", expr=f"{{'loads': {LOADS}, 'slips': {SLIP}}}", **{"as": "n"})
+    entries = (
+        f"'loads': {LOADS}, 'slips': {SLIP}, 'heavy': [m for m in {SLIPS} if m['d'] == '77'], "
+        f"'many': {SLIP} > 500, 'either': {SLIP} > 0 or {LOADS} > 0"
+    )
+    run.step("save", expr=f"{{{entries}}}", **{"as": "n"})
     run.step("save", expr="saved['n']['slips'] * 2", **{"as": "again"})
     report = run.step("assert", expr=expr).judge()
     assert (report["status"], report["steps"][2]["status"]) == (status, "pass")

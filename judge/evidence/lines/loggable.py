@@ -17,6 +17,7 @@ from scenarios.log_lines.known import KnownLines
 from scenarios.log_lines.search import GAP, SoughtLine
 
 MOST_LINES_TRIED = 500
+CANNOT_APPEAR = "this depends on a line that cannot appear: "
 
 
 def build_of(evidence: Evidence) -> Build:
@@ -54,7 +55,7 @@ def unknown_line_of(search: Search, evidence: Evidence) -> UnknownLine | None:
 
 def undecided_without(line: UnknownLine) -> Finding:
     cause = Cause.HARNESS if line.only_unmodelled else Cause.EVIDENCE
-    return inconclusive(f"this depends on a line that cannot appear: {line.message}", cause)
+    return inconclusive(CANNOT_APPEAR + line.message, cause)
 
 
 def allowing_for_the_build(

@@ -35,6 +35,11 @@ def runs(tmp_path_factory):
     return [recorded(name, tmp_path_factory.mktemp("run")) for name in RUNS]
 
 
+@pytest.fixture(scope="module")
+def users_flagship(shared, tmp_path_factory):
+    return recorded(shared / f"samples/scenarios/{RUNS[1]}.json", tmp_path_factory.mktemp("run"))
+
+
 def built_without(start, evidence):
     """As a live run would be recorded if its DLL had no line that starts so."""
     gone = re.compile(b"(?m)^" + re.escape(start.encode()) + b".*")
@@ -82,3 +87,10 @@ def test_a_broken_rule_that_does_not_read_the_line_still_fails(tmp_path):
     evidence = recorded(RUNS[1], tmp_path, "--fault", "boss-not-frozen")
     without = built_without("[combat-admission] client ack queued ", evidence)
     assert apply_check(Admission(), without).status is Status.FAIL
+
+
+@pytest.mark.parametrize("start", ["[puppet ", "[progresssync] apply "])
+def test_the_users_flagship_is_undecided_without_a_line_that_it_reads(users_flagship, start):
+    verdict = judge_run(built_without(start, users_flagship))
+    assert verdict.status is Status.INCONCLUSIVE
+    assert "DLL has no line with" in verdict.finding.message
