@@ -130,3 +130,14 @@ def test_a_runtime_fails_only_for_output_that_the_scenario_named(tmp_path):
 def test_samples_that_leave_the_model_do_not_fail(shared, tmp_path, name, status, words):
     report = play(shared / "samples" / "scenarios" / f"{name}.json", tmp_path, "--no-video").report
     assert report["status"] == status and words in (report.get("error") or "")
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_no_setback_excuses_a_broken_promise(tmp_path, asked):
+    recorded = Run(tmp_path / "run").log(0, "[warp] started").log(1, "[warp] started")
+    recorded.add("warning", message="a background bot stopped", derails=True)
+    recorded.log(0, "unhandled EXCEPTION 0xC0000005").step("assert", expr="True")
+    if asked:
+        recorded.step("check", name="coop")
+    report = recorded.judge()
+    assert report["status"] == "fail" and "EXCEPTION" in report["error"]
