@@ -13,7 +13,12 @@ from tests.runner.playing import play
 STEPS = [{"do": "launch"}, {"do": "assert", "expr": "log_count('hook installed') > 0", "note": "é"}]
 SCENARIO = {"name": "ロクサス é", "steps": STEPS}
 ASCII = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-CLOSED = "import os, runpy, sys; os.close(1); sys.stdout = None; runpy._run_module_as_main({!r})"
+CLOSED = """
+import os, runpy, sys
+os.close(1)
+sys.stdout = None
+runpy.run_module({!r}, run_name="__main__")
+"""
 
 
 def run_into_a_closed_pipe(command, args, env):
