@@ -110,7 +110,7 @@ class _Run:
         await self._until_ended(asyncio.wait_for(stage.camera.finish(), CLIP_DRAIN_SECONDS))
         watchdog.look_for_deaths()
         await _cancel(guards)
-        await self._go_on_after_error(stage.camera.abandon())
+        await self._go_on_after_error(self._end_clips())
         await self._go_on_after_error(self._keep_death_scene())
         await self._end_processes()
         await _cancel([follower])
@@ -148,6 +148,13 @@ class _Run:
             await work
         except Exception as error:
             self._stage.trouble(finding_for(error))
+
+    async def _end_clips(self) -> None:
+        """What was filmed before a crash or a hang is worth the wait for its encoding."""
+        camera, reason = self._stage.camera, self._stage.end_reason
+        if reason and reason.status.is_crash_or_hang:
+            await camera.finish_encoding()
+        await camera.abandon()
 
     async def _keep_death_scene(self) -> None:
         stage = self._stage

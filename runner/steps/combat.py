@@ -1,23 +1,28 @@
 """Input, placing and fighting."""
 
 import asyncio
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from judge.finding import Concluded, failed
 from runner.bots.fight_bot import FightBot
 from runner.bots.game_view import look
+from runner.control.camera import ClipJob
 from runner.control.waiting import pause, together
 from runner.play.evaluation import evaluate, wait_until
 from runner.play.stage import Stage
 from runner.rig.interface import RigError
 from runner.steps.binding import Result, perform, setup_failure
 from runner.steps.evidence import start_clip
+from scenarios.declaration import Role, parts
 from scenarios.expressions.errors import ExpressionError
 from scenarios.format.steps.combat import Fight, FightSample, HitClone, Input, Place, Press
 from scenarios.game.memory import ActorAt
 from scenarios.game.objects import address_of, clones_among
 
 UNTIL_POLL_SECONDS = 0.5
+RECEIPT_KEY = re.compile(r"\bclips?\b")
 
 
 @perform.register
@@ -64,7 +69,7 @@ async def _fight(step: Fight, stage: Stage) -> Result:
     stored: dict[str, Any] = {}
     stage.store(step.as_, stored)
     orders = [*filter(None, [step.clip]), *step.clips]
-    filmed = [(order, *start_clip(stage, order)) for order in orders if stage.camera.is_on]
+    clips = [start_clip(stage, order) for order in orders if stage.camera.is_on]
     fighters = [FightBot(stage.game(seat), step) for seat in step.instances]
     stored |= {str(fighter.game.seat): fighter.tally for fighter in fighters}
     over = asyncio.Event()
@@ -88,11 +93,21 @@ async def _fight(step: Fight, stage: Stage) -> Result:
         stage.journal.warn(message, derails=True)
     elif step.until is None and fighters and stage.now() >= deadline:
         stage.journal.warn(f"the fight ran out of time after {step.seconds:g} s")
-    if receipts := [await asyncio.shield(task) for o, _, task in filmed if not o.background]:
-        stored |= {"clips": receipts} | ({"clip": receipts[0]} if step.clip else {})
-    if background := [path for order, path, _ in filmed if order.background]:
-        stored["backgroundClips"] = background
+    stored |= await _clip_entries(step, stage, clips)
     return stored
+
+
+async def _clip_entries(step: Fight, stage: Stage, clips: Sequence[ClipJob]) -> dict[str, Any]:
+    """The clips go on without the step, unless an expression is going to read their receipts."""
+    entries: dict[str, Any] = {}
+    if background := [str(clip.path) for clip in clips if clip.background]:
+        entries["backgroundClips"] = background
+    if others := [clip for clip in clips if not clip.background]:
+        sources = (value for _, value, notes in parts(stage.scenario) if Role.EXPRESSION in notes)
+        is_read = any(step.as_ in source and RECEIPT_KEY.search(source) for source in sources)
+        receipts = [await clip.finished() if is_read else clip.receipt for clip in others]
+        entries |= {"clips": receipts} | ({"clip": receipts[0]} if step.clip else {})
+    return entries
 
 
 async def _sample(stage: Stage, sample: FightSample, name: str, over: asyncio.Event) -> None:

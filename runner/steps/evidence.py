@@ -36,15 +36,10 @@ async def _capture(step: Capture, stage: Stage) -> Result:
     return {"path": str(path), "receipt": receipt}
 
 
-def order_clip(stage: Stage, order: Clip | FightClip) -> ClipJob:
+def start_clip(stage: Stage, order: Clip | FightClip) -> ClipJob:
     game = stage.game(order.instance)
     path = stage.folder.claim(f"{order.name}_{game.seat}", ".mp4")
     return stage.camera.film(game, path, order.seconds, order.fps, background=order.background)
-
-
-def start_clip(stage: Stage, order: FightClip) -> tuple[str, asyncio.Task[Receipt]]:
-    job = order_clip(stage, order)
-    return str(job.path), job.task
 
 
 @perform.register
@@ -53,7 +48,7 @@ async def _clip(step: Clip, stage: Stage) -> Result:
         # What follows may count on the time that the clip takes.
         await asyncio.sleep(0 if step.background else step.seconds)
         return None
-    job = order_clip(stage, step)
+    job = start_clip(stage, step)
     if step.background:
         return {"path": str(job.path), "background": True}
     receipt = await job.filmed()

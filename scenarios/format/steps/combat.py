@@ -121,7 +121,7 @@ class FightClip(Declaration):
     seconds: ClipSeconds = 5
     fps: FramesPerSecond = 10
     name: Annotated[Name, "The file is `<name>_<instance>.mp4`."] = "fight"
-    background: Annotated[bool, "Let the step end before the clip does."] = False
+    background: Annotated[bool, "Leave it to `clip_wait`, and store no receipt."] = False
 
 
 class Fight(Step, called="fight"):

@@ -6,7 +6,7 @@ from clips.errors import ClipError
 from runner.rig.simulated.programs.recorder import SimulatedWindow
 from runner.rig.simulated.screen import views
 from tests.runner.quirky_rig import play_on, rig_with
-from tests.runner.steps.scenes import results, spoil_tool, step, wait, warned
+from tests.runner.steps.scenes import holds, results, spoil_tool, step, wait, warned
 
 LAUNCH = step("launch")
 CLIP = step("clip", seconds=4, fps=2)
@@ -91,6 +91,21 @@ def test_whatever_needs_the_camera_or_the_file_waits_for_the_encoding(tmp_path):
     played = passes(steps, tmp_path)
     assert played.report["warnings"] == []
     assert results(played, "clip_wait")[0]["clips"][0]["frames"] == 8
+
+
+def test_a_fight_does_not_stay_open_for_its_clip(tmp_path):
+    played = passes([FIGHT, FIGHT], tmp_path)
+    assert seconds(played) == pytest.approx([1, 8], abs=0.15)
+    assert ([row["error"] for row in filmed(played)], played.report["warnings"]) == ([None] * 2, [])
+
+
+def test_a_fights_receipt_is_whole_for_a_scenario_that_reads_it(tmp_path):
+    passes([FIGHT, holds("saved['fight']['clip']['frames'] == 8")], tmp_path)
+
+
+def test_a_crash_does_not_lose_the_clip_before_it(tmp_path):
+    played = play_on(rig_with(), [LAUNCH, CLIP, step("crash")], tmp_path)
+    assert (played.report["status"], filmed(played)[0]["error"]) == ("crash", None)
 
 
 def test_a_clip_that_fails_after_its_step_keeps_the_run_from_passing(tmp_path, monkeypatch):
