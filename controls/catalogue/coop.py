@@ -1,6 +1,6 @@
 """Put a friend out of step with its host."""
 
-from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.catalogue.control import Case, Subject
 from controls.spoiling.logs import appended, with_fields, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer
@@ -100,8 +100,8 @@ def _(case: Case) -> Evidence:
     return without(case.evidence, _friend(case).applied)
 
 
-@control("the host's log lacks the last room", "host_log_reaches_the_last_room", INCONCLUSIVE)
+@control("the host never announces the last room", "friend_arrives_only_where_announced")
 def _(case: Case) -> Evidence:
     arrivals = list(_host(case).arrivals.values())
     need(len(arrivals) > 1 and arrivals[-2].epoch in _friend(case).arrivals)
-    return without(case.evidence, arrivals[-1:])
+    return watched_for_longer(without(case.evidence, arrivals[-1:]))

@@ -195,6 +195,12 @@ def _(case: Case) -> Evidence:
     return without(case.evidence, answers[:1])
 
 
+@control("the friend vetoes with no advertisement", "vetoes_only_while_covered")
+def _(case: Case) -> Evidence:
+    need(read(_friend(case), Veto))
+    return with_fields(case.evidence, read(_friend(case), AuthorityReceived), slotMask=0)
+
+
 @control("no local hit comes to be vetoed", "a_local_hit_is_vetoed", INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     uncounted = with_fields(case.evidence, read(_friend(case), TargetStats), vetoes=0)

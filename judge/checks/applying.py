@@ -19,7 +19,7 @@ from judge.checks.waivers import as_waived
 from judge.evidence.lines.consulted import noting_consulted
 from judge.evidence.lines.loggable import allowing_for_the_build
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Concluded, Finding, inconclusive, passed, worst
+from judge.finding import Concluded, Finding, harness_error, passed, worst
 from scenarios.format.step import Check
 
 MOST_DETAILS = 8
@@ -112,7 +112,7 @@ def _decide(
         return conclusion.finding
     except Exception as error:
         message = f"the check could not be made: {type(error).__name__}: {error}"
-        return inconclusive(message, Cause.HARNESS)
+        return harness_error(message, error)
     warnings = dict.fromkeys(text for finding in findings for text in finding.warnings)
     return replace(chief, warnings=tuple(warnings), waived=waived)
 

@@ -1,9 +1,10 @@
 """Breaks of a standing rule that do not count: those under `waive`, and those a step provoked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from judge.checks.rules import RULES, RuleKind
+from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Finding, Status
 from scenarios.format.waiver import Provocation, Waiver
@@ -50,7 +51,15 @@ def unless_provoked(finding: Finding, steps: Iterable[int]) -> Finding:
     return replace(finding, waiver=f"step {step} provoked it")
 
 
-def unless_a_seat_left(finding: Finding, evidence: Evidence, *seats: int) -> Finding:
-    """Mark a failure that follows from the scenario ending one of these seats' part in it."""
-    ended = (found for what in ("exit", "crash", "hang") for found in provocations(evidence, what))
-    return unless_provoked(finding, (number for number, one in ended if one.seat in seats))
+def unless_a_seat_left(
+    finding: Finding, evidence: Evidence, seats: Container[int], grace_seconds: float = 0
+) -> Finding:
+    """Mark a failure if a step had cut one of these seats off by then, or did so soon after."""
+    seen = [evidence.time_of(spot) or 0 for spot in finding.at if isinstance(spot, Line)]
+    steps = (
+        number
+        for what in ("exit", "crash", "hang")
+        for number, one in provocations(evidence, what)
+        if one.seat in seats and evidence.steps[number].start.t <= max(seen) + grace_seconds
+    )
+    return unless_provoked(finding, steps)

@@ -57,6 +57,7 @@ REMOTE_HITS = LineBudget(
     ("[enemy-target] remote-hit seq=",), 256, counters=("ownerApplied", "ownerRefused")
 )
 DROPPED_HITS = LineBudget(("[enemy-target] remote-hit admission refused",), 32)
+ADVERTISEMENTS = LineBudget(("[enemy-target] authority-rx ",), 64)
 BUDGETS = (
     BOSS_HITS,
     OTHER_HITS,
@@ -77,7 +78,7 @@ BUDGETS = (
     LineBudget(("[enemy-mirror] brain-", "[enemy-mirror] cull-"), 48),
     LineBudget(("[enemy-mirror] refused-far ",), 16),
     LineBudget(("[enemy-target] authority frame=",), 64),
-    LineBudget(("[enemy-target] authority-rx ",), 64),
+    ADVERTISEMENTS,
     LineBudget(("[enemy-target] boss-target ",), 256),
     DROPPED_HITS,
     LineBudget(("[enemy-target] authority admission refused",), 32),

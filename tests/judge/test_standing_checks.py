@@ -208,7 +208,7 @@ def test_too_little_to_go_on_changes_nothing_and_is_listed():
     [
         (s.ended("unheard-of"), "not an outcome that twoseat knows"),
         (s.admitted().swap(HOST, "=all-arrived", "=all-here"), "not an outcome that twoseat knows"),
-        (s.retried().cut(HOST, "continue-retry"), "the host's log ends before epoch 7"),
+        (s.retried().cut(HOST, "continue-retry"), "which the host never announced, as far as"),
         (s.admitted().cut(FRIEND, "arrived epoch=4"), "in which it never arrived, as far as"),
         (s.hold(s.session()), "does not show how lease 1 ends"),
         (s.admitted().swap(HOST, "arrived epoch=3", "arrived epoch=?"), "line is damaged"),

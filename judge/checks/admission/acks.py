@@ -63,13 +63,16 @@ def counts_its_acks(lease: Lease) -> Objections:
     for ack in lease.accepted:
         if ack.missing_seats >> ack.slot & 1:
             yield failed(f"{seats([ack.slot])} is still missing after its ack", at=ack.line)
-    if lease.outcome not in (ALL_ARRIVED, DEADLINE) or not lease.is_logged_from_its_start:
+    if not lease.outcome or not lease.is_logged_from_its_start:
         return
     acked = {ack.slot for ack in lease.accepted}
     for state in lease.all(LeaseState):
-        counted = state.acked, state.missing_seats.bit_count()
-        waits_for_none = state.outcome == DEADLINE and not state.missing_seats
-        if counted != (len(acked), state.required - len(acked)) or waits_for_none:
+        awaited = state.missing_seats.bit_count()
+        # Whether a seat that has left still counts as missing is not documented.
+        miscounted = lease.outcome in (ALL_ARRIVED, DEADLINE) and (
+            awaited != state.required - len(acked) or (lease.outcome == DEADLINE and not awaited)
+        )
+        if state.acked != len(acked) or miscounted:
             told = f"seats={state.required}/{state.acked} missingSeats={state.missing_seats:X}"
             message = f"{lease.name} accepted {len(acked)} ack(s), and is `{state.outcome}` with"
             yield failed(f"{message} {told}", at=state.line)

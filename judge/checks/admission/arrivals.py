@@ -3,6 +3,7 @@
 from itertools import islice
 
 from judge.checks.admission.lease import (
+    AXEL_ROOM,
     BARRIER_CHECKS,
     Lease,
     holds,
@@ -67,6 +68,12 @@ def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
     return bool(loaded) and (left or after.count(STATE_HASH) > 0)
 
 
+def _is_at_axel(friend: Member, queued: AckQueued) -> bool:
+    """By the ack's own word, and by the friend's last load if its log has one."""
+    loads = [load for load in friend.loads if load.line.number < queued.line.number]
+    return {queued.room, *(load.location[:2] for load in loads[-1:])} == {AXEL_ROOM}
+
+
 def _queued_too_soon(friend: Member, queued: Line, arrival: Line, accepted: str) -> Objections:
     """The two lines may come in either order, if only trace rows part them."""
     gap = between(friend.log, queued, arrival)
@@ -98,7 +105,7 @@ def each_ack_follows_a_real_arrival(lease: Lease) -> Objections:
             message = f"{accepted}, queued with no `client arrived` line for that epoch"
             overdue = waited or _played_on_after_loading(friend, queued)
             yield missing(message, overdue=overdue, at=(ack.line, queued.line))
-        elif arrival.location != AXEL_II.location or queued.room != AXEL_II.location[:2]:
+        elif arrival.location != AXEL_II.location or not _is_at_axel(friend, queued):
             yield failed(f"{accepted}, in which it was not at Axel II", (arrival.line, queued.line))
         elif queued.line.number < arrival.line.number:
             yield from _queued_too_soon(friend, queued.line, arrival.line, accepted)

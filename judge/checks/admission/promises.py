@@ -61,8 +61,8 @@ def keeps_its_terms(lease: Lease) -> Objections:
     deferrals, states = lease.all(Deferred), lease.all(LeaseState)
     if len({d.challenge for d in deferrals} | {s.challenge for s in states}) > 1:
         yield failed(f"{lease.name} changed its challenge during the hold", at=lease.start)
-    # Another ending, or an event, may itself have taken a group or a friend away.
-    if lease.outcome not in (ALL_ARRIVED, DEADLINE) or lease.met_a_freezing_event:
+    # The game itself may have taken groups away.
+    if lease.outcome in ("native-cleared", "load-changed") or lease.met_a_freezing_event:
         return
     terms = {(PARTY_GROUPS, d.owned, d.seats): d.line for d in deferrals}
     terms |= {(s.deferred, s.owned, s.required): s.line for s in states}
@@ -123,7 +123,8 @@ def announces_its_room_once(lease: Lease) -> Objections:
 def publishes_under_the_hold(lease: Lease) -> Objections:
     """The room is announced while the host is held. Otherwise no friend can ever arrive."""
     decision, published = lease.decision, lease.publication
-    if not decision or lease.outcome not in (ALL_ARRIVED, DEADLINE):
+    must_publish = lease.outcome in (ALL_ARRIVED, DEADLINE)
+    if not decision or not (must_publish or published or decision.epoch):
         return
     # The mod does not publish while a group that is not the lease's is frozen.
     blocked = decision.mask & ~(decision.deferred | decision.owned)
@@ -222,11 +223,10 @@ def release_follows_the_decision(lease: Lease) -> Objections:
 @standing(holds, *BARRIER_CHECKS)
 def releases_only_in_its_own_load(lease: Lease) -> Objections:
     """After a new load a lease is retired. A release would free the new room's groups."""
-    deferral, release = lease.first(Deferred), lease.first(Released)
-    if deferral and release:
+    if release := lease.first(Released):
         loads = [load.line for load in read(lease.held, LoadComplete)]
-        serials = {deferral.load, release.load} - {None}
-        if loads or len(serials) > 1:
+        serials = {d.load for d in lease.all(Deferred)} | {s.load for s in lease.all(LeaseState)}
+        if loads or len(serials - {None}) > 1:
             message = f"{lease.name} was released after a new load, and not retired"
             yield failed(message, at=(release.line, *loads[:1]))
 

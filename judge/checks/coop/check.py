@@ -21,7 +21,7 @@ from judge.evidence.lines.sync import Desync, ProgressRefused, StateHash
 from judge.evidence.log import Line, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
-from judge.finding import Finding, failed, inconclusive, passed, unreadable
+from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import Coop
 from scenarios.game import log_marks
 from scenarios.game.session import DesyncField
@@ -162,7 +162,7 @@ def friend_follows_the_host(pair: Pair) -> Objections:
     led = host.last_arrival
     if led and pair.result(led.epoch) == "missing" and _played_on_elsewhere(pair, led.epoch):
         finding = failed(_never_arrived(pair, led.epoch, "the host's last"), at=led.line)
-        yield unless_a_seat_left(finding, host.evidence, host.seat, friend.seat)
+        yield unless_a_seat_left(finding, host.evidence, (host.seat, friend.seat), FOLLOW_SECONDS)
 
 
 def _never_arrived(pair: Pair, epoch: int, which: str) -> str:
@@ -204,7 +204,7 @@ def applied_what_was_published(pair: Pair) -> Objections:
 @standing(pairs, Coop)
 def personal_progress_was_kept(pair: Pair) -> Objections:
     """Applying the host's progress leaves the friend's own SAVE ranges alone."""
-    spoiled = [applied.line for applied in pair.friend.applied if not applied.kept]
+    spoiled = [applied.line for applied in pair.friend.applied if not applied.left_its_own]
     for refusal in read(pair.friend.log, ProgressRefused):
         if refusal.reason == "personal-changed":
             spoiled.append(refusal.line)
@@ -233,12 +233,15 @@ def friend_applied_progress(pair: Pair) -> Objections:
 
 
 @standing(pairs, Coop)
-def host_log_reaches_the_last_room(pair: Pair) -> Objections:
-    """The host's log has the last epoch that the friend arrived in. If not, it is cut short."""
-    last = pair.friend.last_arrival
-    if last and pair.host.arrivals and last.epoch > max(pair.host.arrivals):
-        message = f"the host's log ends before epoch {last.epoch}, which the friend reached"
-        yield unreadable(message, at=last.line)
+def friend_arrives_only_where_announced(pair: Pair) -> Objections:
+    """Each epoch that a friend arrives in is one that the host announced."""
+    host, friend = pair
+    first = 0 if host.is_logged_from_its_start else min(host.arrivals, default=0)
+    for epoch, followed in friend.arrivals.items():
+        if epoch >= first and epoch not in host.arrivals:
+            message = f"the {friend.name} arrived in epoch {epoch}, which the host never announced"
+            watched = was_watched(host.evidence, followed.line, DELIVERY_SECONDS)
+            yield missing(message, overdue=watched or host.has_left(epoch), at=followed.line)
 
 
 @summary(Coop)

@@ -21,7 +21,7 @@ from judge.checks.rules import (
     summary,
 )
 from judge.checks.waivers import unless_a_seat_left
-from judge.evidence.lines.bodies import BirthFailed, Construction
+from judge.evidence.lines.bodies import BirthFailed, Born, Construction
 from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
 from judge.finding import Finding, failed, inconclusive, passed
@@ -33,22 +33,21 @@ from scenarios.game.places import AXEL_II
 
 @standing(games_with_clones, Bodies)
 def one_bound_pair_for_each_load(game: Game) -> Objections:
-    """Each load of Axel II with a partner builds one bound pair of bodies, and none is refused."""
+    """No clone fails to bind, and each load of Axel II with a partner builds one bound pair."""
     everyone = range(len(game.evidence.seats))
     in_pair = len(everyone) == 2  # what a third seat should be given is not documented
     unbound = [
         missing(f"the {game.name}'s game could not bind its clone", overdue=in_pair, at=one.line)
         for one in read(game.log, BirthFailed)
-        if one.site in (None, AXEL_II.name)
     ]
     for visit in game.visits(AXEL_II.location):
         if (count := len(births_at_axel(game, visit))) != 1:
             message = f"the {game.name}'s load of Axel II built {count} bound pairs, not 1"
             overdue = in_pair and (count > 1 or came_together(game, visit))
             unbound.append(missing(message, overdue=overdue, at=visit.load.line))
-    yield from (unless_a_seat_left(finding, game.evidence, *everyone) for finding in unbound)
-    for born in births_at_axel(game)[:1]:
-        built = read(game.log, Construction)
+    yield from (unless_a_seat_left(finding, game.evidence, everyone) for finding in unbound)
+    for born in births_at_axel(game):
+        built = read(game.log.after(game.room_around(born.line).start), Construction)
         if not any(one.bound and one.at == AXEL_II.location[:2] for one in built):
             message = f"the {game.name} logged no bound `[prologue] construction` at Axel II"
             overdue = was_watched(game.evidence, born.line, DELIVERY_SECONDS)
@@ -75,7 +74,7 @@ def born_as_selected(game: Game) -> Objections:
 @standing(games_with_clones, Bodies)
 def clone_has_its_own_status(game: Game) -> Objections:
     """The clone has a status record of its own. With the player's, it would share its HP."""
-    for born in births_at_axel(game):
+    for born in read(game.log, Born):
         if born.status == born.local_status or born.clone == born.local:
             yield failed(f"the clone shares the {game.name}'s status record", at=born.line)
 
@@ -109,7 +108,6 @@ def _(check: Bodies, evidence: Evidence) -> Finding:
 
 @shown(Bodies)
 def _(evidence: Evidence) -> Iterator[Bodies]:
-    """a game that builds the prologue's bodies loads Axel II"""
-    building = games_that_log(evidence, log_marks.BODIES_BORN, "[prologue] construction ")
-    if any(game.visits(AXEL_II.location) or births_at_axel(game) for game in building):
+    """a game builds the prologue's bodies"""
+    if games_that_log(evidence, log_marks.BODIES_BORN, "[prologue] construction "):
         yield Bodies()

@@ -14,7 +14,6 @@ from judge.checks.rules import (
     summary,
 )
 from judge.evidence.lines.downs import (
-    READY,
     Down,
     ReviveFaulted,
     ReviveRequest,
@@ -78,7 +77,7 @@ def revives_heal(owner: Game) -> Objections:
         if revive.hp != due or revive.hp < max(revive.max_hp // 4, 1):
             due = max(due, revive.max_hp // 4, 1)
             yield failed(f"{ended} {revive.hp} HP; expected {due}", at=revive.line)
-        elif revive.fault or revive.state != READY or revive.dead_action or revive.controller_off:
+        elif not revive.is_ready:
             yield failed(f"{ended} a fault, or with the player not ready", at=revive.line)
         previous = revive.line
 

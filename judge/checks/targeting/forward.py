@@ -57,8 +57,9 @@ def each_forward_is_applied_at_most_once(attack: Attack) -> Objections:
             yield failed(f"the {friend.name} applied forward {hit.seq} twice", at=hit.line)
     if stats := latest(friend.log, TargetStats):
         logged = sum(hit.line.number < stats.line.number for hit in applied)
-        if stats.owner_applied > logged and not is_spent(friend.log, REMOTE_HITS):
-            message = f"the {friend.name} counts {stats.owner_applied} applied hits"
+        counted = attack.friend_counts["owner_applied"]
+        if counted > logged and not is_spent(friend.log, REMOTE_HITS):
+            message = f"the {friend.name} counts {counted} applied hits"
             overdue = friend.is_logged_from_its_start
             yield missing(f"{message}, and logged {logged}", overdue=overdue, at=stats.line)
 
@@ -145,5 +146,5 @@ def _(check: TargetForward, evidence: Evidence) -> Finding:
 
 @shown(TargetForward)
 def _(evidence: Evidence) -> Iterator[TargetForward]:
-    """a host that is not in Mirror mode chooses a target or forwards a hit"""
+    """a host that is not in Mirror mode has targeting on"""
     return map(TargetForward, targeted_friends(evidence, mirrored=False))

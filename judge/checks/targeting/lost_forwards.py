@@ -51,7 +51,7 @@ def every_forward_is_sent(attack: Attack) -> Objections:
     if attack.host_counts["forward_failed"] or not all(f.sent for f in read(host.log, Forward)):
         for line, link_was_up in _failed_sends(host.log):
             finding = missing("the host failed to send a forward", overdue=link_was_up, at=line)
-            yield unless_a_seat_left(finding, attack.evidence, host.seat, attack.friend.seat)
+            yield unless_a_seat_left(finding, attack.evidence, (host.seat, attack.friend.seat))
 
 
 def _frames_after(log: Log, frame: int) -> int:
@@ -99,6 +99,8 @@ def every_forward_arrives(attack: Attack) -> Objections:
         message = f"the {friend.name} neither applied nor refused forward {forward.seq}"
         if _is_long_overdue(attack, forward, max(answered, default=0)):
             finding = failed(message, at=forward.line)
-            yield unless_a_seat_left(finding, attack.evidence, host.seat, friend.seat)
+            yield unless_a_seat_left(
+                finding, attack.evidence, (host.seat, friend.seat), DELIVERY_SECONDS
+            )
         elif was_watched(attack.evidence, forward.line, DELIVERY_SECONDS):
             yield warning(message)

@@ -104,5 +104,5 @@ def _(check: TargetMirror, evidence: Evidence) -> Finding:
 
 @shown(TargetMirror)
 def _(evidence: Evidence) -> Iterator[TargetMirror]:
-    """a host in Mirror mode chooses a target"""
+    """a host in Mirror mode has targeting on"""
     return map(TargetMirror, targeted_friends(evidence, mirrored=True))

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from judge.checks.games import Game
+from judge.checks.overdue import missing
 from judge.checks.rules import (
     Objections,
     asked,
     standing,
 )
 from judge.checks.targeting.attack import FRAMES_TO_LAND, Attack, attacks
-from judge.evidence.budgets import HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent
+from judge.evidence.budgets import ADVERTISEMENTS, HP_LOSSES, OTHER_HITS, REMOTE_HITS, is_spent
 from judge.evidence.lines.grammar import between, latest, read, stream
 from judge.evidence.lines.hits import DealtHit, Hit, HpLoss
 from judge.evidence.lines.targeting import STALE, AuthorityReceived, RemoteHit, TargetStats, Veto
@@ -95,6 +96,21 @@ def local_hits_are_vetoed_once_covered(attack: Attack) -> Objections:
         yield inconclusive(
             f"the {friend.name}'s [hit] or [hp] budget is spent, so a local hit could hide"
         )
+
+
+@standing(attacks, TargetForward)
+def vetoes_only_while_covered(attack: Attack) -> Objections:
+    """The friend cancels a hit only under an advertisement that names it. Else it is immune."""
+    friend = attack.friend
+    for veto in read(friend.log, Veto):
+        before = between(friend.log, None, veto.line)
+        held = latest(before, AuthorityReceived)
+        if not (held and held.covers(friend.slot)) and not is_spent(before, ADVERTISEMENTS):
+            message = f"the {friend.name} vetoed a hit with no advertisement for its slot"
+            yield missing(
+                message, overdue=bool(held) or friend.is_logged_from_its_start, at=veto.line
+            )
+            return
 
 
 @asked(attacks, TargetForward)

@@ -50,8 +50,14 @@ class ReviveReturned(NamedTuple):
     max_hp: int
     state: int = READY
     fault: int = 0  # only Roxas logs it
-    dead_action: int = 0  # only Sora logs these two
+    dead_action: int = 0  # only Sora logs these three
     controller_off: int = 0
+    guard_used: int = 1
+
+    @property
+    def is_ready(self) -> bool:
+        stuck = self.fault or self.dead_action or self.controller_off or not self.guard_used
+        return self.state == READY and not stuck
 
 
 @headed(f"{_TAG}revive-request sent=", r"(?P<sent>\d) ")

@@ -60,12 +60,22 @@ class ProgressDelta(NamedTuple):
     hash: Hash
 
 
-@headed(f"{PROGRESS}apply version=", r"(?P<version>\d+) .* personal_unchanged=(?P<kept>\d)")
+@headed(
+    f"{PROGRESS}apply version=",
+    r"(?P<version>\d+) .*? (?:personal_before=(?P<before>\w+) personal_after=(?P<after>\w+) )?"
+    r"personal_unchanged=(?P<kept>\d)",
+)
 class ProgressApplied(NamedTuple):
     line: Line
     version: int
     hash: Hash
-    kept: bool  # the friend's personal SAVE ranges
+    kept: bool
+    before: str = ""  # the hash of the friend's personal SAVE ranges
+    after: str = ""
+
+    @property
+    def left_its_own(self) -> bool:
+        return self.kept and self.before == self.after
 
 
 @headed(f"{PROGRESS}apply failed ")

@@ -223,7 +223,9 @@ def test_admission_timeout(run, expected):
             "fail frees_exactly_its_own_groups",
         ),
         (
-            s.ended("peer-downed").swap(HOST, "epoch=4 load", "epoch=0 load"),
+            s.ended("peer-downed")
+            .drop(HOST, "published")
+            .swap(HOST, "epoch=4 load", "epoch=0 load"),
             None,
             "fail peer_down_counts_only_once_published",
         ),
@@ -365,7 +367,7 @@ def test_hud_and_music_are_left_to_a_person():
         (held(), []),
         (s.ended("deadline", 15000), []),
         (s.ended("seat-left"), []),
-        (s.ended("host-downed").drop(HOST, "published"), []),
+        (s.ended("host-downed").drop(HOST, "published").swap(HOST, "0 epoch=4", "0 epoch=0"), []),
         (in_hold(s.loss_in_hold(OWN), s.dealt(OWN)), []),
         (s.timed_out(17000), ["admission"]),
         (s.ended("deadline", 17000, s.hold(s.session(NO_ACK))), ["admission"]),

@@ -63,7 +63,10 @@ def next_room(run, *friend_lines):
             "fail personal_progress_was_kept",
         ),
         (s.encounter().drop(FRIEND, "apply version"), "fail friend_applied_progress"),
-        (s.encounter().cut(HOST, "continue").bare(), "evidence host_log_reaches_the_last_room"),
+        (
+            s.encounter().cut(HOST, "continue").bare(),
+            "evidence friend_arrives_only_where_announced",
+        ),
         (s.encounter().log(RELAY, desync(2)), "fail relay_saw_no_desync"),
         (s.encounter().log(RELAY, desync(6)), "fail relay_saw_no_desync"),
         (s.encounter().drop(RELAY, "Running"), "evidence relay_saw_no_desync"),

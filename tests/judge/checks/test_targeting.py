@@ -113,7 +113,7 @@ def after_the_veto(*losses):
         (s.forwarded().drop(HOST, "seq=2").bare(), "evidence only_forwards_are_applied"),
         (
             s.forwarded().swap(FRIEND, "slotMask=2", "slotMask=4"),
-            "fail friend_holds_the_advertisement",
+            "fail vetoes_only_while_covered",
         ),
         (
             s.forwarded().drop(FRIEND, "stats").swap(FRIEND, "refusal=0", "refusal=5"),
