@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, continues_from_axel, find_leases
 from judge.checks.encounter.census import births_at_axel
-from judge.checks.games import HOST, Game
+from judge.checks.games import HOST, RecordedGame
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.lines.targeting import Assign, TargetingConfigured
@@ -17,7 +17,7 @@ from scenarios.format.step import Check
 from scenarios.game import log_marks
 from scenarios.game.objects import DUAL_WIELD, KEYBLADES
 
-Reached = Callable[[Game], object]  # asked of each game; one is enough
+Reached = Callable[[RecordedGame], object]  # asked of each game; one is enough
 
 
 class Requirement(NamedTuple):
@@ -36,34 +36,34 @@ def _logs(text: str) -> Reached:
     return lambda game: game.log.count(text)
 
 
-def _hits_a_clone(game: Game) -> bool:
+def _hits_a_clone(game: RecordedGame) -> bool:
     return any(hit.victim in game.clones_at(hit.line) for hit in read(game.log, DealtHit))
 
 
-def _has_a_dual_wield_clone(game: Game) -> bool:
+def _has_a_dual_wield_clone(game: RecordedGame) -> bool:
     return any(born.clone_object == DUAL_WIELD.object_id for born in births_at_axel(game))
 
 
-def _runs_to_the_deadline(game: Game) -> bool:
+def _runs_to_the_deadline(game: RecordedGame) -> bool:
     ends = (lease.end for lease in find_leases(game.evidence))
     return any(end and end.outcome == DEADLINE for end in ends)
 
 
-def _waits_for_an_ack(game: Game) -> bool:
+def _waits_for_an_ack(game: RecordedGame) -> bool:
     return any(lease.outcome in (ALL_ARRIVED, DEADLINE) for lease in find_leases(game.evidence))
 
 
-def _targets_a_friend(game: Game) -> bool:
+def _targets_a_friend(game: RecordedGame) -> bool:
     return any(assign.owner != HOST for assign in read(game.log, Assign))
 
 
-def _mirrors_a_hit_on_a_clone(game: Game) -> bool:
+def _mirrors_a_hit_on_a_clone(game: RecordedGame) -> bool:
     mirrors = any(configured.mirror for configured in read(game.log, TargetingConfigured))
     hits = read(game.log, Hit) if mirrors and game.seat == HOST else []
     return any(hit.victim in game.clones_at(hit.line) for hit in hits)
 
 
-def _hurts_a_friend(game: Game) -> bool:
+def _hurts_a_friend(game: RecordedGame) -> bool:
     marks = (log_marks.MIRRORED_HIT, log_marks.REMOTE_HIT)
     return game.seat != HOST and any(map(game.log.count, marks))
 
@@ -96,7 +96,7 @@ REQUIREMENTS: dict[Fault, Requirement] = {
 
 def why_not_applicable(fault: Fault, clean: Evidence) -> str | None:
     reached, claims, text = REQUIREMENTS[fault]
-    if not any(reached(Game(clean, seat)) for seat in range(len(clean.seats))):
+    if not any(reached(RecordedGame(clean, seat)) for seat in range(len(clean.seats))):
         return "the run never gets to it"
     is_claimed = not claims or any(
         isinstance(step, claims) or re.search(text, getattr(step, "expr", ""))

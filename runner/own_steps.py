@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from judge.finding import Concluded, failed
 from runner.control.game import Game
-from runner.control.tools import Refused
+from runner.control.tools import CommandRefused as Refused
 from runner.play.stage import Stage
 from runner.rig.interface import RigUnavailable
 from runner.steps import Result, perform

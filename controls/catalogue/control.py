@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from controls.spoiling.not_applicable import NotApplicable, need
 from judge.checks import rules_of
 from judge.checks.admission.lease import Lease, holds
-from judge.checks.games import HOST, Game, host_game
+from judge.checks.games import HOST, RecordedGame, host_game
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding, Status
 from scenarios.format.step import Check
@@ -24,11 +24,11 @@ class Case(NamedTuple):
     seat: int
 
     @property
-    def game(self) -> Game:
-        return Game(self.evidence, self.seat)
+    def game(self) -> RecordedGame:
+        return RecordedGame(self.evidence, self.seat)
 
     @property
-    def host(self) -> Game:
+    def host(self) -> RecordedGame:
         return host_game(self.evidence)
 
     @property

@@ -4,7 +4,7 @@ from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import reworded, with_fields, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import watched_for_longer, with_record
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.evidence.lines.downs import Down, ReviveRequest, ReviveReturned
 from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
@@ -63,5 +63,5 @@ def _(case: Case) -> Evidence:
 @control("nobody asks to revive the {seat}", "another_seat_asked_for_it")
 def _(case: Case) -> Evidence:
     need(len(case.evidence.seats) == 2)
-    requests = read(Game(case.evidence, 1 - case.seat).log, ReviveRequest)
+    requests = read(RecordedGame(case.evidence, 1 - case.seat).log, ReviveRequest)
     return watched_for_longer(without(case.evidence, requests))

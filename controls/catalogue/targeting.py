@@ -5,7 +5,7 @@ from controls.catalogue.control import INCONCLUSIVE, Case, Subject
 from controls.spoiling.logs import Logged, appended, doubled, edited, inserted, with_fields, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, watched_for_longer
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.checks.targeting.attack import Attack
 from judge.evidence.budgets import FORWARDS, HP_LOSSES, MIRROR_HITS, is_spent
 from judge.evidence.lines.grammar import read
@@ -38,7 +38,7 @@ def _searches(case: Case) -> int:
 
 
 def _friend(case: Case) -> Log:
-    return Game(case.evidence, case.check.friend).log
+    return RecordedGame(case.evidence, case.check.friend).log
 
 
 def _applied(case: Case) -> list[RemoteHit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import inf
 
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.checks.rules import Objections
 from judge.evidence.records import Call, Sample
 from judge.finding import Cause, Finding, inconclusive
@@ -14,7 +14,7 @@ from scenarios.game.objects import Team
 Switches = list[tuple[float, bool]]
 
 
-def samples_of(game: Game, what: str) -> list[Sample]:
+def samples_of(game: RecordedGame, what: str) -> list[Sample]:
     """The changes of one value, less the spells in which it could not be read."""
     samples = game.evidence.samples
     return [s for s in samples if s.seat == game.seat and s.what == what and s.value is not None]
@@ -27,11 +27,11 @@ def flag_value(call: Call, flag: str) -> int | None:
         return None
 
 
-def _switches(game: Game, name: str) -> Switches:
+def _switches(game: RecordedGame, name: str) -> Switches:
     return [(a.t, a.on) for a in game.evidence.aids if a.seat == game.seat and a.name == name]
 
 
-def _team_writes(game: Game, own: int | None) -> Iterator[tuple[float, bool]]:
+def _team_writes(game: RecordedGame, own: int | None) -> Iterator[tuple[float, bool]]:
     """When the team became 0 or stopped being 0, for a run that did not sample it."""
     yield from ((t, True) for t, on in _switches(game, "protect") if not on)
     for call in game.calls("poke"):
@@ -47,12 +47,12 @@ def _spells(switches: Iterable[tuple[float, bool]]) -> list[tuple[float, float]]
     return [(start, end) for (start, on), (end, _) in pairwise(ordered) if on]
 
 
-def _unhittable_spells(game: Game, own: int | None) -> list[tuple[float, float]]:
+def _unhittable_spells(game: RecordedGame, own: int | None) -> list[tuple[float, float]]:
     sampled = [(s.t, s.value == Team.UNHITTABLE) for s in samples_of(game, "team")]
     return sorted(_spells(_switches(game, "protect")) + _spells(sampled or _team_writes(game, own)))
 
 
-def team_restored_at(game: Game, own: int | None, off: float) -> float:
+def team_restored_at(game: RecordedGame, own: int | None, off: float) -> float:
     """When a seat whose `protect` ended at `off` left team 0; infinite if it never did."""
     for first, last in _unhittable_spells(game, own):
         if first <= off < last:
@@ -64,7 +64,7 @@ def _overlaps(spells: Iterable[tuple[float, float]], start: float, end: float) -
     return any(first <= end and start < last for first, last in spells)
 
 
-def seconds_hittable(game: Game, own: int | None, start: float, end: float) -> float:
+def seconds_hittable(game: RecordedGame, own: int | None, start: float, end: float) -> float:
     seconds = 0.0
     for first, last in _unhittable_spells(game, own):
         seconds += max(min(first, end) - start, 0)
@@ -72,7 +72,7 @@ def seconds_hittable(game: Game, own: int | None, start: float, end: float) -> f
     return seconds + max(end - start, 0)
 
 
-def on_team_zero(game: Game, when: float | None) -> Finding:
+def on_team_zero(game: RecordedGame, when: float | None) -> Finding:
     message = (
         f"the {game.name} was on team 0, where nothing can hit it; "
         "switching `protect` off does not restore the team"
@@ -80,11 +80,11 @@ def on_team_zero(game: Game, when: float | None) -> Finding:
     return inconclusive(message, Cause.SETUP, when)
 
 
-def unprotected(game: Game, own: int | None, start: float, end: float) -> Objections:
+def unprotected(game: RecordedGame, own: int | None, start: float, end: float) -> Objections:
     if _overlaps(_unhittable_spells(game, own), start, end):
         yield on_team_zero(game, start)
 
 
-def unassisted(game: Game, start: float, end: float) -> Objections:
+def unassisted(game: RecordedGame, start: float, end: float) -> Objections:
     if _overlaps(_spells(_switches(game, "hp_assist")), start, end):
         yield inconclusive(f"`hp_assist` was refilling the {game.name}'s HP", Cause.SETUP, start)

@@ -41,7 +41,9 @@ def seat_in_slot(evidence: Evidence, slot: int) -> int:
     return next((seat for seat, taken in _slots(evidence).items() if taken == slot), slot)
 
 
-class Game:
+class RecordedGame:
+    """One seat's game, as the evidence shows it."""
+
     def __init__(self, evidence: Evidence, seat: int) -> None:
         self.evidence, self.seat = evidence, seat
         self.slot = _slots(evidence).get(seat, seat)
@@ -134,33 +136,33 @@ def axel_hits(log: Log) -> list[Hit]:
     return [hit for hit in read(log, Hit) if hit.attacker == AXEL.name]
 
 
-def games(evidence: Evidence, seats: Sequence[int] | None = None) -> list[Game]:
+def games(evidence: Evidence, seats: Sequence[int] | None = None) -> list[RecordedGame]:
     """Those seats' games, or all. A run with none has nothing to judge."""
     chosen = range(len(evidence.seats)) if seats is None else seats
     if not chosen:
         raise Concluded(inconclusive("there is no seat to judge"))
-    return [Game(evidence, seat) for seat in chosen]
+    return [RecordedGame(evidence, seat) for seat in chosen]
 
 
-def host_game(evidence: Evidence) -> Game:
-    return Game(evidence, seat_in_slot(evidence, HOST_SLOT))
+def host_game(evidence: Evidence) -> RecordedGame:
+    return RecordedGame(evidence, seat_in_slot(evidence, HOST_SLOT))
 
 
-def friend_games(evidence: Evidence) -> list[Game]:
+def friend_games(evidence: Evidence) -> list[RecordedGame]:
     host = seat_in_slot(evidence, HOST_SLOT)
-    return [Game(evidence, seat) for seat in range(len(evidence.seats)) if seat != host]
+    return [RecordedGame(evidence, seat) for seat in range(len(evidence.seats)) if seat != host]
 
 
-def chosen_games(check: Any, evidence: Evidence) -> list[Game]:
+def chosen_games(check: Any, evidence: Evidence) -> list[RecordedGame]:
     """The subjects of a check that has a `seats` field."""
     return games(evidence, check.seats)
 
 
-def games_that_log(evidence: Evidence, *marks: str) -> list[Game]:
+def games_that_log(evidence: Evidence, *marks: str) -> list[RecordedGame]:
     """Those whose log has one of these texts. A log that cannot be read has none."""
     found = []
     for seat in range(len(evidence.seats)):
         with suppress(Concluded):
             if any(map(evidence.game_log(seat).count, marks)):
-                found.append(Game(evidence, seat))
+                found.append(RecordedGame(evidence, seat))
     return found

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from judge.checks.aids import flag_value, on_team_zero, samples_of, unassisted, unprotected
-from judge.checks.games import Game, games
+from judge.checks.games import RecordedGame, games
 from judge.checks.rules import Objections, asked, each, precondition, summary, warning
 from judge.checks.spans import Span, dealt_hits, spans
 from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, OTHER_HITS, is_spent
@@ -27,7 +27,7 @@ class Watch(NamedTuple):
     """One actor through one span."""
 
     check: Hp
-    game: Game
+    game: RecordedGame
     span: Span
     address: int | None
     before: int
@@ -65,7 +65,7 @@ def _chosen(scene: Scene, actor: str) -> list[Actor]:
     return scene.clones if actor == CLONE else [a for a in scene.actors if a["name"] == actor]
 
 
-def _sampled(check: Hp, game: Game, span: Span) -> Watch:
+def _sampled(check: Hp, game: RecordedGame, span: Span) -> Watch:
     samples = samples_of(game, "hp") if check.actor == OWN else []
     values = [[s.value for s in samples if s.t <= edge.t] for edge in (span.start, span.end)]
     if not values[0]:
@@ -74,7 +74,7 @@ def _sampled(check: Hp, game: Game, span: Span) -> Watch:
     return Watch(check, game, span, owns[-1] if owns else None, values[0][-1], values[1][-1])
 
 
-def _watches(check: Hp, game: Game, span: Span) -> Iterator[Watch]:
+def _watches(check: Hp, game: RecordedGame, span: Span) -> Iterator[Watch]:
     if not span.window:
         yield _sampled(check, game, span)
         return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.checks.aids import samples_of
 from judge.checks.applying import MOST_DETAILS
-from judge.checks.games import Game, games
+from judge.checks.games import RecordedGame, games
 from judge.checks.rules import (
     Objections,
     asked,
@@ -26,7 +26,7 @@ from scenarios.game.save import CHARACTER_ROW_SIZE, CHARACTERS, FORM_ROW_SIZE, F
 _TABLES = (("character", CHARACTERS, CHARACTER_ROW_SIZE), ("form", FORMS, FORM_ROW_SIZE))
 
 
-class Checkpoint(NamedTuple):
+class SaveReading(NamedTuple):
     """A moment or a snapshot: for each seat, the bytes read, by their offset."""
 
     name: str
@@ -41,11 +41,11 @@ class Checkpoint(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    game: Game
+    game: RecordedGame
     span: SaveRange
     when: str
-    first: Checkpoint
-    second: Checkpoint
+    first: SaveReading
+    second: SaveReading
 
     @property
     def subject(self) -> str:
@@ -64,7 +64,7 @@ class Comparison(NamedTuple):
         return [sample for sample in inside if bytes.fromhex(sample.value) != before]
 
 
-def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, Checkpoint]:
+def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, SaveReading]:
     """By step. All of them, or those of that name."""
     found = {}
     for moment in evidence.moments(name):
@@ -72,14 +72,14 @@ def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, Checkp
         saves = {
             seat: [(s.offset, data) for s, data in scene.save.items()] for seat, scene in scenes
         }
-        found[moment.step] = Checkpoint(moment.name, moment.end.t, saves)
+        found[moment.step] = SaveReading(moment.name, moment.end.t, saves)
     for index, step, record in evidence.finished_steps(name):
         if isinstance(step, ProgressSnapshot) and record.end:
             saves = {
                 int(seat): [(r["saveOffset"], bytes.fromhex(r["hex"])) for r in ranges.values()]
                 for seat, ranges in record.observed.items()
             }
-            found[index] = Checkpoint(step.as_, record.end.t, saves)
+            found[index] = SaveReading(step.as_, record.end.t, saves)
     return dict(sorted(found.items()))
 
 
@@ -102,7 +102,9 @@ def _differences(span: SaveRange, before: bytes, after: bytes) -> list[str]:
     return [f"{_place(at)}: {old:02X} -> {new:02X}" for at, (old, new) in pairs if old != new]
 
 
-def _along(game: Game, row: SaveRange, points: Sequence[Checkpoint]) -> Iterator[Comparison]:
+def _along(
+    game: RecordedGame, row: SaveRange, points: Sequence[SaveReading]
+) -> Iterator[Comparison]:
     for first, second in pairwise(points):
         yield Comparison(game, row, f'between "{first.name}" and "{second.name}"', first, second)
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from judge.checks.games import HOST, Game
+from judge.checks.games import HOST, RecordedGame
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, Released
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.sync import FriendArrived, HostArrived
@@ -15,7 +15,7 @@ HOSTS_LINES = (HostArrived, Deferred, Released, Assign, Forward)
 FRIENDS_LINES = (FriendArrived, AckQueued, AckWithheld, MirrorHit, RemoteHit, Veto)
 
 
-def _has(game: Game, kinds: tuple[type, ...]) -> bool:
+def _has(game: RecordedGame, kinds: tuple[type, ...]) -> bool:
     return any(read(game.log, kind) for kind in kinds)
 
 
@@ -24,9 +24,9 @@ def swapped_logs(evidence: Evidence) -> Finding | None:
     if evidence.files or evidence.scenario:
         return None
     with suppress(Concluded):
-        first = Game(evidence, HOST)
+        first = RecordedGame(evidence, HOST)
         if _has(first, FRIENDS_LINES) and not _has(first, HOSTS_LINES):
-            for other in (Game(evidence, seat) for seat in range(1, len(evidence.seats))):
+            for other in (RecordedGame(evidence, seat) for seat in range(1, len(evidence.seats))):
                 if _has(other, HOSTS_LINES):
                     whose = f"{first.log.name} is a friend's, and {other.log.name} the host's"
                     message = f"the logs are swapped: {whose}; give the host's `--log` first"

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from judge.checks.aids import samples_of, unassisted, unprotected
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, inconclusive
@@ -33,7 +33,7 @@ def hp_kept_by_an_aid(evaluation: Evaluation, evidence: Evidence) -> Iterator[Fi
     if len(evaluation.chain) == 1:
         return
     for seat in sorted({aid.seat for aid in evidence.aids}):
-        game = Game(evidence, seat)
+        game = RecordedGame(evidence, seat)
         readings = list(_readings(evaluation, game))
         for earlier, later in pairwise(readings):
             really_lost = later.hp < earlier.hp and not evaluation.value
@@ -44,7 +44,7 @@ def hp_kept_by_an_aid(evaluation: Evaluation, evidence: Evidence) -> Iterator[Fi
                 yield inconclusive(why, Cause.SETUP, aid.at)
 
 
-def _readings(evaluation: Evaluation, game: Game) -> Iterator[HpReading]:
+def _readings(evaluation: Evaluation, game: RecordedGame) -> Iterator[HpReading]:
     listing, player = Read(Actors.called, game.seat), None
     for link in evaluation.chain:
         reads = game.evidence.steps[link.step].reads.get(link.field, {})
@@ -59,7 +59,7 @@ def _readings(evaluation: Evaluation, game: Game) -> Iterator[HpReading]:
             yield HpReading(link, made, player, hp)
 
 
-def _own_player(game: Game, link: Evaluation, actors: list[Actor]) -> Actor | None:
+def _own_player(game: RecordedGame, link: Evaluation, actors: list[Actor]) -> Actor | None:
     record = game.evidence.steps[link.step]
     if own := record.reads[link.field].get(field_read(OWN_PLAYER, game.seat)):
         return actor_at(actors, int(own, 16))
@@ -67,7 +67,7 @@ def _own_player(game: Game, link: Evaluation, actors: list[Actor]) -> Actor | No
     return (actor_at(actors, sampled[-1]) if sampled else None) or actors[0]
 
 
-def _aid_between(game: Game, earlier: HpReading, later: HpReading) -> Finding | None:
+def _aid_between(game: RecordedGame, earlier: HpReading, later: HpReading) -> Finding | None:
     first, last = (game.evidence.steps[reading.link.step] for reading in (earlier, later))
     start, end = first.start.t, (last.end or last.start).t
     own = address_of(later.player)

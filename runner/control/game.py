@@ -9,7 +9,7 @@ from judge.evidence.log import Log
 from judge.evidence.model import seat_name
 from runner.control.channels import OpenChannel
 from runner.control.memory import GameMemory
-from runner.control.tools import DEFAULT_SECONDS, Refused, Reply, Tools
+from runner.control.tools import DEFAULT_SECONDS, CommandRefused, Reply, Tools
 from runner.recording.logs import Logs
 from runner.rig.interface import Rig, RigError
 from scenarios.game import log_marks, memory
@@ -93,7 +93,7 @@ class Game:
         except (asyncio.CancelledError, RigError) as error:
             # kh2ctl writes neutral as it ends, which it cannot do if it was killed.
             self._input_held |= str(args[0]).startswith("player-") and not isinstance(
-                error, Refused
+                error, CommandRefused
             )
             raise
 

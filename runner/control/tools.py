@@ -20,7 +20,7 @@ NOT_A_NUMBER = re.compile(
 )
 
 
-class Refused(RigError):
+class CommandRefused(RigError):
     """The tool ran, and its reply was not `"ok": true`."""
 
     def __init__(self, command: str, reply: Reply) -> None:
@@ -77,5 +77,5 @@ class Tools:
             took = round(self._journal.now() - started, 4)
             self._journal.write(kind(tool, seat, tuple(words), took, reply))
         if reply.get("ok") is not True:
-            raise Refused(command, reply)
+            raise CommandRefused(command, reply)
         return reply

@@ -5,7 +5,7 @@ from typing import Any
 
 from runner.bots.game_view import look
 from runner.control.game import Game
-from runner.control.tools import Refused
+from runner.control.tools import CommandRefused
 from runner.play.stage import Stage
 from runner.recording.folder import write_json
 from runner.steps.binding import Result, perform, setup_failure
@@ -22,7 +22,7 @@ async def _hit_each(game: Game, enemies: list[Actor], op: str, *flags: object) -
     for enemy in enemies:
         try:
             await game.command("hit", op, "--victim", enemy["address"], *flags)
-        except Refused:
+        except CommandRefused:
             continue
         taken += 1
     return taken

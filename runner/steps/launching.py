@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.evidence.journal_format import SeatLaunched
 from judge.evidence.loading import game_log_name
 from runner.control.game import Game
-from runner.control.tools import Refused
+from runner.control.tools import CommandRefused
 from runner.play.boot_queue import GameStart
 from runner.play.stage import Stage, switches_in
 from runner.rig.config import RIG_STATE
@@ -44,7 +44,7 @@ async def _run_launch(step: Launch, stage: Stage, env: dict[str, str]) -> tuple[
     try:
         seconds = LAUNCH_SECONDS + step.init_timeout_ms / 1000
         reply = await stage.tools.call(args, env=env, seconds=seconds)
-    except Refused as refusal:
+    except CommandRefused as refusal:
         # Older builds leave the game running.
         if refusal.reply.get("command") == "launch" and "processId" in refusal.reply:
             stage.launched.append(int(refusal.reply["processId"]))

@@ -12,7 +12,7 @@ from judge.checks.admission.lease import (
     the_host,
 )
 from judge.checks.coop.session import Member, came_together
-from judge.checks.games import Game, axel_hits, friend_games, seat_in_slot
+from judge.checks.games import RecordedGame, axel_hits, friend_games, seat_in_slot
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import Objections, standing
 from judge.evidence.budgets import BOSS_HITS, is_spent
@@ -132,7 +132,7 @@ def axel_waits_for_both_arrivals(lease: Lease) -> Objections:
 
 
 @standing(the_host, *BARRIER_CHECKS)
-def every_way_in_is_held(host: Game) -> Objections:
+def every_way_in_is_held(host: RecordedGame) -> Objections:
     """Whenever the host walks from the Hall to Axel II with a friend in session, it is held."""
     has_barrier = bool(read(host.log, Configured)) or bool(read(host.log, Deferred))
     if not has_barrier or is_switched_off(host):

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from judge.checks.games import Game, host_game
+from judge.checks.games import RecordedGame, host_game
 from judge.evidence.lines.admission import (
     Abandoned,
     Ack,
+    BarrierRefused,
     Configured,
     Continued,
     Decided,
@@ -14,7 +15,6 @@ from judge.evidence.lines.admission import (
     LeaseState,
     LossInHold,
     Published,
-    Refused,
     Released,
     ReleasedThroughEvent,
     Retired,
@@ -50,7 +50,7 @@ _BELONG_TO_ONE = (Published, Ack, ReleasedThroughEvent, LossInHold, Abandoned)
 
 
 class Lease:
-    def __init__(self, host: Game, incarnation: int, earlier: list[Lease]) -> None:
+    def __init__(self, host: RecordedGame, incarnation: int, earlier: list[Lease]) -> None:
         self.host, self.evidence, self.earlier = host, host.evidence, earlier
         self.incarnation, self.name = incarnation, f"lease {incarnation}"
         self.events: list[Any] = []  # its typed lines, in the order logged
@@ -160,10 +160,10 @@ def find_leases(evidence: Evidence) -> list[Lease]:
     return found
 
 
-def is_switched_off(host: Game) -> bool:
+def is_switched_off(host: RecordedGame) -> bool:
     """Whether this game ran without the barrier, by its switch or by its own word."""
     disabled = any(not configured.enabled for configured in read(host.log, Configured))
-    return host.switch(COMBAT_ADMISSION) == "0" or disabled or bool(read(host.log, Refused))
+    return host.switch(COMBAT_ADMISSION) == "0" or disabled or bool(read(host.log, BarrierRefused))
 
 
 def leases(evidence: Evidence) -> list[Lease]:
@@ -175,7 +175,7 @@ def leases(evidence: Evidence) -> list[Lease]:
     raise Concluded(inconclusive("the host's log has no hold: no `deferred group=0` line"))
 
 
-def continues_from_axel(host: Game) -> list[Continued]:
+def continues_from_axel(host: RecordedGame) -> list[Continued]:
     return [taken for taken in read(host.log, Continued) if taken.source == AXEL_ROOM]
 
 
@@ -188,5 +188,5 @@ def holds(check: Check, evidence: Evidence) -> list[Lease]:
     return [lease for lease in held for taken in first if lease.start.number > taken.line.number]
 
 
-def the_host(check: Check, evidence: Evidence) -> list[Game]:
+def the_host(check: Check, evidence: Evidence) -> list[RecordedGame]:
     return [host_game(evidence)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from judge.checks.admission.admitted import how_the_holds_ended
 from judge.checks.admission.lease import AXEL_ROOM, continues_from_axel, the_host
-from judge.checks.games import Game, host_game
+from judge.checks.games import RecordedGame, host_game
 from judge.checks.rules import Objections, asked, shown, standing, summary
 from judge.evidence.lines.admission import Continued, Deferred
 from judge.evidence.lines.grammar import between, read
@@ -17,7 +17,7 @@ from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 
 
 @standing(the_host, AdmissionRetry, EncounterExit)
-def continue_returns_to_the_checkpoint(host: Game) -> Objections:
+def continue_returns_to_the_checkpoint(host: RecordedGame) -> Objections:
     """A game over at Axel II continues in the Computer Room."""
     for taken in continues_from_axel(host):
         if taken.destination == COMPUTER_ROOM:
@@ -31,7 +31,7 @@ def continue_returns_to_the_checkpoint(host: Game) -> Objections:
 
 
 @standing(the_host, AdmissionRetry, EncounterExit, Admission)
-def continue_never_arms(host: Game) -> Objections:
+def continue_never_arms(host: RecordedGame) -> Objections:
     """Only the ordinary request from the Hall arms the barrier."""
     for taken in read(host.log, Continued):
         if taken.armed:
@@ -42,7 +42,7 @@ def continue_never_arms(host: Game) -> Objections:
 
 
 @asked(the_host, AdmissionRetry)
-def way_back_is_held(host: Game) -> Objections:
+def way_back_is_held(host: RecordedGame) -> Objections:
     """After Continue the host reaches Axel II again, and defers before it announces the room."""
     taken = continues_from_axel(host)
     if not taken:

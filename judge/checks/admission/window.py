@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from judge.checks.admission.lease import Lease, find_leases
-from judge.checks.games import Game, host_game
+from judge.checks.games import RecordedGame, host_game
 from judge.checks.rules import Objections, asked, summary
 from judge.checks.spans import Span, spans
 from judge.evidence.lines.admission import Deferred
@@ -15,7 +15,7 @@ from scenarios.game.memory import ADMISSION_HOLD_MASK
 
 class Covered(NamedTuple):
     span: Span
-    host: Game
+    host: RecordedGame
 
     @property
     def lease(self) -> Lease | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from judge.checks.games import Game, Visit, friend_games, host_game
+from judge.checks.games import RecordedGame, Visit, friend_games, host_game
 from judge.evidence.lines.consulted import cached_reading
 from judge.evidence.lines.grammar import between, read, stream
 from judge.evidence.lines.sync import (
@@ -24,7 +24,7 @@ from scenarios.game.log_marks import CRASH, EXCEPTION
 Arrival = HostArrived | FriendArrived
 
 
-class Member(Game):
+class Member(RecordedGame):
     def __init__(self, evidence: Evidence, seat: int, *, hosts: bool) -> None:
         super().__init__(evidence, seat)
         self._hosts = hosts
@@ -102,7 +102,7 @@ class Session:
         self.pairs = [Pair(self.host, friend) for friend in self.friends]
 
 
-def came_together(game: Game, visit: Visit) -> bool:
+def came_together(game: RecordedGame, visit: Visit) -> bool:
     """Whether the host and a friend were both in the room before that stay, and both in it."""
     evidence = game.evidence
     session = Session(evidence, host_game(evidence).seat, [f.seat for f in friend_games(evidence)])

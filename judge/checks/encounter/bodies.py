@@ -11,7 +11,7 @@ from judge.checks.encounter.census import (
     looks,
     other_bodies,
 )
-from judge.checks.games import Game, games_that_log
+from judge.checks.games import RecordedGame, games_that_log
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import (
     Objections,
@@ -32,7 +32,7 @@ from scenarios.game.places import AXEL_II
 
 
 @standing(games_with_clones, Bodies)
-def one_bound_pair_for_each_load(game: Game) -> Objections:
+def one_bound_pair_for_each_load(game: RecordedGame) -> Objections:
     """No clone fails to bind, and each load of Axel II with a partner builds one bound pair."""
     everyone = range(len(game.evidence.seats))
     in_pair = len(everyone) == 2  # what a third seat should be given is not documented
@@ -55,7 +55,7 @@ def one_bound_pair_for_each_load(game: Game) -> Objections:
 
 
 @standing(games_with_clones, Bodies)
-def born_as_selected(game: Game) -> Objections:
+def born_as_selected(game: RecordedGame) -> Objections:
     """A Roxas seat is built dual-wielding and a Sora seat as Sora, in every game."""
     for born in births_at_axel(game):
         own = encounter_body(game)
@@ -72,7 +72,7 @@ def born_as_selected(game: Game) -> Objections:
 
 
 @standing(games_with_clones, Bodies)
-def clone_has_its_own_status(game: Game) -> Objections:
+def clone_has_its_own_status(game: RecordedGame) -> Objections:
     """The clone has a status record of its own. With the player's, it would share its HP."""
     for born in read(game.log, Born):
         if born.status == born.local_status or born.clone == born.local:

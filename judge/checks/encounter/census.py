@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from judge.checks.games import Game, Visit, games
+from judge.checks.games import RecordedGame, Visit, games
 from judge.checks.rules import (
     Objections,
     asked,
@@ -21,12 +21,12 @@ from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 from scenarios.game.switches import PROFILE
 
 
-def births_at_axel(game: Game, visit: Visit | None = None) -> list[Born]:
+def births_at_axel(game: RecordedGame, visit: Visit | None = None) -> list[Born]:
     log = between(game.log, visit.previous, visit.load.line) if visit else game.log
     return [born for born in read(log, Born) if born.site == AXEL_II.name]
 
 
-def selected_body(game: Game) -> Body:
+def selected_body(game: RecordedGame) -> Body:
     """By the seat's profile. Without a journal, by the body that its own game built."""
     if game.evidence.steps:
         profile = game.switch(PROFILE) or hex(ROXAS.object_id)
@@ -39,18 +39,18 @@ def selected_body(game: Game) -> Body:
     raise Concluded(inconclusive(f"the {game.name}'s log does not show its body at Axel II"))
 
 
-def encounter_body(game: Game) -> Body:
+def encounter_body(game: RecordedGame) -> Body:
     return SORA if selected_body(game) is SORA else DUAL_WIELD
 
 
-def other_bodies(game: Game) -> list[Body]:
+def other_bodies(game: RecordedGame) -> list[Body]:
     return [encounter_body(other) for other in games(game.evidence) if other.seat != game.seat]
 
 
-def games_with_clones(check: Bodies, evidence: Evidence) -> Iterator[Game | Finding]:
+def games_with_clones(check: Bodies, evidence: Evidence) -> Iterator[RecordedGame | Finding]:
     """The games in which the mod builds the prologue's bodies."""
 
-    def with_clones(game: Game) -> Iterator[Game | Finding]:
+    def with_clones(game: RecordedGame) -> Iterator[RecordedGame | Finding]:
         if off := read(game.log, PrologueOff):
             message = f"the {game.name} ran with `[prologue] off`"
             yield inconclusive(message, Cause.SETUP, off[0].line)
@@ -62,7 +62,7 @@ def games_with_clones(check: Bodies, evidence: Evidence) -> Iterator[Game | Find
     return each(games(evidence, check.seats), with_clones)
 
 
-def returns_from_axel(game: Game) -> list[tuple[Visit, Visit]]:
+def returns_from_axel(game: RecordedGame) -> list[tuple[Visit, Visit]]:
     """Each stay at Axel II that the Computer Room follows, with that stay."""
     fights = {visit.load.line: visit for visit in game.visits(AXEL_II.location)}
     returns = game.visits(COMPUTER_ROOM)
@@ -72,7 +72,7 @@ def returns_from_axel(game: Game) -> list[tuple[Visit, Visit]]:
 class Look(NamedTuple):
     """A seat's scene, and the bodies that it should hold: its own first."""
 
-    game: Game
+    game: RecordedGame
     moment: Moment
     due: Sequence[Body]
 
@@ -86,7 +86,7 @@ class Look(NamedTuple):
 
 
 def _moments_in(
-    game: Game, name: str | None, is_there: Callable[[Moment], bool], room: str
+    game: RecordedGame, name: str | None, is_there: Callable[[Moment], bool], room: str
 ) -> list[Moment]:
     """The moments of that name, which must be in the room; or all that are. Never none."""
     moments = game.evidence.moments(name)
@@ -99,7 +99,7 @@ def _moments_in(
     return there
 
 
-def _looks_at_axel(game: Game, name: str | None) -> list[Look]:
+def _looks_at_axel(game: RecordedGame, name: str | None) -> list[Look]:
     def is_at_axel(moment: Moment) -> bool:
         # The location changes when a load is requested; the bodies come later.
         seen = game.log_during(moment.start, moment.end).end.lines
@@ -113,7 +113,7 @@ def _looks_at_axel(game: Game, name: str | None) -> list[Look]:
     return [Look(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments]
 
 
-def _looks_after_continue(game: Game, name: str | None) -> list[Look]:
+def _looks_after_continue(game: RecordedGame, name: str | None) -> list[Look]:
     def is_back(moment: Moment) -> bool:
         seen = game.log_during(moment.start, moment.end).end.lines
         loaded = any(back.load.line.number <= seen for _, back in returns_from_axel(game))
@@ -127,7 +127,7 @@ def looks(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[Look | 
     if isinstance(check, EncounterExit):
         chosen = games(evidence, check.seats)
         return each(chosen, lambda game: _looks_after_continue(game, check.moment))
-    chosen = [game for game in games_with_clones(check, evidence) if isinstance(game, Game)]
+    chosen = [game for game in games_with_clones(check, evidence) if isinstance(game, RecordedGame)]
     return each(chosen, lambda game: _looks_at_axel(game, check.moment))
 
 

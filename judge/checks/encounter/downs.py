@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from judge.checks.games import Game, chosen_games, games, games_that_log
+from judge.checks.games import RecordedGame, chosen_games, games, games_that_log
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import (
     Objections,
@@ -28,7 +28,7 @@ from scenarios.format.steps.downing import OwnerDowns
 from scenarios.game.log_marks import REVIVED
 
 
-def _records(owner: Game) -> list[tuple[float, Mapping[str, Any]]]:
+def _records(owner: RecordedGame) -> list[tuple[float, Mapping[str, Any]]]:
     """What each finished `owner_downs` step that names this owner stored, and when."""
     return [
         (record.end.t, record.stored[step.as_])
@@ -38,7 +38,7 @@ def _records(owner: Game) -> list[tuple[float, Mapping[str, Any]]]:
 
 
 @precondition(chosen_games, OwnersRevived)
-def no_wipe_cut_the_step_short(owner: Game) -> Objections:
+def no_wipe_cut_the_step_short(owner: RecordedGame) -> Objections:
     """No party wipe ended `owner_downs` before this owner was tried."""
     for t, stored in _records(owner):
         if stored.get("fullParty") and not stored["owners"].get(str(owner.seat)):
@@ -47,7 +47,7 @@ def no_wipe_cut_the_step_short(owner: Game) -> Objections:
 
 
 @asked(chosen_games, OwnersRevived)
-def step_recorded_the_down(owner: Game) -> Objections:
+def step_recorded_the_down(owner: RecordedGame) -> Objections:
     """An `owner_downs` step has a down, forced or natural, for each of its owners."""
     for t, stored in _records(owner):
         if not stored["owners"].get(str(owner.seat)):
@@ -55,7 +55,7 @@ def step_recorded_the_down(owner: Game) -> Objections:
 
 
 @asked(chosen_games, OwnersRevived)
-def went_down_and_stood_up(owner: Game) -> Objections:
+def went_down_and_stood_up(owner: RecordedGame) -> Objections:
     """The owner's log has a down, then a revive."""
     downs, overdue = read(owner.log, Down), bool(_records(owner))
     if not downs:
@@ -65,7 +65,7 @@ def went_down_and_stood_up(owner: Game) -> Objections:
 
 
 @standing(chosen_games, OwnersRevived)
-def revives_heal(owner: Game) -> Objections:
+def revives_heal(owner: RecordedGame) -> Objections:
     """A revive ends with no fault, with the player ready, and with a quarter of full HP."""
     for fault in read(owner.log, ReviveFaulted):
         yield failed(f"the {owner.name}'s revive faulted", at=fault.line)
@@ -83,7 +83,7 @@ def revives_heal(owner: Game) -> Objections:
 
 
 @asked(chosen_games, OwnersRevived)
-def another_seat_asked_for_it(owner: Game) -> Objections:
+def another_seat_asked_for_it(owner: RecordedGame) -> Objections:
     """The revive is a partner's: another seat's log has the request."""
     for revive in read(owner.log, ReviveReturned)[:1]:
         partners = (game for game in games(owner.evidence) if game.seat != owner.seat)

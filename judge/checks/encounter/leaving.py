@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.checks.encounter.census import births_at_axel, returns_from_axel, selected_body
-from judge.checks.games import Game, Visit, chosen_games, games_that_log
+from judge.checks.games import RecordedGame, Visit, chosen_games, games_that_log
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
 from judge.checks.rules import (
     Objections,
@@ -23,14 +23,14 @@ from scenarios.game.session import HOST_SLOT
 
 
 @asked(chosen_games, EncounterExit)
-def came_back_from_axel(game: Game) -> Objections:
+def came_back_from_axel(game: RecordedGame) -> Objections:
     """The seat loaded the Computer Room straight after Axel II."""
     if not returns_from_axel(game):
         yield inconclusive(f"the {game.name}'s log has no Computer Room load after Axel II")
 
 
 @standing(chosen_games, EncounterExit)
-def exit_is_logged_for_sora_alone(game: Game) -> Objections:
+def exit_is_logged_for_sora_alone(game: RecordedGame) -> Objections:
     """A Sora seat logs `encounter exit`, restoring Sora. A Roxas seat logs none."""
     for _, back in returns_from_axel(game):
         body = selected_body(game)
@@ -47,7 +47,7 @@ def exit_is_logged_for_sora_alone(game: Game) -> Objections:
             yield failed(message, at=exits[0].line)
 
 
-def _has_settled(game: Game, back: Visit) -> bool:
+def _has_settled(game: RecordedGame, back: Visit) -> bool:
     """The exit belongs to the load, so it precedes the seat's arrival."""
     later = game.log.after(back.load.line.number)
     arrived = later.count(HOST_ARRIVED if game.slot == HOST_SLOT else FRIEND_ARRIVED)
@@ -55,7 +55,7 @@ def _has_settled(game: Game, back: Visit) -> bool:
 
 
 @standing(chosen_games, EncounterExit)
-def old_clone_is_never_driven(game: Game) -> Objections:
+def old_clone_is_never_driven(game: RecordedGame) -> Objections:
     """No motion is played on the Axel II clone's address until another clone is born."""
     for fight, back in returns_from_axel(game):
         if not (old := {born.clone for born in births_at_axel(game, fight)}):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.checks.encounter.census import births_at_axel
-from judge.checks.games import Game, games
+from judge.checks.games import RecordedGame, games
 from judge.checks.overdue import missing, ran_its_course
 from judge.checks.rules import (
     Objections,
@@ -34,7 +34,7 @@ ACTIONS = {BUTTONS["circle"]: "jump", BUTTONS["cross"]: "attack"}
 class Performance(NamedTuple):
     """A clone over a stretch of its observer's log."""
 
-    game: Game
+    game: RecordedGame
     clone: int
     at_least: int
     log: Log
@@ -44,14 +44,14 @@ class Performance(NamedTuple):
     window: Span | None = None
 
 
-def _in_window(game: Game, window: Window, at_least: int) -> Iterator[Performance]:
+def _in_window(game: RecordedGame, window: Window, at_least: int) -> Iterator[Performance]:
     span = Span.of(window)
     log, times = game.log_during(span.start, span.end), (span.start.t, span.end.t)
     for clone in game.scene(window.opened).clones:
         yield Performance(game, address_of(clone), at_least, log, times, times[0], window=span)
 
 
-def _in_first_stay(game: Game, at_least: int) -> Iterator[Performance]:
+def _in_first_stay(game: RecordedGame, at_least: int) -> Iterator[Performance]:
     evidence = game.evidence
     for visit in game.visits(AXEL_II.location)[:1]:
         left = (visit.following and evidence.time_of(visit.following)) or evidence.now.t
@@ -62,7 +62,7 @@ def _in_first_stay(game: Game, at_least: int) -> Iterator[Performance]:
             yield Performance(game, born.clone, at_least, log, times, born.line, is_over)
 
 
-def _performances(check: CloneMotions, game: Game) -> list[Performance]:
+def _performances(check: CloneMotions, game: RecordedGame) -> list[Performance]:
     if check.window:
         found = list(_in_window(game, game.evidence.window(check.window), check.at_least))
     else:
@@ -76,7 +76,7 @@ def _clones(check: CloneMotions, evidence: Evidence) -> Iterator[Performance | F
     return each(games(evidence, check.seats), lambda game: _performances(check, game))
 
 
-def _lay_down_in(span: Span | None, owner: Game) -> bool:
+def _lay_down_in(span: Span | None, owner: RecordedGame) -> bool:
     """In that window; or, with none, from the start of a room."""
     if not span:
         return bool(read(owner.log, SatOut))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
-from judge.checks.games import Game, friend_games, games_that_log, host_game
+from judge.checks.games import RecordedGame, friend_games, games_that_log, host_game
 from judge.checks.overdue import missing, ran_its_course
 from judge.checks.rules import (
     Objections,
@@ -47,7 +47,7 @@ FRIEND_COUNTERS = ("vetoes", "owner_applied", "owner_refused")
 class Attack:
     def __init__(self, evidence: Evidence, friend: int, object_id: int | None = None) -> None:
         self.evidence, self.object_id = evidence, object_id
-        self.host, self.friend = host_game(evidence), Game(evidence, friend)
+        self.host, self.friend = host_game(evidence), RecordedGame(evidence, friend)
 
     @cached_reading
     def host_counts(self) -> dict[str, int]:
@@ -92,7 +92,7 @@ class Attack:
         return missing(message, overdue=bool(at) and waited, at=at)
 
 
-def host_mirrors(host: Game) -> bool | None:
+def host_mirrors(host: RecordedGame) -> bool | None:
     """Whether the host is in Mirror mode, or in Forward mode. None if nothing says."""
     modes = [configured.mirror for configured in read(host.log, TargetingConfigured)]
     if host.log.count(log_marks.MIRROR_ON) or host.switch(MIRROR) == "1":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from judge.checks.aids import samples_of
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.checks.rules import (
     Objections,
     asked,
@@ -23,12 +23,12 @@ from scenarios.format.checks import TargetMirror
 SAMPLE_SECONDS = 1
 
 
-def _attacks_on_own_body(friend: Game) -> list[MirrorHit]:
+def _attacks_on_own_body(friend: RecordedGame) -> list[MirrorHit]:
     driven = (hit for hit in read(friend.log, MirrorHit) if hit.is_host_driven_attack)
     return [hit for hit in driven if hit.victim == friend.own_body_at(hit.line)]
 
 
-def _lowered_hp(friend: Game, hit: MirrorHit) -> bool:
+def _lowered_hp(friend: RecordedGame, hit: MirrorHit) -> bool:
     for loss in friend.losses(friend.room_around(hit.line)):
         follows = loss.actor == hit.victim and 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND
         if follows and friend.is_native(loss):
@@ -42,7 +42,7 @@ def _lowered_hp(friend: Game, hit: MirrorHit) -> bool:
     )
 
 
-def _landed(friend: Game) -> MirrorHit | None:
+def _landed(friend: RecordedGame) -> MirrorHit | None:
     return next((hit for hit in _attacks_on_own_body(friend) if _lowered_hp(friend, hit)), None)
 
 
@@ -97,7 +97,7 @@ def _(check: TargetMirror, evidence: Evidence) -> Finding:
     has been hittable for 5 s since the assignment. Otherwise, and on bare logs, it is inconclusive.
     So is a host in Forward mode (setup).
     """
-    friend = Game(evidence, check.friend)
+    friend = RecordedGame(evidence, check.friend)
     told = f"a host-driven attack hurt the {friend.name} natively, and nothing was forwarded"
     return passed(told, at=hit.line if (hit := _landed(friend)) else None)
 

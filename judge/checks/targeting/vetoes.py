@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.checks.overdue import missing
 from judge.checks.rules import (
     Objections,
@@ -22,7 +22,7 @@ from scenarios.game.objects import SHADOW, ObjectType
 WARM_UP_FRAMES = 120
 
 
-def _was_forwarded(friend: Game, loss: HpLoss) -> bool:
+def _was_forwarded(friend: RecordedGame, loss: HpLoss) -> bool:
     """A forward logs its loss, then its `remote-hit` line with the same new HP."""
     for hit in read(friend.log.after(loss.line.number - 1), RemoteHit)[:1]:
         since = friend.losses(between(friend.log, loss.line, hit.line))
@@ -30,7 +30,7 @@ def _was_forwarded(friend: Game, loss: HpLoss) -> bool:
     return False
 
 
-def _local_losses(friend: Game) -> Iterator[HpLoss]:
+def _local_losses(friend: RecordedGame) -> Iterator[HpLoss]:
     """The players' losses that neither a forward nor a `kh2ctl hit` explains."""
     dealt = {(hit.frame, hit.victim) for hit in read(friend.log, DealtHit)}
     for loss in friend.losses(friend.log):
@@ -39,12 +39,12 @@ def _local_losses(friend: Game) -> Iterator[HpLoss]:
             yield loss
 
 
-def _hit_behind(friend: Game, loss: HpLoss) -> Hit | None:
+def _hit_behind(friend: RecordedGame, loss: HpLoss) -> Hit | None:
     hits = (hit for hit in reversed(read(friend.log, Hit)) if hit.victim == loss.actor)
     return next((hit for hit in hits if 0 <= loss.frame - hit.frame <= FRAMES_TO_LAND), None)
 
 
-def _was_covered(friend: Game, loss: HpLoss, frame: int) -> bool | None:
+def _was_covered(friend: RecordedGame, loss: HpLoss, frame: int) -> bool | None:
     """Whether the friend was covered on that frame; None if its log cannot tell.
 
     A lapse has no line of its own, but the next forward is refused as stale.

@@ -20,7 +20,7 @@ class Configured(NamedTuple):
 
 
 @headed(f"{TAG}REFUSED ", optional=True)
-class Refused(NamedTuple):
+class BarrierRefused(NamedTuple):
     line: Line
 
 

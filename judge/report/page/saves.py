@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from judge.checks.save_identity import Checkpoint, checkpoints, comparisons_for, table_row
+from judge.checks.save_identity import SaveReading, checkpoints, comparisons_for, table_row
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
 from judge.report.page import DAMAGED
@@ -33,8 +33,8 @@ class SeatDifference(NamedTuple):
 
 
 class SaveComparison(NamedTuple):
-    first: Checkpoint
-    second: Checkpoint
+    first: SaveReading
+    second: SaveReading
     seats: list[SeatDifference]
 
     @property
@@ -52,12 +52,12 @@ def save_comparisons(evidence: Evidence) -> list[SaveComparison] | None:
     return sorted((each for each in found if each.seats), key=lambda each: each.second.t)
 
 
-def _pairs(evidence: Evidence) -> Iterator[tuple[Checkpoint, Checkpoint]]:
+def _pairs(evidence: Evidence) -> Iterator[tuple[SaveReading, SaveReading]]:
     """Every window, and whatever a snapshot or a check compared."""
     points = checkpoints(evidence)
     for window in evidence.windows():
         yield points[window.opened.step], points[window.closed.step]
-    snapshots: dict[str, Checkpoint] = {}
+    snapshots: dict[str, SaveReading] = {}
     for index, step, _ in evidence.finished_steps():
         if isinstance(step, ProgressSnapshot):
             if step.compare in snapshots:
@@ -68,11 +68,11 @@ def _pairs(evidence: Evidence) -> Iterator[tuple[Checkpoint, Checkpoint]]:
                 yield from ((each.first, each.second) for each in comparisons_for(step, evidence))
 
 
-def _bytes_read(point: Checkpoint, seat: int) -> dict[int, int]:
+def _bytes_read(point: SaveReading, seat: int) -> dict[int, int]:
     return dict(chain.from_iterable(enumerate(data, start) for start, data in point.saves[seat]))
 
 
-def _differences(first: Checkpoint, second: Checkpoint) -> Iterator[SeatDifference]:
+def _differences(first: SaveReading, second: SaveReading) -> Iterator[SeatDifference]:
     for seat in sorted(first.saves.keys() & second.saves.keys()):
         before, after = _bytes_read(first, seat), _bytes_read(second, seat)
         both = before.keys() & after.keys()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.checks.admission.lease import find_leases
 from judge.checks.aids import team_restored_at
-from judge.checks.games import Game
+from judge.checks.games import RecordedGame
 from judge.evidence.budgets import DOWNS, HP_LOSSES, is_spent
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, HpLoss
@@ -138,7 +138,7 @@ def _wore_off(evidence: Evidence, off: Aid) -> float:
         return off.t
     own = _value_at(_sampled(evidence, off.seat, "own"), off.t)
     with suppress(Concluded, *DAMAGED):
-        return team_restored_at(Game(evidence, off.seat), own, off.t)
+        return team_restored_at(RecordedGame(evidence, off.seat), own, off.t)
     return evidence.now.t
 
 

@@ -21,7 +21,7 @@ CHALLENGE = "0A1B2C3D4E5F6071"
 # For each kind, the fields of each of the reference's example lines, in order.
 EXAMPLES = {
     admission.Configured: [(True,)],
-    admission.Refused: [(), ()],
+    admission.BarrierRefused: [(), ()],
     admission.Deferred: [(g, 1, (2, 20), m, 24, 1, CHALLENGE, 6) for g, m in enumerate((3, 0x1B))],
     admission.Published: [(5, 1, True)],
     admission.AckQueued: [(5, (2, 20))],
