@@ -1,18 +1,23 @@
-"""How a control is declared."""
+"""How a control is declared.
 
-from collections.abc import Callable
+A control is a function that spoils a copy of the evidence. Its decorator says what it does, and
+names the rule that must then object. It is tried on each check that has that rule.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from controls.spoiling.not_applicable import NotApplicable, need
-from judge.checks import rules_of
 from judge.checks.admission.lease import Lease, holds
 from judge.checks.games import HOST, RecordedGame, host_game
+from judge.checks.rules import RULES, RuleFunction
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding, Status
 from scenarios.format.step import Check
 
 FAIL, INCONCLUSIVE = Status.FAIL, Status.INCONCLUSIVE
+ANY_RULE = None
 SEATS = (0, 1)
 
 
@@ -33,7 +38,7 @@ class Case(NamedTuple):
 
     @property
     def lease(self) -> Lease:
-        """The last that the check judges."""
+        """The last lease that the check judges."""
         return need(holds(self.check, self.evidence))[-1]
 
 
@@ -43,7 +48,7 @@ Spoil = Callable[[Case], Evidence]
 @dataclass(frozen=True)
 class Control:
     name: str
-    checks: tuple[type[Check], ...]
+    checks: Sequence[type[Check]]
     rule: str  # empty where any rule may notice
     expected: Status
     spoil: Spoil
@@ -53,11 +58,8 @@ class Control:
 
     def is_for(self, check: Check) -> bool:
         seats = getattr(check, "seats", None)
-        return (
-            isinstance(check, self.checks)
-            and self.rule in ("", *(rule.name for rule in rules_of(type(check))))
-            and (self.seat is None or seats is None or self.seat in seats)
-        )
+        has_its_seat = self.seat is None or seats is None or self.seat in seats
+        return type(check) in self.checks and has_its_seat
 
     def spoiled(self, evidence: Evidence, check: Check) -> Evidence | None:
         """None if the run has nothing for it to spoil."""
@@ -74,21 +76,25 @@ class Control:
 CONTROLS: list[Control] = []
 
 
-class Subject:
-    """Declares controls for those of these checks that have the control's rule."""
+def control(
+    name: str,
+    rule: RuleFunction[Any] | None,
+    expected: Status = FAIL,
+    *,
+    checks: Sequence[type[Check]] = (),
+    asserts: str = "",
+) -> Callable[[Spoil], Spoil]:
+    """Declare a control. A name with `{seat}` in it gives one for each seat.
 
-    def __init__(self, *checks: type[Check]) -> None:
-        self._checks = checks
+    `checks` limits it to some of its rule's checks, and is needed with ANY_RULE.
+    """
+    checks = checks or next(each.checks for each in RULES if each.apply is rule)
+    rule_name = rule.__name__ if rule else ""
 
-    def __call__(
-        self, name: str, rule: str, expected: Status = FAIL, asserts: str = ""
-    ) -> Callable[[Spoil], Spoil]:
-        """A name with `{seat}` in it gives one control for each seat."""
+    def declare(spoil: Spoil) -> Spoil:
+        for seat in SEATS if "{seat}" in name else (None,):
+            named = name.format(seat=seat_name(seat or HOST))
+            CONTROLS.append(Control(named, checks, rule_name, expected, spoil, seat, asserts))
+        return spoil
 
-        def declare(spoil: Spoil) -> Spoil:
-            for seat in SEATS if "{seat}" in name else (None,):
-                named = name.format(seat=seat_name(seat or HOST))
-                CONTROLS.append(Control(named, self._checks, rule, expected, spoil, seat, asserts))
-            return spoil
-
-        return declare
+    return declare

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from controls.catalogue import forgeries
-from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.catalogue.control import ANY_RULE, INCONCLUSIVE, Case, control
 from controls.spoiling.logs import appended, doubled, inserted, reworded, with_fields, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import (
@@ -18,6 +18,7 @@ from controls.spoiling.records import (
     with_calls,
     with_scenes,
 )
+from judge.checks.encounter import bodies, census, leaving, motions
 from judge.checks.encounter.census import births_at_axel, selected_body
 from judge.checks.games import Visit
 from judge.evidence.lines.bodies import BodyRestored, Born, Construction, PuppetMotion
@@ -25,15 +26,11 @@ from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
 from judge.evidence.records import Call
 from judge.evidence.scene import Scene
-from scenarios.format.checks import Bodies, CloneMotions, EncounterExit
+from scenarios.format.checks import Bodies, EncounterExit
 from scenarios.game.objects import DUAL_WIELD, KEYBLADES, ROXAS, SORA, Actor, ObjectType
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM
 
-bodies, leaving, motions = Subject(Bodies), Subject(EncounterExit), Subject(CloneMotions)
-
 EXIT = "encounter exit"
-BODIES, BLADES = "holds_just_the_due_bodies", "holds_just_their_keyblades"
-PAIRS, EXITS = "one_bound_pair_for_each_load", "exit_is_logged_for_sora_alone"
 
 
 def _born(case: Case) -> Born:
@@ -81,47 +78,61 @@ def _renamed(old: str, new: str, actors: Sequence[Actor]) -> list[Actor]:
     return [{**actor, "name": new} if actor["name"] == old else actor for actor in actors]
 
 
-@bodies("the {seat} runs with the prologue off", "", INCONCLUSIVE)
+@control("the {seat} runs with the prologue off", ANY_RULE, INCONCLUSIVE, checks=[Bodies])
 def _(case: Case) -> Evidence:
     return appended(case.evidence, case.game.log, "[prologue] off (control)")
 
 
-@bodies("the {seat}'s pair is not bound", PAIRS, asserts=f"born site={AXEL_II.name} bound=1")
+@control(
+    "the {seat}'s pair is not bound",
+    bodies.one_bound_pair_for_each_load,
+    asserts=f"born site={AXEL_II.name} bound=1",
+)
 def _(case: Case) -> Evidence:
     return with_fields(case.evidence, births_at_axel(case.game), bound=0)
 
 
-@bodies("the {seat}'s pair is built twice", PAIRS)
+@control("the {seat}'s pair is built twice", bodies.one_bound_pair_for_each_load)
 def _(case: Case) -> Evidence:
     return doubled(case.evidence, _born(case))
 
 
-@bodies("the {seat} logs no construction", PAIRS)
+@control("the {seat} logs no construction", bodies.one_bound_pair_for_each_load)
 def _(case: Case) -> Evidence:
     return watched_for_longer(without(case.evidence, read(case.game.log, Construction)))
 
 
-@bodies("the {seat}'s own body has another key", "born_as_selected", asserts=r"localKey=\d")
+@control("the {seat}'s own body has another key", bodies.born_as_selected, asserts=r"localKey=\d")
 def _(case: Case) -> Evidence:
     return with_fields(case.evidence, births_at_axel(case.game), localKey=0)
 
 
-@bodies("the {seat}'s clone is a plain Roxas", "born_as_selected", asserts=r"cloneObject=\d")
+@control("the {seat}'s clone is a plain Roxas", bodies.born_as_selected, asserts=r"cloneObject=\d")
 def _(case: Case) -> Evidence:
     return with_fields(case.evidence, births_at_axel(case.game), cloneObject=ROXAS.object_id)
 
 
-@bodies("the {seat} shares its status with the clone", "clone_has_its_own_status")
+@control("the {seat} shares its status with the clone", bodies.clone_has_its_own_status)
 def _(case: Case) -> Evidence:
     return with_fields(case.evidence, [_born(case)], status=f"{_born(case).local_status:X}")
 
 
-@bodies("the {seat}'s game lacks a dual-wield body", BODIES, asserts=DUAL_WIELD.name)
+@control(
+    "the {seat}'s game lacks a dual-wield body",
+    census.holds_just_the_due_bodies,
+    asserts=DUAL_WIELD.name,
+    checks=[Bodies],
+)
 def _(case: Case) -> Evidence:
     return _at_axel(case, partial(_less_one, DUAL_WIELD.name))
 
 
-@bodies("the {seat}'s game has a dual-wield body in Sora's place", BODIES, asserts=SORA.name)
+@control(
+    "the {seat}'s game has a dual-wield body in Sora's place",
+    census.holds_just_the_due_bodies,
+    asserts=SORA.name,
+    checks=[Bodies],
+)
 def _(case: Case) -> Evidence:
     return _at_axel(case, partial(_renamed, SORA.name, DUAL_WIELD.name))
 
@@ -136,11 +147,21 @@ def _blade_left(blade: str, case: Case) -> Evidence:
 
 for _blade in KEYBLADES:
     _lost, _left = partial(_blade_lost, _blade), partial(_blade_left, _blade)
-    bodies(f"the {{seat}}'s game is one {_blade} short", BLADES, asserts=_blade)(_lost)
-    leaving(f"a stray {_blade} stays with the {{seat}}", BLADES, asserts=_blade)(_left)
+    control(
+        f"the {{seat}}'s game is one {_blade} short",
+        census.holds_just_their_keyblades,
+        asserts=_blade,
+        checks=[Bodies],
+    )(_lost)
+    control(
+        f"a stray {_blade} stays with the {{seat}}",
+        census.holds_just_their_keyblades,
+        asserts=_blade,
+        checks=[EncounterExit],
+    )(_left)
 
 
-@bodies("the {seat}'s member 0 is a plain Roxas", "plays_its_own_body")
+@control("the {seat}'s member 0 is a plain Roxas", census.plays_its_own_body, checks=[Bodies])
 def _(case: Case) -> Evidence:
     return _scenes_at_axel(case, lambda scene: replace(scene, member0=ROXAS.object_id))
 
@@ -155,49 +176,63 @@ def _forms_with(case: Case, **fields: int) -> Evidence:
     return _scenes_at_axel(case, change)
 
 
-@bodies("a dual-wield body is in form 0 for the {seat}", "dual_wield_has_its_form")
+@control("a dual-wield body is in form 0 for the {seat}", bodies.dual_wield_has_its_form)
 def _(case: Case) -> Evidence:
     return _forms_with(case, form=0)
 
 
-@bodies("a dual-wield body has no form row for the {seat}", "dual_wield_has_its_form")
+@control("a dual-wield body has no form row for the {seat}", bodies.dual_wield_has_its_form)
 def _(case: Case) -> Evidence:
     return _forms_with(case, row_handle=0)
 
 
-@leaving("the {seat} never loads the Computer Room", "came_back_from_axel", INCONCLUSIVE)
+@control("the {seat} never loads the Computer Room", leaving.came_back_from_axel, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return without(case.evidence, [back.load for back in _returns(case)])
 
 
-@leaving("the Sora {seat} is still Roxas after Continue", BODIES, asserts=SORA.name)
+@control(
+    "the Sora {seat} is still Roxas after Continue",
+    census.holds_just_the_due_bodies,
+    asserts=SORA.name,
+    checks=[EncounterExit],
+)
 def _(case: Case) -> Evidence:
     return _after_continue(case, partial(_renamed, SORA.name, ROXAS.name))
 
 
-@leaving("a dual-wield body stays with the {seat}", BODIES, asserts=DUAL_WIELD.name)
+@control(
+    "a dual-wield body stays with the {seat}",
+    census.holds_just_the_due_bodies,
+    asserts=DUAL_WIELD.name,
+    checks=[EncounterExit],
+)
 def _(case: Case) -> Evidence:
     return _after_continue(case, lambda actors: [*actors, new_actor(DUAL_WIELD.name)])
 
 
-@leaving("the {seat}'s member 0 is not restored", "plays_its_own_body")
+@control("the {seat}'s member 0 is not restored", census.plays_its_own_body, checks=[EncounterExit])
 def _(case: Case) -> Evidence:
     unrestored = partial(replace, member0=DUAL_WIELD.object_id)
     return with_scenes(case.evidence, case.seat, _steps_back(case), unrestored)
 
 
-@leaving("the Sora {seat} logs no `encounter exit`", EXITS, asserts=EXIT)
+@control(
+    "the Sora {seat} logs no `encounter exit`", leaving.exit_is_logged_for_sora_alone, asserts=EXIT
+)
 def _(case: Case) -> Evidence:
     return watched_for_longer(without(case.evidence, read(case.game.log, BodyRestored)))
 
 
-@leaving("the Sora {seat} restores another body", EXITS)
+@control("the Sora {seat} restores another body", leaving.exit_is_logged_for_sora_alone)
 def _(case: Case) -> Evidence:
     exits = read(case.game.log, BodyRestored)
     return reworded(case.evidence, exits, r"body 0x\w+", f"body {ROXAS.object_id:#x}")
 
 
-@leaving("the Roxas {seat} logs `encounter exit`", EXITS, asserts=EXIT)
+@control(
+    "the Roxas {seat} logs `encounter exit`", leaving.exit_is_logged_for_sora_alone, asserts=EXIT
+)
 def _(case: Case) -> Evidence:
     need(selected_body(case.game) is ROXAS)
     restoring = f"restoring the selected body {ROXAS.object_id:#x}"
@@ -205,9 +240,9 @@ def _(case: Case) -> Evidence:
     return inserted(case.evidence, _returns(case)[0].load.line, text)
 
 
-@leaving(
+@control(
     "the {seat}'s game drives its old clone",
-    "old_clone_is_never_driven",
+    leaving.old_clone_is_never_driven,
     asserts=f"room={COMPUTER_ROOM.logged_room}.*puppet",
 )
 def _(case: Case) -> Evidence:
@@ -226,13 +261,13 @@ def _owner_performed(case: Case, evidence: Evidence) -> Evidence:
     return with_calls(evidence, *(Call(when, 0, None, 1 - case.seat, args, {}) for args in orders))
 
 
-@motions("the clone in the {seat}'s game plays no motion", "plays_enough_motions")
+@control("the clone in the {seat}'s game plays no motion", motions.plays_enough_motions)
 def _(case: Case) -> Evidence:
     receipts = read(case.game.log, PuppetMotion)
     return _owner_performed(case, with_fields(case.evidence, receipts, actor=f"{SPARE_ADDRESS:X}"))
 
 
-@motions("the clone in the {seat}'s game plays one motion too few", "plays_enough_motions")
+@control("the clone in the {seat}'s game plays one motion too few", motions.plays_enough_motions)
 def _(case: Case) -> Evidence:
     receipts = read(case.game.log, PuppetMotion)
     kept = list(dict.fromkeys(receipt.motion for receipt in receipts))[: case.check.at_least - 1]

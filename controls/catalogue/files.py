@@ -6,15 +6,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.catalogue.control import ANY_RULE, INCONCLUSIVE, Case, control
 from controls.spoiling.not_applicable import need
+from judge.checks import footage, protected_files
 from judge.evidence.log import LogFile
 from judge.evidence.model import Evidence
 from judge.evidence.records import ClipRecord, Digests
 from scenarios.format import checks
 
-clips, protected = Subject(checks.Clips), Subject(checks.ProtectedFiles)
-logs = Subject(
+READ_THE_HOSTS_LOG = (
     checks.Admission,
     checks.AdmissionExit,
     checks.AdmissionRetry,
@@ -29,13 +29,15 @@ logs = Subject(
 )
 
 
-@logs("the host's log is missing", "", INCONCLUSIVE)
+@control("the host's log is missing", ANY_RULE, INCONCLUSIVE, checks=READ_THE_HOSTS_LOG)
 def _(case: Case) -> Evidence:
     kept = {name: log for name, log in case.evidence.logs.items() if name != case.host.log.name}
     return replace(case.evidence, logs=kept)
 
 
-@logs("the host's log has lost its second half", "", INCONCLUSIVE)
+@control(
+    "the host's log has lost its second half", ANY_RULE, INCONCLUSIVE, checks=READ_THE_HOSTS_LOG
+)
 def _(case: Case) -> Evidence:
     log = case.host.log
     half = LogFile.of(log.name, log.file.read(0, log.file.offset_after(log.end.lines // 2)))
@@ -51,22 +53,22 @@ def _saves(case: Case) -> dict[str, str]:
     return dict(need(case.evidence.digests.get("saves")).before)
 
 
-@protected("a save file changes", "no_file_changed")
+@control("a save file changes", protected_files.no_file_changed)
 def _(case: Case) -> Evidence:
     return _saves_end_as(case, _saves(case) | {min(_saves(case)): "0" * 64})
 
 
-@protected("the save files are removed", "no_file_changed")
+@control("the save files are removed", protected_files.no_file_changed)
 def _(case: Case) -> Evidence:
     return _saves_end_as(case, {})
 
 
-@protected("a save file is added", "no_file_changed")
+@control("a save file is added", protected_files.no_file_changed)
 def _(case: Case) -> Evidence:
     return _saves_end_as(case, _saves(case) | {"added by a control": "0" * 64})
 
 
-@protected("the saves are not hashed again", "files_were_hashed_twice", INCONCLUSIVE)
+@control("the saves are not hashed again", protected_files.files_were_hashed_twice, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return _saves_end_as(case, None)
 
@@ -92,29 +94,29 @@ def _only_clip(case: Case, data: bytes | None = None, **fields: Any) -> Evidence
     return replace(case.evidence, clips={clip.file: clip}, files=files)
 
 
-@clips("a clip is never finished", "was_filmed", INCONCLUSIVE)
+@control("a clip is never finished", footage.was_filmed, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return _only_clip(case, finished=None)
 
 
-@clips("the recorder reports an error", "was_filmed", INCONCLUSIVE)
+@control("the recorder reports an error", footage.was_filmed, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return _only_clip(case, error="a control")
 
 
-@clips("a clip's file is cut in half", "is_whole", INCONCLUSIVE)
+@control("a clip's file is cut in half", footage.is_whole, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     with need(case.evidence.files).open(_shortest(case).file) as file:
         data = file.read()
     return _only_clip(case, data[: len(data) // 2])
 
 
-@clips("a clip is much shorter than ordered", "has_its_length", INCONCLUSIVE)
+@control("a clip is much shorter than ordered", footage.has_its_length, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return _only_clip(case, seconds=2 * _shortest(case).seconds + 5)
 
 
-@clips("a clip is black", "is_not_blank", INCONCLUSIVE)
+@control("a clip is black", footage.is_not_blank, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return _only_clip(case, _black_second(), seconds=1)
 

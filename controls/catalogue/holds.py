@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from controls.catalogue import forgeries
-from controls.catalogue.control import INCONCLUSIVE, Case, Subject
-from controls.catalogue.leases import acking_friend, control, deferral, release
+from controls.catalogue.control import INCONCLUSIVE, Case, control
+from controls.catalogue.leases import acking_friend, deferral, release
 from controls.spoiling.logs import appended, inserted, without
 from controls.spoiling.not_applicable import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, with_samples, with_scenes
+from judge.checks.admission import arrivals, damage, window
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.admission.window import Covered
 from judge.checks.aids import samples_of
@@ -18,10 +19,7 @@ from judge.evidence.lines.bodies import Born, CloneBound
 from judge.evidence.lines.grammar import between, read
 from judge.evidence.model import Evidence
 from judge.evidence.records import Sample
-from scenarios.format.checks import HoldWindow
 from scenarios.game.objects import ObjectType
-
-window = Subject(HoldWindow)
 
 COUNTS_RELEASES = r"combat-admission\\?\] released"
 
@@ -34,29 +32,29 @@ def _during_the_hold(case: Case, *texts: str) -> Evidence:
     return appended(case.evidence, case.lease.held, *texts)
 
 
-@control("the host loses HP in the hold", "host_takes_no_damage")
+@control("the host loses HP in the hold", damage.host_takes_no_damage)
 def _(case: Case) -> Evidence:
     return _during_the_hold(case, forgeries.hp_loss(_own(case)))
 
 
-@control("the barrier logs a loss of the host's", "host_takes_no_damage")
+@control("the barrier logs a loss of the host's", damage.host_takes_no_damage)
 def _(case: Case) -> Evidence:
     fields = f"actor={_own(case):X} delta=-1 result=1 incarnation={case.lease.incarnation}"
     return _during_the_hold(case, f"{TAG}hp-loss-during-hold {fields}")
 
 
-@control("the trace shows a loss of the host's", "host_takes_no_damage")
+@control("the trace shows a loss of the host's", damage.host_takes_no_damage)
 def _(case: Case) -> Evidence:
     row = f"[axel-boundary] site=hp-delta-enter arg={_own(case):X} value=-1"
     return _during_the_hold(case, row)
 
 
-@control("a dealt hit lands on the host's own body", "no_dealt_hit_lands_on_the_host")
+@control("a dealt hit lands on the host's own body", damage.no_dealt_hit_lands_on_the_host)
 def _(case: Case) -> Evidence:
     return _during_the_hold(case, forgeries.hp_loss(_own(case)), forgeries.dealt_hit(_own(case)))
 
 
-@control("no line says whose the lost HP was", "every_loss_is_someone_elses", INCONCLUSIVE)
+@control("no line says whose the lost HP was", damage.every_loss_is_someone_elses, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     loss = forgeries.hp_loss(SPARE_ADDRESS, kind=ObjectType.MOB)
     host = case._replace(evidence=_during_the_hold(case, loss)).host
@@ -64,7 +62,7 @@ def _(case: Case) -> Evidence:
     return without(host.evidence, [*read(host.log, Born), *read(host.log, CloneBound), *players])
 
 
-@control("the host's HP falls in memory, with no line", "sampled_hp_never_falls")
+@control("the host's HP falls in memory, with no line", damage.sampled_hp_never_falls)
 def _(case: Case) -> Evidence:
     evidence = case.evidence
     start, end = (need(evidence.time_of(line)) for line in (case.lease.start, release(case).line))
@@ -74,24 +72,24 @@ def _(case: Case) -> Evidence:
     return with_samples(evidence, Sample(midway, HOST, "hp", hp - 1))
 
 
-@control("Axel builds a hit during the hold", "axel_waits_for_both_arrivals")
+@control("Axel builds a hit during the hold", arrivals.axel_waits_for_both_arrivals)
 def _(case: Case) -> Evidence:
     return inserted(case.evidence, deferral(case, 1).line, forgeries.hit(SPARE_ADDRESS))
 
 
-@control("Axel builds a hit before the friend arrives", "axel_waits_for_both_arrivals")
+@control("Axel builds a hit before the friend arrives", arrivals.axel_waits_for_both_arrivals)
 def _(case: Case) -> Evidence:
     friend, epoch = acking_friend(case)
     intro = between(friend.log, None, need(friend.arrivals.get(epoch)).line)
     return appended(case.evidence, intro, forgeries.hit(SPARE_ADDRESS))
 
 
-@control("the host is protected in the hold", "host_could_have_been_hurt", INCONCLUSIVE)
+@control("the host is protected in the hold", damage.host_could_have_been_hurt, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return aided(case.evidence, "protect", case.lease.host.seat)
 
 
-@control("the host's HP is refilled in the hold", "host_could_have_been_hurt", INCONCLUSIVE)
+@control("the host's HP is refilled in the hold", damage.host_could_have_been_hurt, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     return aided(case.evidence, "hp_assist", case.lease.host.seat)
 
@@ -111,22 +109,28 @@ def _covered(case: Case) -> tuple[Span, Lease, Evidence, str]:
     return span, lease, case.evidence, text
 
 
-@window("the host is never held", "hold_began_first", INCONCLUSIVE, COUNTS_RELEASES)
+@control("the host is never held", window.hold_began_first, INCONCLUSIVE, asserts=COUNTS_RELEASES)
 def _(case: Case) -> Evidence:
     _covered(case)
     return without(case.evidence, [e for lease in leases(case.evidence) for e in lease.events])
 
 
-@window(
-    "the hold ends before the window", "hold_outlasted_the_window", INCONCLUSIVE, COUNTS_RELEASES
+@control(
+    "the hold ends before the window",
+    window.hold_outlasted_the_window,
+    INCONCLUSIVE,
+    asserts=COUNTS_RELEASES,
 )
 def _(case: Case) -> Evidence:
     _, lease, evidence, released = _covered(case)
     return inserted(evidence, lease.all(Deferred)[-1].line, released)
 
 
-@window(
-    "the hold ends inside the window", "hold_outlasted_the_window", INCONCLUSIVE, COUNTS_RELEASES
+@control(
+    "the hold ends inside the window",
+    window.hold_outlasted_the_window,
+    INCONCLUSIVE,
+    asserts=COUNTS_RELEASES,
 )
 def _(case: Case) -> Evidence:
     span, _, evidence, released = _covered(case)
@@ -134,7 +138,7 @@ def _(case: Case) -> Evidence:
     return appended(evidence, inside, released, since_step=span.steps[1])
 
 
-@window("nothing is frozen as the window closes", "frozen_at_both_ends", INCONCLUSIVE)
+@control("nothing is frozen as the window closes", window.frozen_at_both_ends, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     closed = need(_covered(case)[0].window).closed
     return with_scenes(case.evidence, HOST, [closed.step], lambda scene: replace(scene, mask=0))

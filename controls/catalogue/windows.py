@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from controls.catalogue import forgeries
-from controls.catalogue.control import INCONCLUSIVE, Case, Subject
+from controls.catalogue.control import INCONCLUSIVE, Case, control
 from controls.spoiling.logs import appended
 from controls.spoiling.not_applicable import NotApplicable, need
 from controls.spoiling.records import (
@@ -18,17 +18,15 @@ from controls.spoiling.records import (
     with_save,
     without_samples,
 )
+from judge.checks import hp, save_identity
 from judge.checks.aids import samples_of
 from judge.checks.hp import CLONE, OWN
 from judge.checks.spans import Span, dealt_hits, spans
 from judge.evidence.budgets import HP_LOSSES
 from judge.evidence.model import Evidence
 from judge.evidence.records import Call, Sample
-from scenarios.format.checks import Hp, SaveIdentity
 from scenarios.game.objects import DUAL_WIELD, Actor, address_of
 from scenarios.game.save import CHARACTERS, FORMS, form_row
-
-hp, save = Subject(Hp), Subject(SaveIdentity)
 
 NAMED_BYTES = {
     CHARACTERS.offset + 0x10: CHARACTERS,
@@ -66,7 +64,7 @@ def _logged_inside(case: Case, span: Span, *texts: str) -> Evidence:
     return appended(case.evidence, inside, *texts, since_step=span.steps[1])
 
 
-@hp("HP ends 1 lower in the {seat}'s game", "changes_by_the_stated_amount", asserts=r"\bhp\b")
+@control("HP ends 1 lower in the {seat}'s game", hp.changes_by_the_stated_amount, asserts=r"\bhp\b")
 def _(case: Case) -> Evidence:
     span, address, lowest = _watched(case)
 
@@ -84,13 +82,13 @@ def _(case: Case) -> Evidence:
         return evidence
 
 
-@hp("the {seat}'s log shows a dip that is healed", "never_dips")
+@control("the {seat}'s log shows a dip that is healed", hp.never_dips)
 def _(case: Case) -> Evidence:
     span, address, lowest = _watched(case)
     return _logged_inside(case, span, forgeries.hp_loss(address, lowest - 1))
 
 
-@hp("the {seat}'s memory shows a dip that is healed", "never_dips")
+@control("the {seat}'s memory shows a dip that is healed", hp.never_dips)
 def _(case: Case) -> Evidence:
     need(case.check.actor == OWN)
     span, _, lowest = _watched(case)
@@ -99,7 +97,7 @@ def _(case: Case) -> Evidence:
     return with_samples(case.evidence, *samples)
 
 
-@hp("the {seat} is attacked when no loss would be logged", "a_dip_would_show", INCONCLUSIVE)
+@control("the {seat} is attacked when no loss would be logged", hp.a_dip_would_show, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     span, address, _ = _watched(case)
     need(span.window and case.check.actor != CLONE)
@@ -107,7 +105,7 @@ def _(case: Case) -> Evidence:
     return without_samples(_logged_inside(case, span, *spending, forgeries.hit(address)), "hp")
 
 
-@hp("the {seat}'s game refuses a dealt hit", "dealt_hits_were_taken", INCONCLUSIVE)
+@control("the {seat}'s game refuses a dealt hit", hp.dealt_hits_were_taken, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     span, address, _ = _watched(case)
     args = ("hit", "damage", "--victim", hex(address))
@@ -115,13 +113,13 @@ def _(case: Case) -> Evidence:
     return with_calls(case.evidence, Call(span.end.t, 0, step, case.seat, args, {"ok": False}))
 
 
-@hp("the {seat} is protected", "player_had_no_aid", INCONCLUSIVE)
+@control("the {seat} is protected", hp.player_had_no_aid, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     need(case.check.actor == OWN)
     return aided(case.evidence, "protect", case.seat)
 
 
-@hp("the {seat}'s HP is being refilled", "player_had_no_aid", INCONCLUSIVE)
+@control("the {seat}'s HP is being refilled", hp.player_had_no_aid, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     need(case.check.actor == OWN)
     return aided(case.evidence, "hp_assist", case.seat)
@@ -141,15 +139,19 @@ def _byte_changed(offset: int, case: Case) -> Evidence:
 
 for _offset, _range in NAMED_BYTES.items():
     _name = f"the {{seat}}'s SAVE+0x{_offset:X} changes"
-    save(_name, "bytes_are_identical", asserts=_range.label)(partial(_byte_changed, _offset))
+    control(_name, save_identity.bytes_are_identical, asserts=_range.label)(
+        partial(_byte_changed, _offset)
+    )
 
 
-@save("the last byte of the {seat}'s last range changes", "bytes_are_identical")
+@control("the last byte of the {seat}'s last range changes", save_identity.bytes_are_identical)
 def _(case: Case) -> Evidence:
     row = case.check.rows[-1]
     return _byte_changed(row.offset + row.length - 1, case)
 
 
-@save("the {seat}'s SAVE is not read the second time", "both_ends_were_read", INCONCLUSIVE)
+@control(
+    "the {seat}'s SAVE is not read the second time", save_identity.both_ends_were_read, INCONCLUSIVE
+)
 def _(case: Case) -> Evidence:
     return with_save(case.evidence, case.seat, _last_checkpoint(case), lambda at, data: b"")
