@@ -4,7 +4,6 @@ It is kept as an index of blocks, never whole. A question skips each block whose
 the text out, and a block is searched once for each text.
 """
 
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from threading import Lock
 from typing import NamedTuple, Self
 
 from judge.evidence.outline import Outline, clue_to, outline_of
+from scenarios.game.log_marks import EXCEPTION
 
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_BYTES = 16 * 2**20
@@ -98,9 +98,10 @@ class LogFile:
             self._blocks.append(block._replace(outline=outline))
         else:
             outline, lines = outline_of(data)
-            self._blocks.append(
-                _Block(self._lines, self._lines + lines, self._indexed, end, outline)
-            )
+            block = _Block(self._lines, self._lines + lines, self._indexed, end, outline)
+            self._blocks.append(block)
+            # Every verdict looks for it, and with no tag it would have the log read twice.
+            self._search(EXCEPTION.encode(), block, data)
         self._lines += lines
         self._indexed = end
 
@@ -139,10 +140,14 @@ class LogFile:
         hits = self._hits.get((needle, block.start))
         if hits and hits.block is block:
             return hits
+        return self._search(needle, block, self.data_of(block))
+
+    def _search(self, needle: bytes, block: _Block, data: bytes) -> _Hits:
         hits = _Hits(block, array("q"), array("q"))
-        data = self.data_of(block)
         number, end = block.lines_before, 0
-        while (hit := data.find(needle, end)) >= 0:
+        # One byte is sought ten times faster, and a capital is often missing from a whole block.
+        could_hold = all(byte in data for byte in needle if chr(byte).isupper())
+        while could_hold and (hit := data.find(needle, end)) >= 0:
             counted, end = end, data.find(b"\n", hit) + 1 or len(data)
             number += data.count(b"\n", counted, end)
             hits.numbers.append(number)
@@ -219,13 +224,14 @@ class Log:
                 )
 
     def skim(self, text: str) -> Iterator[list[bytes]]:
-        """What follows `text` on each finished line, in batches. Quicker than `find`."""
+        """What follows each `text` on its finished line, in batches. Quicker than `find`."""
         needle = text.encode()
-        blocks, rest_of_line = self._blocks_for(needle), re.compile(re.escape(needle) + b"(.*)")
+        blocks = self._blocks_for(needle)
         first, last = map(self.file.offset_after, (self.start, self.end.lines))
         for block in blocks:
             start = max(block.start, first)
-            yield rest_of_line.findall(self.file.read(start, max(min(block.end, last) - start, 0)))
+            data = self.file.read(start, max(min(block.end, last) - start, 0))
+            yield [rest.partition(b"\n")[0] for rest in data.split(needle)[1:]]
 
     def text(self) -> str:
         self.file.reaches(self.end)

@@ -1,51 +1,38 @@
-"""A small summary of a block of log lines, so that a search can skip the block.
+"""A small summary of a block of log lines, so that a search for a tagged line can skip the block.
 
-The summary is the distinct lines with their numbers removed. If that is too large, only each line's
-tag and next word are kept, and then only its tag.
+The summary is the distinct heads in it: the few bytes after each `[`, with their digits removed.
 """
 
-import re
 from io import BytesIO
+from operator import itemgetter
 from typing import NamedTuple
 
+HEAD_BYTES = 23  # a tag and the start of its next word
 LONGEST = 16 * 1024
-_NUMERALS = b"0123456789ABCDEFabcdef.-"
-# A tag and its next word, then only the tag.
-_PARTS = (re.compile(rb"\[[^]\n]*+\]? ?[a-z-]*"), re.compile(rb"\[[^]\n]*"))
-
-Clue = list[bytes]  # what some text leaves in an outline of each coarseness
+_DIGITS = b"0123456789"
 
 
 class Outline(NamedTuple):
-    """The summary of one block. The default one rules nothing out."""
+    """The default one rules nothing out."""
 
-    coarseness: int = 1 + len(_PARTS)
-    shapes: bytes = b""
+    heads: bytes | None = None
 
-    def may_hold(self, clue: Clue) -> bool:
-        return clue[self.coarseness] in self.shapes
+    def may_hold(self, clue: bytes) -> bool:
+        return self.heads is None or clue in self.heads
 
 
-def clue_to(needle: bytes) -> Clue:
-    """The searched text, reduced as a block's lines are at each coarseness."""
-    parts = (next(iter(part.findall(needle)), b"") for part in _PARTS)
-    return [text.translate(None, _NUMERALS) for text in (needle, *parts, b"")]
+def clue_to(needle: bytes) -> bytes:
+    """What a block's outline must hold if the block holds `needle`. Untagged text leaves none."""
+    head = b"".join(b"[" + piece[:HEAD_BYTES] for piece in needle.split(b"[")[1:2])
+    return head.translate(None, _DIGITS)
 
 
 def outline_of(data: bytes) -> tuple[Outline, int]:
     """The block's outline, and its number of lines."""
-    if len(data) <= LONGEST or len(_shapes(data[: LONGEST // 2])[0]) <= LONGEST // 4:
-        shapes, lines = _shapes(data)
-        if len(shapes) <= LONGEST:
-            return Outline(0, shapes), lines
-    lines = data.count(b"\n")
-    for coarseness, part in enumerate(_PARTS, 1):
-        data = b"\n".join(set(part.findall(data)))
-        if len(shapes := _shapes(data)[0]) <= LONGEST:
-            return Outline(coarseness, shapes), lines
-    return Outline(), lines
-
-
-def _shapes(data: bytes) -> tuple[bytes, int]:
-    lines = BytesIO(data.translate(None, _NUMERALS)).readlines()
-    return b"".join(set(lines)), len(lines)
+    lines = BytesIO(data).readlines()
+    # As a rule each line starts with its only `[`, and lines are quicker to cut than brackets.
+    numbered = set(map(itemgetter(slice(1 + HEAD_BYTES)), lines))
+    if data.count(b"[") != len(lines) or not all(head[:1] == b"[" for head in numbered):
+        numbered = {b"[" + piece[:HEAD_BYTES] for piece in data.split(b"[")}
+    heads = b"[".join(set(b"".join(numbered).translate(None, _DIGITS).split(b"[")))
+    return Outline(b"[" + heads if len(heads) <= LONGEST else None), len(lines)

@@ -9,10 +9,10 @@ from judge.evidence.log import Log, LogFile, Position
 
 PIECES = st.lists(
     st.sampled_from(
-        [b"a", b"ab", b"b ", b"1", b"[", b"x", b"]", b"\n", b"\r\n", b"\xff", "é".encode()]
+        [b"a", b"ab", b"b ", b"1", b"[", b"x", b"X", b"]", b"\n", b"\r\n", b"\xff", "é".encode()]
     )
 )
-TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n", "x", "[x", "[x]", "x[", "][1x"])
+TEXTS = st.sampled_from(["", "a", "ab", "a1a", "1", "é", "a\n", "Xa", "[x", "[x]", "x[", "][1x"])
 
 
 @settings(max_examples=1000, derandomize=True, deadline=None)
@@ -39,7 +39,7 @@ def test_a_growing_log_answers_as_rereading_it_would(writes, text, longest):
                 assert found == [(n, line) for n, line in enumerate(finished, 1) if "a" in line]
                 assert log.last_number("a") == (found[-1][0] if found else 0)
                 skimmed = sum(map(len, log.after(1).skim("a")))
-                assert skimmed == sum(number > 1 for number, _ in found)
+                assert skimmed == sum(line.count("a") for number, line in found if number > 1)
 
 
 def test_a_log_that_has_lost_its_end_is_not_whole():

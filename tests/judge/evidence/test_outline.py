@@ -10,19 +10,19 @@ LINE = st.lists(st.sampled_from([b"[", b"]", b"] ", b" ", b"x", b"y-", b"a", b"7
 
 
 @settings(max_examples=500, derandomize=True, deadline=None)
-@given(st.lists(LINE.map(b"".join), max_size=4), st.integers(0, 30))
-def test_text_that_is_there_is_never_ruled_out(lines, longest):
-    with patch.object(outline, "LONGEST", longest):
+@given(st.lists(LINE.map(b"".join), max_size=4), st.integers(0, 30), st.integers(0, 6))
+def test_text_that_is_there_is_never_ruled_out(lines, longest, head_bytes):
+    with patch.multiple(outline, LONGEST=longest, HEAD_BYTES=head_bytes):
         summary, count = outline_of(b"".join(line + b"\n" for line in lines))
-    assert count == len(lines)
-    for line in lines:
-        for end in range(len(line) + 1):
-            assert all(summary.may_hold(clue_to(line[start:end])) for start in range(end))
+        assert count == len(lines)
+        for line in lines:
+            for end in range(len(line) + 1):
+                assert all(summary.may_hold(clue_to(line[start:end])) for start in range(end))
 
 
-def test_the_more_varied_the_lines_the_less_is_ruled_out():
+def test_a_tagged_line_is_ruled_out_however_the_lines_end():
     words = [str(n).translate(str.maketrans("0123456789", "ghijklmnop")) for n in range(9000)]
-    absent = [clue_to(text) for text in (b"[log] step on", b"[log] quit", b"[hit] ")]
+    absent = [clue_to(text) for text in (b"[log] quit", b"[hit] ", b"untagged")]
 
     def ruled_out(line):
         summary, _ = outline_of(
@@ -30,7 +30,6 @@ def test_the_more_varied_the_lines_the_less_is_ruled_out():
         )
         return [not summary.may_hold(clue) for clue in absent]
 
-    assert ruled_out("[log] step n={0}\n") == [True, True, True]
-    assert ruled_out("[log] step {1}\n") == [False, True, True]
-    assert ruled_out("[log] {1}\n") == [False, False, True]
+    assert ruled_out("[log] step n={0}\n") == [True, True, False]
+    assert ruled_out("[log] step frame={0} and then {1}\n") == [True, True, False]
     assert ruled_out("[{1}]\n") == [False, False, False]
