@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, continues_from_axel, find_leases
 from judge.checks.encounter.census import births_at_axel
-from judge.checks.games import HOST, RecordedGame
+from judge.checks.games import RecordedGame
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.lines.targeting import Assign, TargetingConfigured
@@ -16,6 +16,7 @@ from scenarios.format import checks
 from scenarios.format.step import Check
 from scenarios.game import log_marks
 from scenarios.game.objects import DUAL_WIELD, KEYBLADES
+from scenarios.game.session import HOST_SLOT
 
 Reached = Callable[[RecordedGame], object]  # asked of each game; one is enough
 
@@ -54,18 +55,18 @@ def _waits_for_an_ack(game: RecordedGame) -> bool:
 
 
 def _targets_a_friend(game: RecordedGame) -> bool:
-    return any(assign.owner != HOST for assign in read(game.log, Assign))
+    return any(assign.owner != HOST_SLOT for assign in read(game.log, Assign))
 
 
 def _mirrors_a_hit_on_a_clone(game: RecordedGame) -> bool:
     mirrors = any(configured.mirror for configured in read(game.log, TargetingConfigured))
-    hits = read(game.log, Hit) if mirrors and game.seat == HOST else []
+    hits = read(game.log, Hit) if mirrors and game.is_host else []
     return any(hit.victim in game.clones_at(hit.line) for hit in hits)
 
 
 def _hurts_a_friend(game: RecordedGame) -> bool:
     marks = (log_marks.MIRRORED_HIT, log_marks.REMOTE_HIT)
-    return game.seat != HOST and any(map(game.log.count, marks))
+    return not game.is_host and any(map(game.log.count, marks))
 
 
 _HELD = Requirement(_logs(log_marks.HOLD_STARTED))
@@ -98,10 +99,10 @@ def why_not_applicable(fault: Fault, clean: Evidence) -> str | None:
     reached, claims, text = REQUIREMENTS[fault]
     if not any(reached(RecordedGame(clean, seat)) for seat in range(len(clean.seats))):
         return "the run never gets to it"
-    is_claimed = not claims or any(
-        isinstance(step, claims) or re.search(text, getattr(step, "expr", ""))
-        for _, step, _ in clean.finished_steps()
+    has_its_check = any(map(clean.finished_steps_of, claims))
+    has_its_text = any(
+        re.search(text, step.main_expression) for _, step, _ in clean.finished_steps()
     )
-    if not is_claimed:
+    if claims and not (has_its_check or has_its_text):
         return f"the run gets to it, but has no check about it, such as {claims[0].called}"
     return None

@@ -26,7 +26,7 @@ def targets(verdict: Verdict, added: Sequence[Check]) -> Iterator[Target]:
     evidence = verdict.evidence
     for index, step, record, _, _ in verdict.steps:
         if isinstance(step, Check):
-            yield Target(step, evidence.as_of(record.end or record.start, index), index)
+            yield Target(step, evidence.as_of(record.ended, index), index)
     yield from (Target(check, evidence) for check in added)
 
 

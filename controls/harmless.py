@@ -12,7 +12,7 @@ from controls.spoiling.logs import line_at, rows_of, spliced, with_rows, without
 from controls.spoiling.not_applicable import NotApplicable, need
 from controls.spoiling.records import new_actor, with_record, with_scenes
 from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, GRACE_MS
-from judge.checks.games import HOST, games
+from judge.checks.games import games
 from judge.evidence.model import Evidence
 from judge.evidence.scene import Scene
 from judge.finding import Concluded, Status
@@ -83,10 +83,9 @@ def _bystander(evidence: Evidence) -> Evidence:
 
 
 def _natural_downs(evidence: Evidence) -> Evidence:
-    downing = [(i, s, r) for i, s, r in evidence.finished_steps() if isinstance(s, OwnerDowns)]
     steps = need(evidence.scenario).all_steps
-    need(not any(word in getattr(s, "expr", "") for s in steps for word in ("forced", "kill")))
-    for index, step, record in need(downing):
+    need(not any(word in s.main_expression for s in steps for word in ("forced", "kill")))
+    for index, step, record in need(evidence.finished_steps_of(OwnerDowns)):
         downs = record.stored[step.as_]
         owners = {
             seat: down and down | {"kind": "natural"} for seat, down in downs["owners"].items()
@@ -100,9 +99,9 @@ def _natural_downs(evidence: Evidence) -> Evidence:
 
 
 def _last_millisecond(evidence: Evidence) -> Evidence:
-    case = Case(evidence, None, HOST)
+    case = Case(evidence, None, seat=0)
     need(release(case).outcome == DEADLINE)
-    need(not any("elapsedMs" in getattr(s, "expr", "") for _, s, _ in evidence.finished_steps()))
+    need(not any("elapsedMs" in s.main_expression for _, s, _ in evidence.finished_steps()))
     return ending_with(case, elapsedMs=DEADLINE_MS + GRACE_MS)
 
 

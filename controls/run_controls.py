@@ -48,7 +48,7 @@ def try_scenario(
 
 def _passing_checks_if_none_asked(evidence: Evidence) -> list[Check]:
     """Evidence with no check steps is given every named check that passes on it."""
-    if evidence.scenario and any(isinstance(step, Check) for step in evidence.scenario.all_steps):
+    if evidence.scenario and evidence.scenario.steps_of(Check):
         return []
     every = choose_checks(evidence, list(CHECKS)).asked
     return [check for check in every if apply_check(check, evidence).status is Status.PASS]

@@ -39,7 +39,7 @@ class RecordedStep(NamedTuple):
 
     @property
     def evidence_then(self) -> Evidence:
-        return self.evidence.as_of(self.record.end or self.record.start, self.number)
+        return self.evidence.as_of(self.record.ended, self.number)
 
 
 class Derived(NamedTuple):
@@ -57,8 +57,7 @@ def _holds(step: Assert | WaitUntil, case: RecordedStep, otherwise: str) -> tupl
     if value := case.expressions.assertion(step, case.evidence, case.number):
         return passed(), value
     parts = case.expressions.sources(case.evidence, case.number, "expr").explain(step.expr)
-    end = case.record.end or case.record.start
-    return failed(step.message or otherwise, at=end.t).with_details(*parts), value
+    return failed(step.message or otherwise, at=case.record.ended.t).with_details(*parts), value
 
 
 @derive.register
@@ -122,15 +121,25 @@ def _coop_verdict(step: CoopVerdict, case: RecordedStep) -> Derived:
 
 
 @derive.register
-def _readiness(step: TransitionCheck | StatehashCheck, case: RecordedStep) -> Derived:
-    evidence, seen = case.evidence_then, case.record.observed
-    if isinstance(step, TransitionCheck):
-        finding, summary = assess_transition(step, evidence, seen, case.expressions.saved)
-    else:
-        finding, summary = assess_state_hashes(step, evidence, case.record.start, seen)
-    case.expressions.store({step.as_: summary})
+def _transition_check(step: TransitionCheck, case: RecordedStep) -> Derived:
+    seen, saved = case.record.observed, case.expressions.saved
+    return _readiness(step.as_, *assess_transition(step, case.evidence_then, seen, saved), case)
+
+
+@derive.register
+def _statehash_check(step: StatehashCheck, case: RecordedStep) -> Derived:
+    start, seen = case.record.start, case.record.observed
+    return _readiness(step.as_, *assess_state_hashes(step, case.evidence_then, start, seen), case)
+
+
+def _readiness(
+    name: str, finding: Finding, summary: Mapping[str, Any], case: RecordedStep
+) -> Derived:
+    case.expressions.store({name: summary})
     result = {key: summary[key] for key in ("ready", "problems", "epoch")}
-    return Derived(finding if finding.holds else replace(finding, at=(evidence.now.t,)), result)
+    return Derived(
+        finding if finding.holds else replace(finding, at=(case.record.ended.t,)), result
+    )
 
 
 @derive.register

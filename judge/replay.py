@@ -55,7 +55,7 @@ class Replay:
     def _given_preconditions(self, check: Check, finding: Finding) -> Finding:
         """A precondition that names a window governs only the checks on that window."""
         for unmet in self._unmet:
-            if getattr(unmet, "window", None) in (None, getattr(check, "window", None)):
+            if unmet.named_window in (None, check.named_window):
                 why = f"its precondition {unmet.called} did not hold"
                 return (
                     finding

@@ -17,7 +17,7 @@ class ChosenChecks(NamedTuple):
 
 def choose_checks(evidence: Evidence, names: Sequence[str] = ()) -> ChosenChecks:
     """The same for a run, an older folder and bare logs."""
-    made = {step.called for _, step, _ in evidence.finished_steps() if isinstance(step, Check)}
+    made = {step.called for _, step, _ in evidence.finished_steps_of(Check)}
     asked = [CHECKS[name]() for name in dict.fromkeys(names) if name not in made]
     standing: list[Check] = []
     for kind in CHECKS.values():

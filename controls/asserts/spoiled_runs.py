@@ -11,7 +11,7 @@ from judge.evidence.model import Evidence
 from judge.finding import Concluded
 from judge.replay import Replay
 from scenarios.format.scenario import Scenario
-from scenarios.format.steps.control import Assert, Save
+from scenarios.format.steps.control import Assert
 
 
 def try_catalogue(
@@ -46,7 +46,7 @@ def _evaluated_again(
                 yield after
                 if not after.value:
                     return
-        elif index in saves or (any(step.stored_names()) and not isinstance(step, Save)):
+        elif index in saves or (any(step.stored_names()) and not step.main_expression):
             replay.judge(spoiled, index)
 
 

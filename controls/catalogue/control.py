@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from controls.spoiling.not_applicable import NotApplicable, need
 from judge.checks.admission.lease import Lease, holds
-from judge.checks.games import HOST, RecordedGame, host_game
+from judge.checks.games import RecordedGame, host_game
 from judge.checks.rules import RULES, RuleFunction
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding, Status
@@ -64,7 +64,7 @@ class Control:
     def spoiled(self, evidence: Evidence, check: Check) -> Evidence | None:
         """None if the run has nothing for it to spoil."""
         try:
-            return self.spoil(Case(evidence, check, self.seat or HOST))
+            return self.spoil(Case(evidence, check, self.seat or 0))
         except NotApplicable, Concluded:
             return None
 
@@ -93,7 +93,7 @@ def control(
 
     def declare(spoil: Spoil) -> Spoil:
         for seat in SEATS if "{seat}" in name else (None,):
-            named = name.format(seat=seat_name(seat or HOST))
+            named = name.format(seat=seat_name(seat or 0))
             CONTROLS.append(Control(named, checks, rule_name, expected, spoil, seat, asserts))
         return spoil
 

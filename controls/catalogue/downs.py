@@ -13,9 +13,8 @@ from scenarios.format.steps.downing import OwnerDowns
 
 
 def _downing_step(case: Case) -> tuple[int, OwnerDowns]:
-    steps = ((i, step) for i, step, _ in case.evidence.finished_steps())
-    downing = [(i, s) for i, s in steps if isinstance(s, OwnerDowns) and case.seat in s.owners]
-    return need(downing)[-1]
+    downings = case.evidence.finished_steps_of(OwnerDowns)
+    return need([(index, step) for index, step, _ in downings if case.seat in step.owners])[-1]
 
 
 def _unrecorded(case: Case, **fields: bool) -> Evidence:

@@ -12,7 +12,6 @@ from judge.checks.admission import arrivals, damage, window
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.admission.window import Covered
 from judge.checks.aids import samples_of
-from judge.checks.games import HOST
 from judge.checks.spans import Span, spans
 from judge.evidence.lines.admission import TAG, Deferred
 from judge.evidence.lines.bodies import Born, CloneBound
@@ -69,7 +68,7 @@ def _(case: Case) -> Evidence:
     need(end - start > 1)
     midway = (start + end) / 2
     hp = need([sample for sample in samples_of(case.host, "hp") if sample.t <= midway])[-1].value
-    return with_samples(evidence, Sample(midway, HOST, "hp", hp - 1))
+    return with_samples(evidence, Sample(midway, case.host.seat, "hp", hp - 1))
 
 
 @control("Axel builds a hit during the hold", arrivals.axel_waits_for_both_arrivals)
@@ -141,4 +140,6 @@ def _(case: Case) -> Evidence:
 @control("nothing is frozen as the window closes", window.frozen_at_both_ends, INCONCLUSIVE)
 def _(case: Case) -> Evidence:
     closed = need(_covered(case)[0].window).closed
-    return with_scenes(case.evidence, HOST, [closed.step], lambda scene: replace(scene, mask=0))
+    return with_scenes(
+        case.evidence, case.host.seat, [closed.step], lambda scene: replace(scene, mask=0)
+    )

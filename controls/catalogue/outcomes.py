@@ -13,7 +13,7 @@ from controls.spoiling.records import (
 from judge.checks.admission import admitted, exits, fight, promises, retry, timeout
 from judge.checks.admission.lease import DEADLINE, GRACE_MS, continues_from_axel, leases
 from judge.checks.coop.session import Member
-from judge.checks.games import HOST, axel_hits, games
+from judge.checks.games import axel_hits, games
 from judge.evidence.lines.admission import AckWithheld, Decided, LeaseState, TracedStep
 from judge.evidence.lines.grammar import read
 from judge.evidence.model import Evidence
@@ -91,7 +91,7 @@ def _(case: Case) -> Evidence:
 @control("the host stays frozen after the release", fight.nothing_stays_frozen)
 def _(case: Case) -> Evidence:
     held = need(case.evidence.time_of(case.lease.start))
-    frozen = Sample(held, HOST, "mask", ADMISSION_HOLD_MASK)
+    frozen = Sample(held, case.host.seat, "mask", ADMISSION_HOLD_MASK)
     return watched_for_longer(with_samples(without_samples(case.evidence, "mask"), frozen))
 
 
@@ -99,7 +99,7 @@ def _(case: Case) -> Evidence:
 def _(case: Case) -> Evidence:
     epoch = need(leases(case.evidence)[0].end).epoch
     idle = without(case.evidence, axel_hits(case.game.log))
-    last = need(list(Member(idle, case.seat, hosts=case.seat == HOST).samples(epoch)))[-1]
+    last = need(list(Member(idle, case.seat, hosts=case.game.is_host).samples(epoch)))[-1]
     much_later = need(last.tick_ms) + LONG_ENOUGH_SECONDS * 1000
     played_on = inserted(idle, last.line, set_fields(last.line.text, tickMs=much_later))
     return watched_for_longer(played_on)

@@ -11,7 +11,7 @@ from judge.evidence.records import Aid, Call, Instant, Sample
 from judge.evidence.scene import Scene
 from scenarios.expressions.errors import Read
 from scenarios.expressions.functions import Actors
-from scenarios.format.steps.evidence import CloseWindow, Observe, ProgressSnapshot
+from scenarios.format.steps.evidence import ProgressSnapshot
 from scenarios.game.objects import Actor, ObjectType, Team
 
 ActorChange = Callable[[Sequence[Actor]], Sequence[Actor]]
@@ -43,8 +43,7 @@ def with_scenes(
 ) -> Evidence:
     chosen = set(steps)
     for index, step, record in list(evidence.finished_steps()):
-        observes = index in chosen and isinstance(step, Observe | CloseWindow)
-        if observes and seat < len(record.observed):
+        if index in chosen and step.records_scenes and seat < len(record.observed):
             scenes = list(record.observed)
             old = Scene.from_json(scenes[seat])
             if (new := change(old)) != old:
@@ -95,7 +94,7 @@ def with_save(
     def in_scene(scene: Scene) -> Scene:
         return replace(scene, save={s: change(s.offset, data) for s, data in scene.save.items()})
 
-    if not isinstance(need(evidence.scenario).all_steps[step], ProgressSnapshot):
+    if step not in need(evidence.scenario).steps_of(ProgressSnapshot):
         spoiled = with_scenes(evidence, seat, [step], in_scene)
         need(spoiled is not evidence)
         return spoiled

@@ -7,7 +7,6 @@ from judge.evidence.model import Evidence, seat_name
 from judge.finding import Cause, Finding, Status, cause_named_in
 from scenarios.format.step import Step
 from scenarios.format.steps.control import Assert
-from scenarios.format.steps.downing import OwnerDowns
 from scenarios.game.objects import Team
 
 
@@ -26,8 +25,7 @@ class Blame:
         if step.stops_on_failure:
             finding = _with_team_notes(finding, evidence)
         setback = None
-        # That step fails only for a game over while a seat stands, which nothing excuses.
-        if not isinstance(step, OwnerDowns):
+        if step.may_be_excused:
             setback = setback_behind(step, case, [*self._unplayed, *recorded_setbacks(evidence)])
         why = f"not held against the mod: {setback.message}" if setback else ""
         if declared := cause_named_in(finding.message) or (Cause.SETUP if step.setup else None):

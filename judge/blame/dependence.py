@@ -16,7 +16,6 @@ from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.functions import FUNCTIONS, Actors, Dist, LocationOf, Room
 from scenarios.expressions.syntax import parse
 from scenarios.format.step import Step
-from scenarios.format.steps.control import Assert, Save, WaitUntil
 from scenarios.game.log_marks import FRIEND_ARRIVED
 from scenarios.game.objects import ENEMY_TYPES
 from scenarios.game.simulator import MODELLED_ENEMIES, MODELLED_OBJECT_IDS
@@ -31,13 +30,17 @@ def setback_behind(step: Step, case: RecordedStep, setbacks: Sequence[Setback]) 
         return general
     if not step.depends_on_play:
         return None
-    if not isinstance(step, Assert | WaitUntil):
+    if not (step.judges and step.main_expression):
         return _lasting_at(_time_judged(step, case), setbacks)
-    if not setbacks and not _unmodelled_enemy(ast.unparse(parse(step.expr)), case):
+    if not setbacks and not _unmodelled_enemy(ast.unparse(parse(step.main_expression)), case):
         return None
     sources = case.expressions.sources(case.evidence, case.number, "expr")
-    parts = [part for part in _conjuncts(parse(step.expr)) if _truth(part, sources) is False]
-    behind = [_behind_part(part, sources, case, setbacks) for part in parts or [step.expr]]
+    parts = [
+        part for part in _conjuncts(parse(step.main_expression)) if _truth(part, sources) is False
+    ]
+    behind = [
+        _behind_part(part, sources, case, setbacks) for part in parts or [step.main_expression]
+    ]
     return behind[0] if all(behind) else None
 
 
@@ -64,13 +67,12 @@ def _unmodelled_enemy(source: str, case: RecordedStep) -> Setback | None:
 
 
 def _ended(case: RecordedStep, number: int) -> float:
-    record = case.evidence.steps[number]
-    return (record.end or record.start).t
+    return case.evidence.steps[number].ended.t
 
 
 def _time_judged(step: Step, case: RecordedStep) -> float:
     """A check on a window is about the time at which that closed."""
-    name = getattr(step, "window", None)
+    name = step.named_window
     windows = case.evidence.windows(name) if name else []
     return _ended(case, windows[0].closed.step if windows else case.number)
 
@@ -93,8 +95,8 @@ def _times_read(source: str, case: RecordedStep, number: int) -> Iterator[float]
                 case ast.Constant(str(key)) if key in stored_by and key not in seen:
                     seen.add(key)
                     earlier, step = stored_by[key]
-                    if isinstance(step, Save):
-                        waiting.append((step.expr, earlier))
+                    if step.main_expression:
+                        waiting.append((step.main_expression, earlier))
                     else:
                         yield _ended(case, earlier)
 

@@ -70,15 +70,12 @@ def _unordered_wipe(evidence: Evidence) -> Iterator[Setback]:
     wipes = list(evidence.game_log(0).find(PARTY_WIPE))
     if not wipes or (when := evidence.time_of(wipes[-1])) is None:
         return
+    if any(record.ended.t >= when for _, _, record in evidence.finished_steps_of(PressContinue)):
+        return
     orders = [call.t for call in evidence.calls if call.args[:1] == ("hit",)]
-    for _, step, record in evidence.finished_steps():
-        ended = (record.end or record.start).t
-        if isinstance(step, PressContinue) and ended >= when:
-            return
-        if isinstance(step, DownedKill):
-            orders.append(record.start.t)
-        elif isinstance(step, OwnerDowns) and step.full_party:
-            orders.append(min(ended, when))
+    orders += (record.start.t for _, _, record in evidence.finished_steps_of(DownedKill))
+    downings = evidence.finished_steps_of(OwnerDowns)
+    orders += (min(record.ended.t, when) for _, step, record in downings if step.full_party)
     if not any(0 <= when - order <= ORDERED_WITHIN_SECONDS for order in orders):
         place = f"{wipes[-1].log}:{wipes[-1].number}"
         yield Setback(f"the whole party went down, and no step ordered it, at {place}", start=when)

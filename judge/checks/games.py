@@ -20,7 +20,6 @@ from scenarios.game.objects import AXEL, ObjectType
 from scenarios.game.places import Location
 from scenarios.game.session import HOST_SLOT
 
-HOST = 0
 BANNER = "=== kh2coop_inject "  # the first line of a game's log
 
 
@@ -48,6 +47,7 @@ class RecordedGame:
         self.evidence, self.seat = evidence, seat
         self.slot = _slots(evidence).get(seat, seat)
         self.name = seat_name(self.slot)
+        self.is_host = self.slot == HOST_SLOT
 
     @cached_property
     def log(self) -> Log:

@@ -73,13 +73,12 @@ def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, SaveRe
             seat: [(s.offset, data) for s, data in scene.save.items()] for seat, scene in scenes
         }
         found[moment.step] = SaveReading(moment.name, moment.end.t, saves)
-    for index, step, record in evidence.finished_steps(name):
-        if isinstance(step, ProgressSnapshot) and record.end:
-            saves = {
-                int(seat): [(r["saveOffset"], bytes.fromhex(r["hex"])) for r in ranges.values()]
-                for seat, ranges in record.observed.items()
-            }
-            found[index] = SaveReading(step.as_, record.end.t, saves)
+    for index, step, record in evidence.finished_steps_of(ProgressSnapshot, name):
+        saves = {
+            int(seat): [(r["saveOffset"], bytes.fromhex(r["hex"])) for r in ranges.values()]
+            for seat, ranges in record.observed.items()
+        }
+        found[index] = SaveReading(step.as_, record.ended.t, saves)
     return dict(sorted(found.items()))
 
 

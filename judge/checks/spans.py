@@ -28,11 +28,11 @@ def dealt_hits(evidence: Evidence) -> list[Call]:
 
 def _around_the_hits(evidence: Evidence) -> list[Span]:
     """For a file with no windows: its `hit damage` steps, out to the snapshots around them."""
-    finished = {index: step for index, step, _ in evidence.finished_steps()}
+    finished = {index for index, _, _ in evidence.finished_steps()}
     hits = [call.step for call in dealt_hits(evidence) if call.step in finished]
     if not hits:
         return []
-    snapshots = {i: step for i, step in finished.items() if isinstance(step, ProgressSnapshot)}
+    snapshots = {index: step for index, step, _ in evidence.finished_steps_of(ProgressSnapshot)}
     first, last = hits[0], hits[-1]
     before = max((index for index in snapshots if index < first), default=None)
     after = min((index for index in snapshots if index > last), default=None)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from judge.checks.games import HOST, RecordedGame
+from judge.checks.games import RecordedGame
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Deferred, Released
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.sync import FriendArrived, HostArrived
@@ -24,7 +24,7 @@ def swapped_logs(evidence: Evidence) -> Finding | None:
     if evidence.files or evidence.scenario:
         return None
     with suppress(Concluded):
-        first = RecordedGame(evidence, HOST)
+        first = RecordedGame(evidence, 0)
         if _has(first, FRIENDS_LINES) and not _has(first, HOSTS_LINES):
             for other in (RecordedGame(evidence, seat) for seat in range(1, len(evidence.seats))):
                 if _has(other, HOSTS_LINES):

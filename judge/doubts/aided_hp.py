@@ -69,7 +69,7 @@ def _own_player(game: RecordedGame, link: Evaluation, actors: list[Actor]) -> Ac
 
 def _aid_between(game: RecordedGame, earlier: HpReading, later: HpReading) -> Finding | None:
     first, last = (game.evidence.steps[reading.link.step] for reading in (earlier, later))
-    start, end = first.start.t, (last.end or last.start).t
+    start, end = first.start.t, last.ended.t
     own = address_of(later.player)
     return next(iter([*unprotected(game, own, start, end), *unassisted(game, start, end)]), None)
 

@@ -129,6 +129,12 @@ class Evidence:
             if record and record.end and not record.skipped and not record.problem:
                 yield index, plan[index], record
 
+    def finished_steps_of[Kind: Step](
+        self, kind: type[Kind], name: str | None = None
+    ) -> list[tuple[int, Kind, StepRecord]]:
+        finished = self.finished_steps(name)
+        return [(n, step, record) for n, step, record in finished if isinstance(step, kind)]
+
     def moments(self, name: str | None = None) -> list[Moment]:
         """The observed moments, or those of one name. Both edges of a window are included."""
         return [moment for _, moment in self._moments(name)]

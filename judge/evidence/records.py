@@ -41,6 +41,11 @@ class StepRecord:
     observed: Any = None
     problem: Finding | None = None
 
+    @property
+    def ended(self) -> Instant:
+        """Its end, or its start if the record stops inside it."""
+        return self.end or self.start
+
 
 class Call(NamedTuple):
     """One command of kh2ctl or avatarctl. `t` is when it ended."""

@@ -12,9 +12,9 @@ from judge.evidence.model import Evidence, seat_name
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Cause, Concluded, Finding, failed, inconclusive, passed
 from scenarios.format.steps.sync import TransitionCheck
+from scenarios.game.session import HOST_SLOT
 
 POSE_WITHIN = 100
-HOST_SLOT = 0
 
 # By seat: its `slot` in the session, its `location`, its `bridge` and its `nativePuppets`.
 Sightings = Mapping[str, Mapping[str, Any]]

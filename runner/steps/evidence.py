@@ -100,7 +100,7 @@ async def _observe(step: Observe | OpenWindow, stage: Stage) -> Result:
 
 @perform.register
 async def _close_window(step: CloseWindow, stage: Stage) -> Result:
-    openings = (each for each in stage.replay.steps if isinstance(each, OpenWindow))
+    openings = stage.scenario.steps_of(OpenWindow).values()
     await _observe_seats(stage, next(each.rows for each in openings if each.name == step.name))
     return {"name": step.name}
 

@@ -90,7 +90,7 @@ async def _runtime(step: Runtime, stage: Stage) -> Result:
     link_flags = [word for flag, v in link.items() if v is not None for word in (flag, str(v))]
     args: list[object] = ["--network", "--server", step.server, "--port", stage.network.port]
     args += ["--pid", game.pid, "--role", step.role]
-    args += ["--peer-id", step.peer_id or f"peer{game.seat}"]
+    args += ["--peer-id", step.peer_name]
     args += ["--no-camera", *link_flags, *step.args]
     args += ["--desync-dir", stage.folder.path / "desync-local" / f"peer_{game.seat}"]
     args += ["--inject-log", game.log_path]

@@ -42,6 +42,10 @@ class Scenario(Declaration):
         """Cleanup steps are numbered after the others."""
         return (*self.steps, *self.cleanup)
 
+    def steps_of[Kind: Step](self, kind: type[Kind]) -> dict[int, Kind]:
+        """The steps of one kind, by number."""
+        return {n: step for n, step in enumerate(self.all_steps) if isinstance(step, kind)}
+
     @cached_property
     def numbers_by_name(self) -> Mapping[str, Sequence[int]]:
         """The steps that have each `name` or `as`, in order."""
@@ -59,18 +63,15 @@ class Scenario(Declaration):
         return {number: provocation for number, provocation in done if provocation}
 
     @cached_property
-    def _runtimes(self) -> list[Runtime]:
-        return [step for step in self.all_steps if isinstance(step, Runtime)]
-
-    @cached_property
     def slots(self) -> Mapping[int, int]:
         """Each seat's slot in the session, by its runtime's role."""
-        return {step.instance: SLOTS[step.role] for step in self._runtimes if step.role in SLOTS}
+        runtimes = self.steps_of(Runtime).values()
+        return {step.instance: SLOTS[step.role] for step in runtimes if step.role in SLOTS}
 
     @cached_property
     def peers(self) -> Mapping[str, int]:
         """The seats, by their names at the relay."""
-        return {step.peer_id or f"peer{step.instance}": step.instance for step in self._runtimes}
+        return {step.peer_name: step.instance for step in self.steps_of(Runtime).values()}
 
     def player_env(self, overrides: Mapping[str, str | None]) -> dict[str, str]:
         """What `playerDefaults` gives to every game and runtime. An override of None unsets."""

@@ -30,6 +30,8 @@ class Step(Declaration):
     stops_on_failure: ClassVar[bool] = True
     # Whether its failure can come from where the seats stand or what is in their room.
     depends_on_play: ClassVar[bool] = True
+    # Whether an earlier setback, such as a bot that gave up, can excuse its failure.
+    may_be_excused: ClassVar[bool] = True
     # Whether it starts the next seat's game.
     launches_game: ClassVar[bool] = False
     # Whether it may be played side by side with its neighbours that also may.
@@ -68,6 +70,16 @@ class Step(Declaration):
             yield name
 
     @property
+    def main_expression(self) -> str:
+        """The expression that it asserts, waits for or saves. Empty for any other step."""
+        return ""
+
+    @property
+    def named_window(self) -> str | None:
+        """The window that it is about."""
+        return getattr(self, "window", None)
+
+    @property
     def may_fall_short(self) -> bool:
         """Whether it still passes when its seat does not get where it was sent."""
         return False
@@ -76,6 +88,10 @@ class Step(Declaration):
     def observes_moment(self) -> str | None:
         """The name under which it records every seat's scene."""
         return None
+
+    @property
+    def records_scenes(self) -> bool:
+        return bool(self.observes_moment or self.closes_window)
 
     @property
     def opens_segment(self) -> str | None:

@@ -22,7 +22,6 @@ SIGNS_OF_A_HOLD = tuple(
 )
 EXCEPTION, CRASH = GAME_FAULTS = ("EXCEPTION", "[crash]")
 MIRROR_ON = "[enemy-mirror] configured=1 "
-TARGETING_CONFIGURED = "[enemy-target] configure "
 TARGET_ASSIGNED = "[enemy-target] assign "
 HIT_FORWARDED = "[enemy-target] forward "
 HIT_VETOED = "[enemy-target] veto "
@@ -44,10 +43,6 @@ RESOLVED = "[downed] logical resolve after transition "
 PARTY_WIPE = "[downed] full party down"
 PUPPETS_SUSPENDED = "Puppets suspended"
 PUPPETS_RESUMED = "Puppets resumed"
-
-
-def bodies_born(site: Site) -> str:
-    return f"{BODIES_BORN}site={site.name} bound=1 "
 
 
 def control_released(site: Site) -> str:

@@ -19,7 +19,6 @@ from judge.evidence.model import Evidence
 from judge.finding import Concluded, Finding, failed, inconclusive, passed
 from scenarios.format.checks import FightStarts
 from scenarios.game.memory import ADMISSION_HOLD_MASK
-from scenarios.game.session import HOST_SLOT
 
 # Axel first hits a standing player within about 4 s.
 IDLE_SECONDS = 30
@@ -42,7 +41,7 @@ def _first_release(check: FightStarts, evidence: Evidence) -> Released:
 def _fighters(check: FightStarts, evidence: Evidence) -> Iterator[SeatInTheFight]:
     release = _first_release(check, evidence)
     for game in games(evidence, check.seats):
-        yield SeatInTheFight(Member(evidence, game.seat, hosts=game.slot == HOST_SLOT), release)
+        yield SeatInTheFight(Member(evidence, game.seat, hosts=game.is_host), release)
 
 
 @asked(holds, FightStarts)
@@ -63,7 +62,7 @@ def nothing_stays_frozen(lease: Lease) -> Objections:
 def axel_lands_a_hit(fighter: SeatInTheFight) -> Objections:
     """Each game logs a hit of Axel's after the release, before it leaves the room."""
     game, release = fighter
-    start = release if game.slot == HOST_SLOT else game.arrivals.get(release.epoch)
+    start = release if game.is_host else game.arrivals.get(release.epoch)
     if not start:
         yield inconclusive(f"the {game.name}'s log does not show it arriving", at=release.line)
         return

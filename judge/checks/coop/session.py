@@ -27,11 +27,11 @@ Arrival = HostArrived | FriendArrived
 class Member(RecordedGame):
     def __init__(self, evidence: Evidence, seat: int, *, hosts: bool) -> None:
         super().__init__(evidence, seat)
-        self._hosts = hosts
+        self.is_host = hosts
 
     @cached_reading
     def every_arrival(self) -> Sequence[Arrival]:
-        return read(self.log, HostArrived) if self._hosts else read(self.log, FriendArrived)
+        return read(self.log, HostArrived) if self.is_host else read(self.log, FriendArrived)
 
     @cached_reading
     def arrivals(self) -> dict[int, Arrival]:

@@ -31,9 +31,9 @@ from scenarios.game.log_marks import REVIVED
 def _records(owner: RecordedGame) -> list[tuple[float, Mapping[str, Any]]]:
     """What each finished `owner_downs` step that names this owner stored, and when."""
     return [
-        (record.end.t, record.stored[step.as_])
-        for _, step, record in owner.evidence.finished_steps()
-        if isinstance(step, OwnerDowns) and owner.seat in step.owners and record.end
+        (record.ended.t, record.stored[step.as_])
+        for _, step, record in owner.evidence.finished_steps_of(OwnerDowns)
+        if owner.seat in step.owners
     ]
 
 

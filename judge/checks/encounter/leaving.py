@@ -19,7 +19,6 @@ from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import EncounterExit
 from scenarios.game.log_marks import BODIES_BORN, FRIEND_ARRIVED, HOST_ARRIVED
 from scenarios.game.objects import ROXAS
-from scenarios.game.session import HOST_SLOT
 
 
 @asked(chosen_games, EncounterExit)
@@ -50,7 +49,7 @@ def exit_is_logged_for_sora_alone(game: RecordedGame) -> Objections:
 def _has_settled(game: RecordedGame, back: Visit) -> bool:
     """The exit belongs to the load, so it precedes the seat's arrival."""
     later = game.log.after(back.load.line.number)
-    arrived = later.count(HOST_ARRIVED if game.slot == HOST_SLOT else FRIEND_ARRIVED)
+    arrived = later.count(HOST_ARRIVED if game.is_host else FRIEND_ARRIVED)
     return bool(arrived) or was_watched(game.evidence, back.load.line, DELIVERY_SECONDS)
 
 

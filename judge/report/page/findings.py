@@ -63,7 +63,7 @@ def _item(entry: Entry, verdict: Verdict) -> Item:
         step, record = evidence.scenario.all_steps[entry.step], evidence.steps[entry.step]
         text = text or step_subject(step)
         span = (record.start.t, (record.end or evidence.now).t)
-        if name := getattr(step, "window", None):
+        if name := step.named_window:
             with suppress(Concluded, *DAMAGED):
                 window = evidence.window(name)
                 span = (window.opened.start.t, window.closed.end.t)

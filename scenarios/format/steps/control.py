@@ -39,6 +39,10 @@ class WaitUntil(Step, called="wait_until"):
     _: KW_ONLY
     may_be_empty: MayBeEmpty = False
 
+    @property
+    def main_expression(self) -> str:
+        return self.expr
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         return _condition_mistakes(self.expr)
 
@@ -54,6 +58,10 @@ class Assert(Step, called="assert"):
     _: KW_ONLY
     may_be_empty: MayBeEmpty = False
 
+    @property
+    def main_expression(self) -> str:
+        return self.expr
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         return _condition_mistakes(self.expr)
 
@@ -66,6 +74,10 @@ class Save(Step, called="save"):
 
     as_: Annotated[Name, "Its name in `saved`."]
     expr: Annotated[Expression, "The value."]
+
+    @property
+    def main_expression(self) -> str:
+        return self.expr
 
 
 class Checkpoint(Step, called="checkpoint"):

@@ -66,6 +66,7 @@ class OwnerDowns(Step, called="owner_downs"):
     """Down each owner in turn and have the other seat revive it. A natural down counts."""
 
     uses_downed_channel = True
+    may_be_excused = False  # it fails only for a game over while a seat still stands
 
     owners: Annotated[Sequence[Annotated[Seat, Limits(0, 1)]], Limits(1), "In order."] = (1, 0)
     gap_ms: Annotated[Millis, "The least time before each forced down."] = 1500

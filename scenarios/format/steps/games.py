@@ -117,6 +117,10 @@ class Runtime(Step, called="runtime"):
     timeout_ms: Annotated[Millis, "How long to wait for that output."] = 15000
 
     @property
+    def peer_name(self) -> str:
+        return self.peer_id or f"peer{self.instance}"
+
+    @property
     def added_env(self) -> Mapping[str, Scalar]:
         return self.env
 
