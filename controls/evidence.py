@@ -7,7 +7,7 @@ from controls.catalogue import CONTROLS
 from controls.results import Kind, Results, Trial, Untried
 from judge.checks import apply_check
 from judge.evidence.model import Evidence
-from judge.finding import Status
+from judge.status import Status
 from judge.verdict import Verdict
 from scenarios.format.step import Check
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from controls.applicable_faults import why_not_applicable
 from controls.results import Kind, Results, Trial, Untried
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Status
+from judge.finding import Cause
+from judge.status import Status
 from runner.rig.simulated.faults import Fault
 from runner.suite.single import simulate
 from scenarios.format.checks import ProtectedFiles

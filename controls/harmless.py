@@ -15,7 +15,8 @@ from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, GRACE_MS
 from judge.checks.games import games
 from judge.evidence.model import Evidence
 from judge.evidence.scene import Scene
-from judge.finding import Concluded, Status
+from judge.finding import Concluded
+from judge.status import Status
 from judge.verdict import Verdict, judge_run
 from scenarios.format.steps.downing import OwnerDowns
 from scenarios.game.log_marks import FORCED_DOWN

@@ -12,8 +12,8 @@ from controls.results import Refused, Results
 from judge.checks import apply_check
 from judge.evidence.loading import load_run
 from judge.evidence.model import Evidence
-from judge.finding import Status
 from judge.selection import choose_checks
+from judge.status import Status
 from judge.verdict import judge_run
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS, Check

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from controls.results import Kind, Results, Trial
-from judge.finding import Status
 from judge.report.terminal import say
+from judge.status import Status
 
 Row = tuple[str, str | None]  # text and style
 

@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import Self
 
 from judge.evidence.log import Line
-from judge.status import Status as Status
-from judge.status import precedence
+from judge.status import Status, precedence
 from scenarios.expressions.errors import Interruption
 
 

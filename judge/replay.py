@@ -8,7 +8,8 @@ from judge.derivation import Derived, RecordedStep, derive
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
-from judge.finding import Cause, Concluded, Finding, Status, harness_error, inconclusive, skipped
+from judge.finding import Cause, Concluded, Finding, harness_error, inconclusive, skipped
+from judge.status import Status
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
 

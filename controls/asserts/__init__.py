@@ -7,8 +7,8 @@ from controls.asserts.spoiled_runs import try_catalogue
 from controls.results import Kind, Results, Trial, UnprovenAssert
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
-from judge.finding import Status
 from judge.replay import Replay
+from judge.status import Status
 from scenarios.expressions.spelling import source_of
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check

@@ -14,7 +14,8 @@ from controls.asserts.attempt import AssertAttempt, AssertInput, Values
 from controls.asserts.other_values import EVERY, Path, places_in, with_value_at
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
-from judge.finding import Concluded, Status
+from judge.finding import Concluded
+from judge.status import Status
 from scenarios.expressions import functions
 from scenarios.expressions.errors import ExpressionError
 from scenarios.expressions.syntax import parse

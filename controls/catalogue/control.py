@@ -13,7 +13,8 @@ from judge.checks.admission.lease import Lease, holds
 from judge.checks.games import RecordedGame, host_game
 from judge.checks.rules import RULES, RuleFunction
 from judge.evidence.model import Evidence, seat_name
-from judge.finding import Concluded, Finding, Status
+from judge.finding import Concluded, Finding
+from judge.status import Status
 from scenarios.format.step import Check
 
 FAIL, INCONCLUSIVE = Status.FAIL, Status.INCONCLUSIVE

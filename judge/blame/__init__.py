@@ -4,7 +4,8 @@ from judge.blame.dependence import setback_behind
 from judge.blame.setbacks import Setback, recorded_setbacks
 from judge.derivation import RecordedStep
 from judge.evidence.model import Evidence, seat_name
-from judge.finding import Cause, Finding, Status, cause_named_in
+from judge.finding import Cause, Finding, cause_named_in
+from judge.status import Status
 from scenarios.format.step import Step
 from scenarios.format.steps.control import Assert
 from scenarios.game.objects import Team

@@ -10,8 +10,9 @@ from judge.blame.setbacks import Setback
 from judge.derivation import RecordedStep
 from judge.evidence.log import Position
 from judge.evidence.records import Instant, Reads
-from judge.finding import Cause, Concluded, Status
+from judge.finding import Cause, Concluded
 from judge.functions.sources import LOG_END, Sources
+from judge.status import Status
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.functions import FUNCTIONS, Actors, Dist, LocationOf, Room
 from scenarios.expressions.syntax import parse

@@ -6,7 +6,8 @@ from dataclasses import replace
 from judge.checks.rules import RULES, RuleKind
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
-from judge.finding import Finding, Status
+from judge.finding import Finding
+from judge.status import Status
 from scenarios.format.waiver import Provocation, Waiver
 from scenarios.suggestion import suggest
 

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType, convert
 
-from judge.finding import Cause, Finding, Status
+from judge.finding import Cause, Finding
+from judge.status import Status
 
 FORMAT_VERSION = 1
 

@@ -12,9 +12,10 @@ from judge.evidence.journal import MALFORMED, UnreadableRun
 from judge.evidence.loading import RUN_NAME, from_logs, game_log_name, load_run, open_run
 from judge.evidence.model import Evidence, Files
 from judge.evidence.records import JOURNAL, SeatRecord
-from judge.finding import Cause, Status
+from judge.finding import Cause
 from judge.history.record import UNRECORDED, RunRecord
 from judge.report.data import report_data
+from judge.status import Status
 from judge.verdict import judge_run
 
 CLOSING_RECORD = b'{"kind":"closed",'

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, Self
 from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, Lease, find_leases
 from judge.evidence.lines.admission import Released
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Concluded, Status
+from judge.finding import Cause, Concluded
+from judge.status import Status
 
 UNRECORDED = "unrecorded"
 MOD_PARTS = ("dll", "relay", "runtime")

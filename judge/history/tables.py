@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from judge.finding import Cause, Status
+from judge.finding import Cause
 from judge.history.record import RunRecord
+from judge.status import Status
 
 KEYS = ["rig", "scenario", "build"]
 STEPS_SHOWN = 3

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from judge.evidence.model import Evidence
-from judge.finding import Status, passed
+from judge.finding import passed
 from judge.report.pointers import pointer, spell_pointer
 from judge.report.terminal import say
+from judge.status import Status
 from judge.verdict import Entry, Verdict
 
 COLOURS = {

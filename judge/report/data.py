@@ -6,10 +6,11 @@ from typing import Any
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
 from judge.evidence.records import THORN_FLOOR
-from judge.finding import Finding, Status
+from judge.finding import Finding
 from judge.replay import StepVerdict
 from judge.report.pointers import pointer
 from judge.report.provenance import Rejudged, not_shown
+from judge.status import Status
 from judge.verdict import Entry, Verdict
 from scenarios.format.steps.games import Protect
 

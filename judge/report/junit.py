@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from judge.finding import Status
 from judge.report.data import report_data
 from judge.report.provenance import Rejudged, build_facts
+from judge.status import Status
 from judge.verdict import Verdict
 
 Report = Mapping[str, Any]

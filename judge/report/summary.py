@@ -1,9 +1,10 @@
 """The verdict in a sentence."""
 
 from judge.evidence.model import Evidence
-from judge.finding import Cause, Status
+from judge.finding import Cause
 from judge.report.console import caveats
 from judge.report.pointers import spell_time
+from judge.status import Status
 from judge.verdict import Verdict
 from scenarios.format.step import Step
 

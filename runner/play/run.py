@@ -11,7 +11,8 @@ from typing import Any
 
 from judge.evidence.journal_format import Closed, Header
 from judge.evidence.records import JOURNAL
-from judge.finding import Cause, Concluded, Status, inconclusive
+from judge.finding import Cause, Concluded, inconclusive
+from judge.status import Status
 from runner.control.waiting import together
 from runner.play.early_stop import play_and_hold
 from runner.play.engine import Engine, Progress

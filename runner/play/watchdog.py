@@ -6,7 +6,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from judge.finding import Cause, Finding, Status, inconclusive
+from judge.finding import Cause, Finding, inconclusive
+from judge.status import Status
 from runner.control.game import Game
 from runner.play.stage import Stage
 from runner.rig.interface import RigError

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.evidence.model import seat_name
-from judge.finding import Concluded, Finding, Status
+from judge.finding import Concluded, Finding
+from judge.status import Status
 from runner.bots.title_menu import TitleMenu
 from runner.control.address_check import check_addresses
 from runner.control.game import Game

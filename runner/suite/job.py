@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from judge.finding import Status
 from judge.report.data import report_data
+from judge.status import Status
 from judge.verdict import Verdict
 from runner.play.run import Attempt
 from scenarios.declaration import to_json

@@ -7,9 +7,10 @@ from judge.evidence.journal_format import Header, TroubleMet
 from judge.evidence.loading import load_run
 from judge.evidence.model import Evidence
 from judge.evidence.records import JOURNAL
-from judge.finding import Cause, Status, harness_error
+from judge.finding import Cause, harness_error
 from judge.report.terminal import say
 from judge.report.writing import write_reports
+from judge.status import Status
 from judge.verdict import Entry, Verdict, judge_run
 from runner.play.run import start_journal
 from runner.play.stage import RunSettings

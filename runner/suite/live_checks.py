@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from judge.checks import apply_check
 from judge.evidence.log import Line
-from judge.finding import Concluded, Finding, Status, inconclusive, passed, worst
+from judge.finding import Concluded, Finding, inconclusive, passed, worst
 from judge.report.console import COLOURS, shorten
 from judge.report.pointers import pointer, spell_pointer
 from judge.report.terminal import say
+from judge.status import Status
 from judge.verdict import Verdict
 from runner.suite.job import Run
 from runner.suite.outcome import SuiteOutcome

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.finding import Status, failed, inconclusive, passed, protected_files_changed
-from judge.status import ExitCode
+from judge.finding import failed, inconclusive, passed, protected_files_changed
+from judge.status import ExitCode, Status
 from judge.verdict import overall_status
 from runner.suite.job import Run
 from runner.suite.schedule import Schedule

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from judge.finding import Cause, Status
+from judge.finding import Cause
 from judge.history.page import ListedRun, SuiteView, index_html
 from judge.history.record import RunRecord
 from judge.history.runs_with_one_name import with_distinct_names
@@ -16,6 +16,7 @@ from judge.report.data import JUNIT, PAGE
 from judge.report.junit import junit_xml
 from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
+from judge.status import Status
 from runner.suite.job import Run
 from runner.suite.outcome import SuiteOutcome
 from runner.suite.summary import notices, summary_data, summary_line

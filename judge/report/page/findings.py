@@ -4,10 +4,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.evidence.log import Line
-from judge.finding import Concluded, Finding, Status
+from judge.finding import Concluded, Finding
 from judge.report.page import DAMAGED
 from judge.report.pointers import pointer
 from judge.report.summary import step_subject
+from judge.status import Status
 from judge.verdict import Entry, Verdict
 
 LISTED_POINTERS = 20

@@ -11,7 +11,7 @@ from judge.evidence.journal_format import LinesKnown
 from judge.evidence.lines.grammar import declared_kinds, forms_of
 from judge.evidence.loading import load_run
 from judge.evidence.log import LogFile
-from judge.finding import Status
+from judge.status import Status
 from judge.verdict import judge_run
 from scenarios.format.checks import Admission, HoldNoDamage, TargetForward
 from scenarios.log_lines.documented import DOCUMENTED_LINES
