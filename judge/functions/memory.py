@@ -4,7 +4,15 @@ from typing import Any
 
 from judge.functions.sources import Sources, answer
 from scenarios.expressions.errors import ExpressionError, Read
-from scenarios.expressions.functions import Bridge, Exists, LocationOf, Peek, PeekAt, Room
+from scenarios.expressions.functions import (
+    Bridge,
+    Exists,
+    LocationOf,
+    MissionOf,
+    Peek,
+    PeekAt,
+    Room,
+)
 from scenarios.game.memory import KINDS, Field, spell_address
 from scenarios.suggestion import suggest
 
@@ -43,6 +51,11 @@ def _peek_at(call: PeekAt, sources: Sources) -> Any:
 @answer.register
 def _location(call: LocationOf, sources: Sources) -> Any:
     return sources.read(Read(LocationOf.called, sources.seat(call.index)))[0]
+
+
+@answer.register
+def _mission(call: MissionOf, sources: Sources) -> Any:
+    return sources.read(Read(MissionOf.called, sources.seat(call.index)))[0]
 
 
 @answer.register

@@ -22,6 +22,7 @@ FIELD_BITS = {
 }
 
 Sample = dict[str, Any]
+DesyncReport = dict[str, Any]
 Round = dict[str, Sample]  # one sample of each seat
 Locations = Mapping[str, Sequence[int]]  # where each seat is now
 
@@ -31,14 +32,14 @@ def assess_state_hashes(
 ) -> tuple[Finding, dict[str, Any]]:
     """The step's finding if the wait ended now, and the value for `saved`."""
     samples = {seat: list(_samples(evidence, int(seat), since)) for seat in locations}
-    rounds, reports = list(_rounds(samples)), _reports(step, evidence)
+    rounds, (skipped, reports) = list(_rounds(samples)), _reports(step, evidence, since)
     streak: list[Round] = []
     last: Round = {}
     wrong: list[str] = []
     unproven: list[str] = []
     for last in rounds:
-        faults = list(_mismatches(step, last, locations, reports))
-        unproven = list(_too_few_enemies(step, last))
+        faults = list(_mismatches(step, last, locations, [*skipped, *reports]))
+        unproven = list(_unproven(step, last, reports))
         streak, wrong = [] if faults or unproven else [*streak, last], faults or wrong
         if len(streak) == step.consecutive_samples:
             break
@@ -97,11 +98,24 @@ def _rounds(samples: Mapping[str, Sequence[Sample]]) -> Iterator[Round]:
             yield {seat: fresh.pop(seat) for seat in samples}
 
 
-def _reports(step: StatehashCheck, evidence: Evidence) -> list[dict[str, Any]]:
+def _reports(
+    step: StatehashCheck, evidence: Evidence, since: Instant
+) -> tuple[list[DesyncReport], list[DesyncReport]]:
+    """The relay's reports before `relayOffset`, and those after it."""
     if RELAY_LOG not in evidence.now.logs and not step.expected_fields:
-        return []
-    reports = read(evidence.log(RELAY_LOG), Desync)
-    return [{"peer": each.peer, "fields": each.fields, "epoch": each.epoch} for each in reports]
+        return [], []
+    log = evidence.log(RELAY_LOG)
+    if step.relay_offset is None:
+        skipped_lines = since.logs.get(RELAY_LOG, Position()).lines
+    else:
+        *whole, rest = log.text()[: step.relay_offset].split("\n")
+        skipped_lines = len(whole) + ("Desync" in rest)
+    skipped: list[DesyncReport] = []
+    later: list[DesyncReport] = []
+    for each in read(log, Desync):
+        report = {"peer": each.peer, "fields": each.fields, "epoch": each.epoch}
+        (later if each.line.number > skipped_lines else skipped).append(report)
+    return skipped, later
 
 
 def _too_few_samples(step: StatehashCheck, samples: Mapping[str, list[Sample]], streak: int) -> str:
@@ -112,13 +126,28 @@ def _too_few_samples(step: StatehashCheck, samples: Mapping[str, list[Sample]], 
     )
 
 
-def _too_few_enemies(step: StatehashCheck, samples: Round) -> Iterator[str]:
+def _unproven(step: StatehashCheck, samples: Round, later: list[DesyncReport]) -> Iterator[str]:
+    """Why a round with no mismatch still shows too little."""
     if (most := max(len(sample["liveRows"]) for sample in samples.values())) < step.min_enemies:
         yield f"there are {most} living enemies, and minEnemies is {step.min_enemies}"
+    epoch = next(iter(samples.values()))["epoch"]
+    # The relay reports a mismatch once, so it is no fault that it did not do so again.
+    if step.expected_fields and not _is_reported(step, later, epoch):
+        yield "the relay reported the mismatch too early to count; give a lower relayOffset"
+
+
+def _is_wanted(step: StatehashCheck, fields: int) -> bool:
+    wanted = step.expected_fields
+    return (fields & wanted if step.allow_other_fields else fields) == wanted
+
+
+def _is_reported(step: StatehashCheck, reports: list[DesyncReport], epoch: int) -> bool:
+    ours = (each for each in reports if (each["peer"], each["epoch"]) == (step.control_peer, epoch))
+    return any(_is_wanted(step, report["fields"]) for report in ours)
 
 
 def _mismatches(
-    step: StatehashCheck, samples: Round, locations: Locations, reports: list[dict[str, Any]]
+    step: StatehashCheck, samples: Round, locations: Locations, reports: list[DesyncReport]
 ) -> Iterator[str]:
     control = str(step.control_instance) if step.expected_fields else None
     first, model = next((seat, sample) for seat, sample in samples.items() if seat != control)
@@ -139,18 +168,13 @@ def _mismatches(
 
 
 def _missing_mismatches(
-    step: StatehashCheck, sample: Sample, model: Sample, reports: list[dict[str, Any]]
+    step: StatehashCheck, sample: Sample, model: Sample, reports: list[DesyncReport]
 ) -> Iterator[str]:
     wanted, name = step.expected_fields, seat_name(step.control_instance)
-
-    def is_wanted(fields: int) -> bool:
-        return (fields & wanted if step.allow_other_fields else fields) == wanted
-
     differing = sum({bit for key, bit in FIELD_BITS.items() if sample[key] != model[key]})
-    if not is_wanted(differing):
+    if not _is_wanted(step, differing):
         yield f"the {name} differs in fields={differing}, not {wanted}"
-    ours = (r for r in reports if (r["peer"], r["epoch"]) == (step.control_peer, model["epoch"]))
-    if not any(is_wanted(report["fields"]) for report in ours):
+    if not _is_reported(step, reports, model["epoch"]):
         yield f"the relay has reported no Desync of {step.control_peer} with fields={wanted}"
     if step.require_unmatched_extra and not (
         sample["unmatched"] and sample["count"] > model["count"]

@@ -1,19 +1,21 @@
-"""A route's `fight` step: attack, retreat, heal, revive, and take Continue."""
+"""A route's `fight` step: attack, guard, retreat, heal, revive, and take Continue."""
 
 import asyncio
 import math
 from collections import deque
 
+from runner.bots.fight_extras import FightExtras
 from runner.bots.game_view import Point, View, nearest
 from runner.bots.pilot import IDLE_SECONDS, RoutePilot
 from runner.bots.stall_watch import Stuck
 from scenarios.format.route import Battle
 from scenarios.game.memory import SAVE_REACTION, Menu
-from scenarios.game.objects import Actor, is_live_enemy
+from scenarios.game.objects import Actor, route_enemies
 
 COMBO = ("attack",) * 3
 COMBO_MS, COMBO_GAP_MS = 90, 200
-PINNED_SECONDS = 3
+RECENT_SECONDS = 2
+GUARD_AFTER_LOSING, GUARD_MS = 0.05, 300
 RETREAT_SECONDS = 1
 HEAL_GAP_SECONDS = 3
 CONTINUE_GAP_MS = 1000
@@ -22,7 +24,8 @@ CONTINUE_GAP_MS = 1000
 class RouteFightBot:
     def __init__(self, leg: Battle, pilot: RoutePilot) -> None:
         self._leg, self._pilot, self._now = leg, pilot, pilot.stage.now
-        self._hp: deque[tuple[float, int]] = deque()
+        self._hp: deque[tuple[float, int]] = deque()  # at each recent look
+        self._lately_lost = 0.0  # as a share of full HP
         self._heals = self._locked_among = 0
         self._reacted_at = self._healed_at = self._retreat_until = -math.inf
 
@@ -30,6 +33,7 @@ class RouteFightBot:
         """Fight until it is over. If Continue leads elsewhere, return the step to resume at."""
         pilot, leg = self._pilot, self._leg
         room = (await pilot.look()).state[:2]
+        extras = FightExtras(leg, pilot, await pilot.game.location())
         busy_at = stood_at = self._now()
         while True:
             view = await pilot.look(with_actors=True)
@@ -45,7 +49,7 @@ class RouteFightBot:
                 stood_at = self._now()
             elif self._now() - stood_at > leg.downed_sec:
                 raise Stuck(f"nobody revived it within {leg.downed_sec:g} s")
-            if await self._act(view):
+            if await extras.move(view) or await self._act(view):
                 busy_at = self._now()
             elif self._now() - busy_at >= leg.clear_sec:
                 return None
@@ -53,7 +57,7 @@ class RouteFightBot:
     async def _act(self, view: View) -> bool:
         """Make one move. Return False if the player is free and there is nothing to do."""
         pilot, here = self._pilot, self._pilot.position
-        enemies = list(filter(is_live_enemy, view.actors))
+        enemies = route_enemies(view.actors)
         if not (view.state.is_free and here and view.me) or pilot.game.is_down():
             await pilot.idle(view, advance=True)
         elif pilot.reviver and pilot.reviver.is_needed():
@@ -82,11 +86,17 @@ class RouteFightBot:
             await pilot.stride(view, here, enemy)
         else:
             await pilot.tap(*COMBO, ms=COMBO_MS, gap_ms=COMBO_GAP_MS)
+            if leg.guard_keys and self._lately_lost >= GUARD_AFTER_LOSING:
+                pilot.note("guard")
+                await pilot.hold(leg.guard_keys, GUARD_MS)
 
     async def _heal_or_retreat(self, view: View, me: Actor, here: Point, enemy: Point) -> bool:
         """Heal or back off if that is due, and return whether it was."""
         pilot, leg, heal, now = self._pilot, self._leg, self._leg.heal, self._now()
-        if leg.escape and self._is_hurt(me):
+        # Only a fresh hit counts, or a seat on low HP would never attack again.
+        was_hit = self._track_hp(me)
+        is_hurt = self._lately_lost >= leg.pinned_drop or me["hp"] < leg.low_hp * me["maxHp"]
+        if leg.escape and was_hit and is_hurt:
             pilot.note("retreat", hp=me["hp"])
             self._retreat_until = now + RETREAT_SECONDS
         if now < self._retreat_until:
@@ -100,15 +110,15 @@ class RouteFightBot:
             return True
         return False
 
-    def _is_hurt(self, me: Actor) -> bool:
-        """Only a fresh hit counts, or a seat on low HP would never attack again."""
-        hp, full, recent = me["hp"], me["maxHp"], self._hp
+    def _track_hp(self, me: Actor) -> bool:
+        """Work out what was lost lately, and return whether any of it went since the last look."""
+        hp, recent = me["hp"], self._hp
         was_hit = bool(recent) and hp < recent[-1][1]
         recent.append((self._now(), hp))
-        while recent[0][0] < self._now() - PINNED_SECONDS:
+        while recent[0][0] < self._now() - RECENT_SECONDS:
             recent.popleft()
-        is_pinned = max(earlier for _, earlier in recent) - hp >= self._leg.pinned_drop * full
-        return was_hit and bool(is_pinned or hp < self._leg.low_hp * full)
+        self._lately_lost = (max(earlier for _, earlier in recent) - hp) / max(me["maxHp"], 1)
+        return was_hit
 
     async def _take_continue(self) -> None:
         pilot = self._pilot

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from runner.bots.game_view import Point
 from runner.control.game import Game, PlayState
 from runner.control.scenes import read_save
-from scenarios.game.objects import is_live_enemy
+from scenarios.game.objects import route_enemies
 from scenarios.game.save import STORY
 
 STALL_SECONDS = 120
@@ -42,5 +42,5 @@ class StallWatch:
                 raise Stuck(f"nothing changed in {STALL_SECONDS} s of free play")
 
     async def _take_survey(self) -> object:
-        enemies = filter(is_live_enemy, await self._game.actors())
+        enemies = route_enemies(await self._game.actors())
         return await read_save(self._game, [STORY]), sorted(enemy["hp"] for enemy in enemies)

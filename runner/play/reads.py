@@ -8,11 +8,21 @@ from judge.functions.memory import field_of
 from judge.functions.sources import LOG_END
 from judge.functions.tracks import TRACK_END, fixes_of
 from runner.control.game import Game
+from runner.control.missions import read_mission
 from runner.control.tools import Reply
 from runner.control.waiting import together
 from runner.play.stage import Stage
 from scenarios.expressions.errors import Read
-from scenarios.expressions.functions import Actors, Bridge, Exists, LocationOf, Peek, PeekAt, Room
+from scenarios.expressions.functions import (
+    Actors,
+    Bridge,
+    Exists,
+    LocationOf,
+    MissionOf,
+    Peek,
+    PeekAt,
+    Room,
+)
 from scenarios.expressions.interpreter import PEEKS
 from scenarios.game import memory
 
@@ -56,6 +66,7 @@ READERS: dict[str, Reader] = {
     LOG_END: _log_end,
     Room.called: _room,
     LocationOf.called: _location,
+    MissionOf.called: lambda stage, read: read_mission(stage.game(read.seat).memory),
     Exists.called: _exists,
     Actors.called: lambda stage, read: stage.game(read.seat).actors(),
 }

@@ -8,7 +8,7 @@ from scenarios.expressions.spelling import show
 from scenarios.game.objects import HALL_SECOND_WAVE_ID, SORA
 
 FUNCTIONS: dict[str, type[Function]] = {}
-UNSUPPORTED_FUNCTIONS = ("mission", "chests")
+UNSUPPORTED_FUNCTIONS = ("chests",)
 # For each type of parameter: the types that it takes, and how to ask for them.
 ACCEPTED: dict[Any, tuple[tuple[type, ...], str]] = {
     str: ((str,), "text"),
@@ -66,6 +66,17 @@ class Room(Function, called="room"):
 
 class LocationOf(Function, called="location"):
     """The list `[world, room, door, map, btl, evt]`. It changes when a load is requested."""
+
+    index: Index = 0
+
+
+class MissionOf(Function, called="mission"):
+    """The room's mission, or None: `{name, file, flags, result, counters, gauges, timer}`.
+
+    `flags` is 1 while it runs, and has the bits 0x14 once it is over. A `result` of 2 is a failure.
+    The three `counters` and three `gauges` are each `{flags, max, value}`. `timer` is
+    `{value, state, mode}`; it runs in state 2, and counts down in mode 1.
+    """
 
     index: Index = 0
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, field
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from scenarios.declaration import Count, Declaration, Distance, Limits, Millis, Seconds, to_json
 from scenarios.format.route_keys import ACTIONS, RAW_KEYS, unknown_keys
+from scenarios.game.memory import THORN_REACTIONS
 
 ROUTE_STEPS: dict[str, type[RouteStep]] = {}
 Point = tuple[float, float]
@@ -121,23 +122,16 @@ class Heal(Declaration):
     max: Annotated[Count, "The most times in one fight."] = 3
 
 
-_UNSPECIFIED = "what it does is not documented"
-
-
 class Battle(RouteStep, called="fight"):
-    """Lock on, attack in threes and take reaction commands, until the room is clear or left."""
+    """Lock on, attack in threes and take reaction commands, until the room is clear or left.
 
-    unsupported: ClassVar[Mapping[str, str]] = {
-        "guard": _UNSPECIFIED,
-        "eventReactions": _UNSPECIFIED,
-        "dismissComboTutorial": _UNSPECIFIED,
-        "blockedThornProbe": _UNSPECIFIED,
-    }
+    Twilight Thorn counts as an enemy here, and nowhere else.
+    """
 
     reach: Annotated[Distance, "Attack from this close."] = 220
     clear_sec: Annotated[Seconds, "It ends after this much free play without enemies."] = 3
     low_hp: Annotated[Share, "Back off after each hit under this share of full HP."] = 0.35
-    pinned_drop: Annotated[Share, "Back off after losing this share of full HP in 3 s."] = 0.3
+    pinned_drop: Annotated[Share, "Back off after losing this share of full HP in 2 s."] = 0.3
     escape: Annotated[bool, "Whether to back off at all."] = True
     react_gap_sec: Annotated[Seconds, "The least time between reaction commands."] = 0.8
     downed_sec: Annotated[Seconds, "Stuck after lying down this long."] = 60
@@ -146,10 +140,30 @@ class Battle(RouteStep, called="fight"):
         Count | None, "The route step to resume at, if Continue leads to another room."
     ] = None
     heal: Annotated[Heal | None, "Heal when hurt."] = None
+    guard: Annotated[
+        str | bool | None,
+        "The key to hold after attacking, if 5% of full HP went in 2 s. `false` or `null` is off.",
+    ] = "guard"
+    dismiss_combo_tutorial: Annotated[bool, "Confirm the help box that a first hit opens."] = False
+    event_reactions: Annotated[
+        Sequence[Annotated[int, Limits(min(THORN_REACTIONS), max(THORN_REACTIONS))]],
+        "Twilight Thorn's reaction commands to take during events, where it otherwise confirms.",
+    ] = ()
+    blocked_thorn_probe: Annotated[
+        bool, "Jump and attack when blocked just out of reach of Twilight Thorn."
+    ] = False
+
+    @property
+    def guard_keys(self) -> Sequence[str]:
+        return [self.guard] if isinstance(self.guard, str) else []
 
     @property
     def named_keys(self) -> Sequence[str]:
-        return self.heal.keys if self.heal else ()
+        return [*self.guard_keys, *(self.heal.keys if self.heal else ())]
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if self.guard is True:
+            yield "guard", "must be a key's name, or false; leave it out to guard with Square"
 
 
 class Still(RouteStep, called="capture"):

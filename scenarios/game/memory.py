@@ -50,10 +50,16 @@ ENTITY_LIST_HEAD = Field(0x2A171C8, "u64")
 GAME_OVER_TASK = Field(0x2AE8050, "u64")
 REACTION_COMMAND = Field(0x2A11162, "u16")
 SAVE_REACTION = 55  # the reaction command of a save point
+THORN_REACTIONS = (297, 298, 299)  # offered during the events of Twilight Thorn's fight
 MEMBER_0 = Field(0x2A25300, "u16")
 CAMERA_LOOK_AT = vector(0x718C68)
 CAMERA_EYE = vector(0x718C78)
 FOLLOWED_ACTOR = Field(0x718CB0, "u64")
+
+MISSION = Field(0x2A0FF68, "u64")  # 0 while there is none
+MISSION_TIMER_VALUE = Field(0xABB860, "u32")
+MISSION_TIMER_STATE = Field(0xABB864, "u32")
+MISSION_TIMER_MODE = Field(0xABB868, "u8")
 
 STATUS_POOL = 0x2A17290
 STATUS_SIZE = 0x278
@@ -65,6 +71,7 @@ ADMISSION_HOLD_MASK = 0x1B
 
 
 class Menu(IntEnum):
+    COMBO_HELP = 0
     GAME_OVER = 8
     PAUSE = 0x0A
     NONE = 0xFF
@@ -105,6 +112,32 @@ class ObjentryAt:
     TYPE = Field(4, "u8")
     NAME_OFFSET = 8
     NAME_LENGTH = 32
+
+
+class Meter(NamedTuple):
+    """One of a mission's counters or gauges."""
+
+    flags: Field
+    max: Field
+    value: Field
+
+
+def _meters(first: int, size: int, kind: str) -> tuple[Meter, ...]:
+    return tuple(
+        Meter(Field(at + 0x18, "u32"), Field(at + 0x24, "i32"), Field(at + 0x38, kind))
+        for at in range(first, first + 3 * size, size)
+    )
+
+
+class MissionAt:
+    """Offsets in a mission."""
+
+    FLAGS = Field(4, "u32")
+    NAME_OFFSET = 0x40
+    NAME_LENGTH = 48
+    RESULT = Field(0x120, "u32")
+    COUNTERS = _meters(0x160, 0x50, "i32")
+    GAUGES = _meters(0x250, 0x48, "f32")
 
 
 def spell_address(address: int) -> str:

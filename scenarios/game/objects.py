@@ -13,6 +13,7 @@ class ObjectType(IntEnum):
     BOSS = 3
     MOB = 4
     WEAPON = 5
+    GIANT = 12
 
 
 class Team(IntEnum):
@@ -57,6 +58,7 @@ DUSK = Enemy("M_EX990", 318)
 SOLDIER = Enemy("M_EX010", 301)
 SHADOW = Enemy("M_EX020", 302)
 AXEL = Enemy("B_EX110", 81)
+THORN = Enemy("B_EX100", 307)
 HALL_SECOND_WAVE_ID = 309
 
 ENEMY_TYPES = (ObjectType.BOSS, ObjectType.MOB)
@@ -70,6 +72,16 @@ def is_living(actor: Actor) -> bool:
 
 def is_live_enemy(actor: Actor) -> bool:
     return actor["objectType"] in ENEMY_TYPES and is_living(actor)
+
+
+def is_live_thorn(actor: Actor) -> bool:
+    """Twilight Thorn is of neither enemy type, so only a route's fight counts it as one."""
+    is_thorn = (actor["objectType"], actor["objectId"]) == (ObjectType.GIANT, THORN.object_id)
+    return is_thorn and is_living(actor)
+
+
+def route_enemies(actors: Iterable[Actor]) -> list[Actor]:
+    return [actor for actor in actors if is_live_enemy(actor) or is_live_thorn(actor)]
 
 
 def address_of(actor: Actor) -> int:

@@ -1,7 +1,7 @@
 """Waiting until the seats are in step."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, ClassVar
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from scenarios.declaration import Count, Limits, Millis, Name, SavedName, Seat, Seats
 from scenarios.format.step import Step
@@ -49,9 +49,6 @@ class StatehashCheck(Step, called="statehash_check"):
 
     judges = True
     uses_instance = False
-    unsupported: ClassVar[Mapping[str, str]] = {
-        "relayOffset": "its unit is unconfirmed; leave it out, and the epoch's reports are searched"
-    }
 
     instances: Annotated[Seats | None, "The seats to compare; all if left out."] = None
     min_enemies: Annotated[Count, "The fewest living enemies that prove anything."] = 1
@@ -69,6 +66,10 @@ class StatehashCheck(Step, called="statehash_check"):
     require_unmatched_extra: Annotated[
         bool, "With `expectedFields`: it must have an extra enemy that is unmatched."
     ] = False
+    relay_offset: Annotated[
+        Count | None,
+        "The characters of `relay.log` to skip, with CRLF as one; by default all before this step.",
+    ] = None
     as_: Annotated[
         Name, "Stores `{ready, problems, epoch, relayDesync, matchingSamples, instances}`."
     ] = "statehash"

@@ -52,6 +52,23 @@ def test_a_hurt_pilot_backs_off_and_heals(tmp_path, escape):
 
 
 @pytest.mark.parametrize(
+    ("fields", "guard"),
+    [({}, "square"), ({"guard": "C"}, "l2"), ({"guard": False}, None), ({"guard": None}, None)],
+)
+def test_a_pilot_that_was_just_hit_guards_after_its_attacks(tmp_path, fields, guard):
+    flight = pilot(tmp_path, "bot", step("fight", escape=False, **fields), background=True)
+    steps = [SORA, *TO_SHADOWS, flight, wait(3000), hurt(2), step("pilot_wait")]
+    played = passes(steps, tmp_path)
+    held = [args for args in calls(played, "pilot") if "300" in args]
+    assert set(buttons(held)) == ({guard} if guard else set())
+    pressed = buttons(calls(played, "pilot"))
+    assert all(before == "cross" for before, button in pairwise(pressed) if button == guard)
+    assert len(held) < pressed.count("cross") // 3
+    if guard == "square":
+        assert "not modelled" not in played.game_log(0).read_text()
+
+
+@pytest.mark.parametrize(
     ("fields", "top", "words"),
     [
         ({"retryFrom": 0}, {}, None),

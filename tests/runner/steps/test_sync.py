@@ -20,6 +20,7 @@ from tests.runner.steps.scenes import (
     run,
     session,
     step,
+    wait,
 )
 
 PAIR = {"instances": [0, 1], "timeoutMs": 3000}
@@ -87,7 +88,7 @@ def test_seats_that_are_not_in_step(tmp_path):
         ([step("statehash_check", minEnemies=0, epoch=99, **PAIR)], "fail", "not 99"),
         ([step("statehash_check", expectedFields=4, **mismatch)], "fail", "differs in fields=0"),
         ([spoil, step("statehash_check", minEnemies=0, **PAIR)], "fail", "progress: the friend"),
-        ([step("statehash_check", expectedFields=4, **mismatch)], "pass", ""),
+        ([step("statehash_check", expectedFields=4, relayOffset=0, **mismatch)], "pass", ""),
         (
             [step("statehash_check", expectedFields=4, controlPeer="x", **mismatch)],
             "fail",
@@ -114,6 +115,27 @@ def test_seats_that_are_not_in_step(tmp_path):
     played = mishaps(session(), cases, tmp_path)
     assert read_json(played.folder / "transition_failed.json")["ready"] is False
     assert read_json(played.folder / "statehash_failed.json")["problems"]
+
+
+def test_only_the_relays_reports_after_the_offset_count(tmp_path):
+    reported = [*session(), poke(SAVE + STORY.offset, 0x1234567, seat=1), wait(6000)]
+    relay_log = (run(reported, tmp_path).folder / "relay.log").read_text()
+    at = relay_log.index("Desync:")
+
+    def check(**fields):
+        return [step("statehash_check", expectedFields=4, minEnemies=0, **PAIR, **fields)]
+
+    cases = [
+        (check(), "inconclusive", "give a lower relayOffset"),
+        (check(relayOffset=at + len("Desync:")), "inconclusive", "give a lower relayOffset"),
+        (
+            [*check(relayOffset=at), holds("len(saved['statehash']['relayDesync']) == 1")],
+            "pass",
+            "",
+        ),
+    ]
+    played = mishaps(reported, cases, tmp_path)
+    assert read_json(played.folder / "statehash_failed.json")["relayDesync"] == []
 
 
 def test_a_puppet_that_stands_apart_from_its_pose_is_not_ready(tmp_path, monkeypatch):

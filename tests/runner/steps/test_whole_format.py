@@ -94,6 +94,7 @@ PARAMETERS = {
     "peek_at": "address kind index",
     "room": "index",
     "location": "index",
+    "mission": "index",
     "actors": "index",
     "actor": "name index",
     "pos": "name index",
@@ -114,7 +115,6 @@ SPECIAL_STEPS = """pilot_until hp_ledger target_ledger stats_mark avatar_stall s
     reconnect_mark runtime_pause reconnect_check forced_resync forced_resync_evidence
     progress_fault_resync progress_hash_control enemy_hash_control native_enemy_census
     courtyard_diagnostic align_courtyard_exit approach_goa_chest dismiss_goa_map_reward"""
-FIGHT_EXTRAS = "guard eventReactions dismissComboTutorial blockedThornProbe"
 
 
 def test_every_field_is_declared_or_refused():
@@ -155,12 +155,9 @@ PILOT = step("pilot", route="r.json")
 
 def test_what_is_not_played_is_refused_by_name(tmp_path):
     refusals = {do: refusal(tmp_path, step(do)) for do in SPECIAL_STEPS.split()}
-    refusals |= {name: refusal(tmp_path, holds(f"{name}(0)")) for name in ("mission", "chests")}
-    for key in FIGHT_EXTRAS.split():
-        refusals[key] = refusal(tmp_path, PILOT, steps=[step("fight", **{key: True})])
+    refusals["chests"] = refusal(tmp_path, holds("chests(0)"))
     refusals["teach"] = refusal(tmp_path, step("pilot", teach="folder"))
     refusals["keys"] = refusal(tmp_path, PILOT | {"input": "keys"})
-    refusals["relayOffset"] = refusal(tmp_path, step("statehash_check", relayOffset=0))
     for name, why in refusals.items():
         assert name in why and "not supported" in why, why
 
@@ -179,6 +176,9 @@ def test_what_is_not_played_is_refused_by_name(tmp_path):
         (PILOT, {"steps": [step("press", key="confrim")]}, "did you mean 'confirm'"),
         (PILOT, {"keys": {"jump": "Q"}}, "unknown key 'Q'"),
         (PILOT, {"steps": [step("fight", retryFrom=1)]}, "past the end"),
+        (PILOT, {"steps": [step("fight", guard=True)]}, "must be a key's name"),
+        (PILOT, {"steps": [step("fight", guard="gaurd")]}, "did you mean 'guard'"),
+        (PILOT, {"steps": [step("fight", eventReactions=[297, 55])]}, "must be at least 297"),
         (PILOT, {"steps": [step("clip")]}, "seconds to film"),
         (
             PILOT,

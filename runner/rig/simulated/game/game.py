@@ -10,6 +10,7 @@ from runner.rig.simulated.game import memory, rooms
 from runner.rig.simulated.game.encounter import Encounter
 from runner.rig.simulated.game.hooks import GameHooks
 from runner.rig.simulated.game.memory import AddressSpace, layout, stamp
+from runner.rig.simulated.game.mission_record import end_mission, start_mission
 from runner.rig.simulated.game.pad import NEUTRAL, Pad
 from runner.rig.simulated.game.player import Player
 from runner.rig.simulated.game.saves import SaveBlock, SaveSlot
@@ -138,6 +139,7 @@ class SimulatedGame(GameState):
 
     def play_victory(self) -> None:
         """The mission is over: an event plays, and then the game asks for the next room."""
+        end_mission(self.memory)
         self.save.set_room_flag(save.STORY, self.location)
         self._start_event(VICTORY_SECONDS, self.room.after_victory)
 
@@ -153,7 +155,7 @@ class SimulatedGame(GameState):
         now.world, now.room, now.door, now.map, now.btl, now.evt = location
         now.in_field = now.game_over_task = now.cutscene = now.event_context = now.battle = 0
         now.menu = Menu.NONE
-        now.own_player = now.followed_actor = 0
+        now.own_player = now.followed_actor = now.mission = 0
         self.room, self._event = rooms.room_at(location), None
         self._load_ticks, self.frames_in_room = ticks(seconds), 0
         self.actor_pool.clear()
@@ -173,6 +175,8 @@ class SimulatedGame(GameState):
             self.player = Player(self, self._hooks, self.actor_pool.add_body(body, entry, status))
             now.member_0 = body.object_id
             self._hooks.player_built(body)
+            if self.room.site:
+                start_mission(self.memory, self.room.site.mission)
             self.encounter = Encounter(self, self._hooks, self.room.waves)
         elif self._load_ticks == 0:
             self.loads += 1

@@ -14,6 +14,7 @@ OBJENTRIES = 0x2B00000
 OBJENTRY_SIZE = 0x60
 EVENT_RECORD = 0x2B08000
 GAME_OVER_RECORD = 0x2B09000
+MISSION_RECORD, MISSION_SIZE = 0x2B0A000, 0x400
 ACTORS = 0x2C00000
 ACTOR_SIZE = 0xF00
 ACTOR_SLOTS = 64
@@ -25,9 +26,11 @@ LIVE_SPANS = (
     (at.OPEN_MENU.offset, 1),
     (SAVE, at.IN_FIELD.offset + 1 - SAVE),
     (at.CUTSCENE.offset, 4),
+    (at.MISSION.offset, 8),
     (at.OWN_PLAYER.offset, at.MEMBER_0.offset + 2 - at.OWN_PLAYER.offset),
     (at.GAME_OVER_TASK.offset, 8),
     (OBJENTRIES, ACTOR_SLOTS * OBJENTRY_SIZE),
+    (MISSION_RECORD, MISSION_SIZE),
     (ACTORS, ACTOR_SLOTS * ACTOR_SIZE),
 )
 
@@ -70,6 +73,7 @@ GLOBALS = dict(
     own_player=at.OWN_PLAYER,
     list_head=at.ENTITY_LIST_HEAD,
     game_over_task=at.GAME_OVER_TASK,
+    mission=at.MISSION,
     member_0=at.MEMBER_0,
     look_x=at.CAMERA_LOOK_AT[0],
     look_y=at.CAMERA_LOOK_AT[1],

@@ -22,8 +22,9 @@ ATTACK_ID, DAMAGE = 1, 4
 
 FLINCH, FLINCH_FRAMES, FLINCH_IGNORES_HITS = 10, 20, 60
 JUMP_FRAMES, JUMP_HEIGHT, LANDING_FRAMES = 36, 160, 6
+GUARD_FRAMES = 20
 
-ATTACK, JUMP = BUTTONS["cross"], BUTTONS["circle"]
+ATTACK, JUMP, GUARD = BUTTONS["cross"], BUTTONS["circle"], BUTTONS["square"]
 IDLE, WALK, RUN = Motion.IDLE.value, Motion.WALK.value, Motion.RUN.value
 
 
@@ -39,7 +40,7 @@ class Player:
         self.is_down = False
         self._game, self._hooks = game, hooks
         self._yaw = game.room.camera_yaw
-        self._busy = 0  # frames left of a swing, a flinch or a landing
+        self._busy = 0  # frames left of a swing, a guard, a flinch or a landing
         self._airborne = 0
         self._swing_queued = False
         self._aim: SimulatedEnemy | None = None
@@ -60,6 +61,8 @@ class Player:
             actor.play(Motion.DOWN)
         elif pressed & ATTACK and not self._airborne:
             self._swing(COMBO[0], enemies)
+        elif held.buttons & GUARD and not self._airborne:
+            self._guard()
         elif pressed & JUMP and not self._airborne:
             self._airborne, actor.move_state = JUMP_FRAMES, IN_AIR
             actor.play(Motion.JUMP)
@@ -77,6 +80,11 @@ class Player:
     def fall_down(self) -> None:
         self.is_down, self._busy, self._swing_queued = True, 0, False
         self.actor.play(Motion.DOWN)
+
+    def _guard(self) -> None:
+        self._busy, self._swing_queued = GUARD_FRAMES, False
+        self.actor.ignore_hits = max(self.actor.ignore_hits, GUARD_FRAMES + 1)
+        self.actor.play(IDLE)
 
     def _steer(self, held: PadInput) -> None:
         actor, tilt = self.actor, hypot(held.lx, held.ly)

@@ -4,8 +4,8 @@ from runner.rig.simulated.mod.mod_part import ModPart
 from scenarios.game.pad import BUTTONS
 from scenarios.game.simulator import NOT_MODELLED
 
-# In the real game these guard, or work the command menu and its shortcuts.
-DEAD_BUTTONS = ("square", "l1", "l2", "r2", "up", "down", "left", "right")
+# In the real game these work the command menu and its shortcuts.
+DEAD_BUTTONS = ("l1", "l2", "r2", "up", "down", "left", "right")
 
 
 class Unmodelled(ModPart):
