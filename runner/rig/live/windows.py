@@ -38,7 +38,8 @@ def tool_options(*, held: bool = False) -> dict[str, Any]:
 
 
 def has_desktop() -> bool:
-    return bool(win32ts.ProcessIdToSessionId(os.getpid()) != SERVICES_SESSION)
+    session = win32ts.ProcessIdToSessionId(os.getpid())  # type: ignore[no-untyped-call]
+    return bool(session != SERVICES_SESSION)
 
 
 @contextmanager

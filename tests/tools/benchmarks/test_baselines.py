@@ -31,14 +31,14 @@ def test_the_plain_method_saves_what_the_product_saves():
         {"do": "assert", "expr": "saved['save'] == saved['plain save']"},
         {"do": "assert", "expr": "saved['save']['instances']['0']['diffs']['munny']"},
     ]
-    verdict = rig_time.simulate(steps, rig_time.Timings(), seed=1)
+    verdict = rig_time.simulate(steps, rig_time.BOTH_WORK, seed=1)
     assert [step.finding.status for step in verdict.steps] == ["pass"] * len(steps)
 
 
 def test_a_run_that_does_not_pass_gives_no_figure():
     steps = [{"do": "launch"}, plainly({"do": "assert", "expr": "log_count('unwritten') > 0"})]
     with pytest.raises(RuntimeError, match="the plain method's assert failed"):
-        rig_time.simulate(steps, rig_time.Timings(), seed=1)
+        rig_time.simulate(steps, rig_time.BOTH_WORK, seed=1)
 
 
 def test_the_judge_and_the_field_loop_find_the_same_hold_in_grown_logs(tmp_path):
