@@ -1,6 +1,5 @@
 """The `runner` command. What `--validate` does not need is imported where it is used."""
 
-import json
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from runner.options import check_usage, make_parser, where_it_would_run
 from runner.rig.config import RigConfig, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
 from runner.selection import Selection, files_here, select
+from runner.validation import show_validation
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -115,20 +115,12 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
     for warning in (each for file in selection.files for each in line_warnings(file, build)):
         say(f"warning: {warning}", error=True)
     if options.validate:
-        _show_validation(selection)
+        is_one_file = len(selection.files) + len(selection.refused) == 1
+        is_folder = any(Path(name).is_dir() for name in options.files)
+        show_validation(selection, with_table=is_folder or not is_one_file)
     if options.validate or not selection.files:
         return ExitCode.FAILED if selection.refused else ExitCode.OK
     return _run(options, config, selection, around, own_steps)
-
-
-def _show_validation(selection: Selection) -> None:
-    for name, why in selection.refused.items():
-        say(json.dumps({"ok": False, "file": name, "error": why}))
-    for warning in (warning for file in selection.files for warning in file.warnings):
-        say(f"warning: {warning}", error=True)
-    if not selection.refused:
-        paths = [str(file.path) for file in selection.files]
-        say(json.dumps({"ok": True, "validated": paths, "scope": "files and routes; no rig"}))
 
 
 def _until_step(options: Namespace, selection: Selection) -> int | None:

@@ -67,9 +67,13 @@ def load_own_steps(path: Path) -> tuple[str, ...]:
         if checks != CHECKS:
             raise RigUnavailable(f"{path} declares a check; the judge runs no code but its own")
         added = {name: kind for name, kind in STEPS.items() if steps.get(name) is not kind}
-        for name, kind in added.items():
-            if reason := _objection(kind, is_taken=name in (*steps, "check")):
-                raise RigUnavailable(f"{path} declares {name!r}, {reason}")
+        objections = [
+            f"{path} declares {name!r}, {reason}"
+            for name, kind in added.items()
+            if (reason := _objection(kind, is_taken=name in (*steps, "check")))
+        ]
+        if objections:
+            raise RigUnavailable("\n".join(objections))
     except RigUnavailable:
         STEPS.update(steps)
         CHECKS.update(checks)
@@ -100,7 +104,10 @@ def _execute(path: Path) -> None:
 
 def _objection(kind: type[Step], *, is_taken: bool) -> str | None:
     if is_taken:
-        return "which is a built-in step"
+        return (
+            "which is a built-in step; delete yours to use that one, "
+            "or give yours another name there and in your scenarios"
+        )
     # The judge will have only its record, so nothing may follow from its class.
     if kind.derives or any(
         base.__module__ != MODULE for base in kind.__mro__[: -len(Step.__mro__)]

@@ -7,11 +7,12 @@ from pathlib import Path
 from judge.checks.waivers import waiver_mistakes
 from judge.wildcards import is_pattern, matches
 from runner.rig.config import RIG_FILE
-from scenarios.declaration import parts
+from scenarios.declaration import Declaration, parts
 from scenarios.documents import YAML_SUFFIXES, DocumentError, read_document
 from scenarios.format.loading import BUNDLED, ScenarioFile, load_scenario
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.route import ROUTE_STEPS
+from scenarios.format.scenario import Scenario
 from scenarios.format.steps.combat import FightClip
 from scenarios.format.steps.evidence import GAME_CLIP_LIMIT, Clip
 from scenarios.suggestion import closest
@@ -25,7 +26,11 @@ OWN_FILES = {RIG_FILE: "a rig's settings", "last_suite.json": "a suite's summary
 class Selection:
     files: list[ScenarioFile] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)  # why, by name
+    missing_parts: dict[str, frozenset[str]] = field(default_factory=dict)  # of each refused one
     remarks: list[str] = field(default_factory=list)
+
+    def refuse(self, name: str, error: InvalidScenario) -> None:
+        self.refused[name], self.missing_parts[name] = str(error), error.missing_parts
 
 
 def select(names: Sequence[str], checkout: Path | None, *, game_films: bool) -> Selection:
@@ -34,7 +39,7 @@ def select(names: Sequence[str], checkout: Path | None, *, game_films: bool) -> 
         try:
             paths = _paths_of(name, checkout, selection.remarks)
         except InvalidScenario as error:
-            selection.refused[name] = str(error)
+            selection.refuse(name, error)
             continue
         for path in paths:
             if path.resolve() in seen:
@@ -44,7 +49,7 @@ def select(names: Sequence[str], checkout: Path | None, *, game_films: bool) -> 
             try:
                 selection.files.append(load_for_rig(path, checkout, game_films=game_films))
             except InvalidScenario as error:
-                selection.refused[name if paths == [Path(name)] else str(path)] = str(error)
+                selection.refuse(name if paths == [Path(name)] else str(path), error)
     return selection
 
 
@@ -122,19 +127,12 @@ def find_scenario(name: str, checkout: Path | None) -> Path:
 
 
 def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> ScenarioFile:
-    file = load_scenario(path, checkout)
-    if mistakes := [f"{path}: waive: {why}" for why in waiver_mistakes(file.scenario.waive)]:
-        raise InvalidScenario(mistakes)
-    if game_films and (too_long := list(_clips_too_long(file))):
-        raise InvalidScenario(too_long)
-    return file
-
-
-def _clips_too_long(file: ScenarioFile) -> Iterator[str]:
-    for number, step in enumerate(file.scenario.all_steps):
-        for _, order, _ in parts(step):
+    def objections(part: Declaration) -> Iterator[tuple[str, str]]:
+        if isinstance(part, Scenario):
+            yield from (("waive", why) for why in waiver_mistakes(part.waive))
+        for _, order, _ in parts(part) if game_films else ():
             if isinstance(order, Clip | FightClip) and order.seconds > GAME_CLIP_LIMIT:
-                yield (
-                    f"{file.path}: step {number} ({step.do}), field seconds: the game films "
-                    f"{GAME_CLIP_LIMIT} s at most; `clips: screen` in rig.yaml has no such limit"
-                )
+                instead = "`clips: screen` in rig.yaml has no such limit"
+                yield "seconds", f"the game films {GAME_CLIP_LIMIT} s at most; {instead}"
+
+    return load_scenario(path, checkout, objections)

@@ -74,7 +74,7 @@ class DeclaredField(NamedTuple):
 class Declaration:
     __dataclass_fields__: ClassVar[dict[str, Any]]
     called: ClassVar[str] = ""
-    # Keys of the existing format that are refused by name, each with the reason.
+    # What the existing format has and is refused, as `key` or `key: value`, and what to do instead.
     unsupported: ClassVar[Mapping[str, str]] = {}
 
     def __init_subclass__(cls, called: str = "") -> None:

@@ -69,7 +69,6 @@ def _refusals() -> Iterator[str]:
         for name, kind in kinds.items():
             if kind.unsupported:
                 yield f"| Fields of {noun} `{name}` | {_names(kind.unsupported)} |"
-    yield "| Keyboard input | a pilot's `input` must be `pad` |"
 
 
 def reference_page() -> str:

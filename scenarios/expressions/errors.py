@@ -8,6 +8,14 @@ class ExpressionError(Exception):
     """The expression is wrong, or does too much. This says nothing about the mod."""
 
 
+class UnsupportedFunction(ExpressionError):
+    """It names a function of the existing format that is refused."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name}() is not supported")
+        self.name = name
+
+
 class Read(NamedTuple):
     """One thing that an expression asks of the rig."""
 

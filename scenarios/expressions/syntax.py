@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from scenarios.declaration import DeclaredField, Role, declared_fields, unwrap
-from scenarios.expressions.errors import ExpressionError
+from scenarios.expressions.errors import ExpressionError, UnsupportedFunction
 from scenarios.expressions.functions import (
     FUNCTIONS,
     RECORDING_ATTRIBUTES,
@@ -99,7 +99,7 @@ def _inspect(node: ast.AST, bound: frozenset[str], depth: int) -> Iterator[Refer
         raise _too_deep()
     match node:
         case ast.Name(name) if name not in bound and name not in GLOBALS:
-            raise ExpressionError(_unknown_name(name, bound))
+            raise _unknown_name(name, bound)
         case ast.Attribute(attr=name) if name not in METHOD_NAMES:
             raise ExpressionError(f".{name} is not available in expressions; {_instead_of(name)}")
         case ast.Await() | ast.Yield() | ast.YieldFrom() | ast.comprehension(is_async=1):
@@ -140,12 +140,12 @@ def _instead_of(attribute: str) -> str:
     return f"a dict's entry, such as an actor's, is written ['{attribute}']"
 
 
-def _unknown_name(name: str, bound: frozenset[str]) -> str:
+def _unknown_name(name: str, bound: frozenset[str]) -> ExpressionError:
     if name in UNSUPPORTED_FUNCTIONS:
-        return f"{name}() is not supported, because its memory layout is unconfirmed"
+        return UnsupportedFunction(name)
     if name in JSON_WORDS:
-        return f"unknown name {name!r}; did you mean {JSON_WORDS[name]!r}?"
-    return f"unknown name {name!r}; {suggest(name, GLOBALS | bound)}"
+        return ExpressionError(f"unknown name {name!r}; did you mean {JSON_WORDS[name]!r}?")
+    return ExpressionError(f"unknown name {name!r}; {suggest(name, GLOBALS | bound)}")
 
 
 def _usage(name: str) -> str:

@@ -1,20 +1,25 @@
 """Load a scenario file with its routes, or refuse it with every problem named."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from scenarios.declaration import Declaration
 from scenarios.documents import DocumentError, KeyPath, read_document
-from scenarios.format.problems import InvalidScenario, Problem
+from scenarios.format.problems import STEP_LISTS, InvalidScenario, Problem, Problems
 from scenarios.format.references import References
-from scenarios.format.route import ROUTE_STEPS, Route
+from scenarios.format.route import ROUTE_STEPS, Route, RouteStep, Stop
 from scenarios.format.scenario import Scenario
-from scenarios.format.shapes import build, check_shape, choose
+from scenarios.format.shapes import build, check_shape, choose, readable_fields
 from scenarios.format.step import CHECKS, STEPS, Check, ForeignStep, Step
 from scenarios.format.steps import UNSUPPORTED_STEPS
+from scenarios.format.steps.piloting import Pilot
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+
+# What a higher layer objects to in a scenario's top level or in a step, as (key, reason).
+Objections = Callable[[Declaration], Iterable[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -26,21 +31,24 @@ class ScenarioFile:
     warnings: tuple[str, ...]
 
 
-def load_scenario(path: Path, checkout: Path | None = None) -> ScenarioFile:
-    document = read_or_refuse(path)
-    scenario, warnings = parse_scenario(document, path)
+def load_scenario(
+    path: Path, checkout: Path | None = None, objections: Objections = lambda part: ()
+) -> ScenarioFile:
+    document, problems = read_or_refuse(path), Problems()
+    reader = _ScenarioReader(document, (), objections)
+    scenario = reader.read()
+    problems.add(reader.problems, path, document)
     routes: dict[str, Route] = {}
-    for at, step in _placed_steps(scenario):
-        if (name := step.plays_route) is not None and name not in routes:
-            folders = [*filter(None, [checkout]), *path.resolve().parents, BUNDLED]
-            candidates = (folder / name.replace("\\", "/") for folder in folders)
-            found = next(filter(Path.is_file, candidates), None)
-            if found is None:
-                tried = f"{checkout}, or " if checkout else ""
-                reason = f"{name!r} is not under {tried}the scenario's folder or its parents"
-                raise InvalidScenario([Problem((*at, "route"), reason).describe(path, document)])
-            routes[name], route_warnings = _load_route(found)
-            warnings += route_warnings
+    for name, at in reader.routes.items():
+        folders = [*filter(None, [checkout]), *path.resolve().parents, BUNDLED]
+        candidates = (folder / name.replace("\\", "/") for folder in folders)
+        if found := next(filter(Path.is_file, candidates), None):
+            routes[name] = _load_route(found, problems)
+        else:
+            tried = f"{checkout}, or " if checkout else ""
+            reason = f"{name!r} is not under {tried}the scenario's folder or its parents"
+            problems.add([Problem((*at, "route"), reason)], path, document)
+    warnings = problems.warnings_or_refusal()
     scenario = replace(scenario, name=scenario.name or path.stem)
     return ScenarioFile(path, document, scenario, routes, warnings)
 
@@ -56,73 +64,100 @@ def parse_scenario(
     document: Any, source: object, foreign_steps: Collection[str] = ()
 ) -> tuple[Scenario, tuple[str, ...]]:
     """The scenario and its warnings. Routes are not looked for."""
-    problems = check_shape(Scenario, document, ())
-    _refuse_on_error(problems, source, document)
-    top = Scenario.from_json(document | {"steps": [], "cleanup": []})
-    sections = {
-        section: [
-            _parse_step(data, (section, index), problems, foreign_steps)
-            for index, data in enumerate(document.get(section, []))
-        ]
-        for section in ("steps", "cleanup")
-    }
-    # A step that could not be read would make every later reference to it look wrong.
-    warnings = _refuse_on_error(problems, source, document)
-    steps, cleanup = (tuple(filter(None, section)) for section in sections.values())
-    scenario = replace(top, steps=steps, cleanup=cleanup)
-    warnings += _refuse_on_error(list(_reference_problems(scenario, document)), source, document)
-    return scenario, warnings
+    reader, problems = _ScenarioReader(document, foreign_steps, lambda part: ()), Problems()
+    scenario = reader.read()
+    problems.add(reader.problems, source, document)
+    return scenario, problems.warnings_or_refusal()
 
 
-def _placed_steps(scenario: Scenario) -> Iterator[tuple[tuple[str, int], Step]]:
-    yield from ((("steps", index), step) for index, step in enumerate(scenario.steps))
-    yield from ((("cleanup", index), step) for index, step in enumerate(scenario.cleanup))
+def _top_level(kind: type[Declaration], document: Any, problems: list[Problem]) -> dict[str, Any]:
+    """Its readable fields. The items of its lists of steps are left to be read one by one."""
+    found = check_shape(kind, document, ())
+    problems += [each for each in found if len(each.at) < 2 or each.at[0] not in STEP_LISTS]
+    return readable_fields(kind, document, (), problems) if isinstance(document, dict) else {}
 
 
-def _reference_problems(scenario: Scenario, document: dict[str, Any]) -> Iterator[Problem]:
-    references = References(scenario.test_only)
-    for (section, index), step in _placed_steps(scenario):
-        yield from references.follow(step, document[section][index], (section, index))
-    for seat in scenario.protect:
-        if not 0 <= seat < references.seats:
-            yield Problem(("protect",), f"no step launches seat {seat}")
+class _ScenarioReader:
+    """Reads on past each problem. What it gives is whole only if it has found no error."""
+
+    def __init__(self, document: Any, foreign: Collection[str], objections: Objections) -> None:
+        self._foreign_steps, self._objections = foreign, objections
+        self.problems: list[Problem] = []
+        self.routes: dict[str, KeyPath] = {}  # each with the first step that plays it
+        self._fields = _top_level(Scenario, document, self.problems)
+        self._top = Scenario.from_json(self._fields | {"steps": [], "cleanup": []})
+        has_unread_opt_ins = any(problem.at[:1] == ("testOnly",) for problem in self.problems)
+        self._references = References(None if has_unread_opt_ins else self._top.test_only)
+
+    def read(self) -> Scenario:
+        self.problems += [Problem((key,), why) for key, why in self._objections(self._top)]
+        if "steps" not in self._fields:
+            return self._top
+        steps, cleanup = map(self._section, STEP_LISTS)
+        for seat in self._top.protect:
+            if not self._references.may_have_seat(seat):
+                self.problems.append(Problem(("protect",), f"no step launches seat {seat}"))
+        return replace(self._top, steps=steps, cleanup=cleanup)
+
+    def _section(self, key: str) -> tuple[Step, ...]:
+        written = enumerate(self._fields.get(key, []))
+        return tuple(filter(None, (self._step(data, (key, index)) for index, data in written)))
+
+    def _step(self, data: Any, at: KeyPath) -> Step | None:
+        written = data if isinstance(data, dict) else {}
+        found: list[Problem] = []
+        kind: type[Step] | None = None
+        step: Step | None = None
+        if str(written.get("do")) in self._foreign_steps:
+            skip_if, setup = written.get("skipIf"), written.get("setup") is True
+            step = ForeignStep(written, skip_if=skip_if and str(skip_if), setup=setup)
+        elif kind := _kind_of(data, at, found):
+            selectors = ("do", "name") if issubclass(kind, Check) else ("do",)
+            step = build(kind, data, at, found, *selectors)
+        if step:
+            found += self._references.follow(step, written, at)
+            found += [Problem((*at, key), why) for key, why in self._objections(step)]
+            route = step.plays_route
+        else:
+            readable = readable_fields(kind, written, at, found) if kind else written
+            found += self._references.follow_unread(kind, readable, at)
+            route = readable.get("route") if kind and issubclass(kind, Pilot) else None
+        if route is not None:
+            self.routes.setdefault(route, at)
+        self.problems += found
+        return step
 
 
-def _parse_step(
-    data: dict[str, Any], at: KeyPath, problems: list[Problem], foreign_steps: Collection[str]
-) -> Step | None:
-    name = str(data.get("do"))
-    if name in foreign_steps:
-        skip_if, setup = data.get("skipIf"), data.get("setup") is True
-        return ForeignStep(data, skip_if=skip_if and str(skip_if), setup=setup)
-    if name in UNSUPPORTED_STEPS and name not in STEPS:
-        reason = f"{name!r} is not supported; add it as your own step (`steps` in rig.yaml)"
-        problems.append(Problem((*at, "do"), reason))
-        return None
-    kinds: dict[str, type[Step]] = {**STEPS, "check": Check}
-    kind = choose(kinds, "do", "step", data, at, problems)
-    if kind is Check:
-        check = choose(CHECKS, "name", "check", data, at, problems)
-        return build(check, data, at, problems, "do", "name") if check else None
-    return build(kind, data, at, problems, "do") if kind else None
+def _kind_of(data: Any, at: KeyPath, problems: list[Problem]) -> type[Step] | None:
+    match data:
+        case {"do": str(name)} if name in UNSUPPORTED_STEPS and name not in STEPS:
+            problems.append(Problem.unsupported((*at, "do"), repr(name)))
+            return None
+        case {"do": "check"}:
+            return choose(CHECKS, "name", "check", data, at, problems)
+    return choose({**STEPS, "check": Check}, "do", "step", data, at, problems)
 
 
-def _load_route(path: Path) -> tuple[Route, tuple[str, ...]]:
-    document = read_or_refuse(path)
-    problems = check_shape(Route, document, ())
-    _refuse_on_error(problems, path, document)
-    steps = []
-    for index, data in enumerate(document["steps"]):
-        if kind := choose(ROUTE_STEPS, "do", "route step", data, ("steps", index), problems):
-            steps.append(build(kind, data, ("steps", index), problems, "do"))
-    route = replace(Route.from_json(document), steps=tuple(steps))
-    if None not in steps:
-        problems += [Problem((key,), reason) for key, reason in route.mistakes()]
-    return route, _refuse_on_error(problems, path, document)
+def _load_route(path: Path, problems: Problems) -> Route:
+    """As much of it as can be read."""
+    try:
+        document = read_document(path)
+    except DocumentError as error:
+        problems.add([Problem(error.at, error.reason)], path)
+        return Route(())
+    found: list[Problem] = []
+    fields = _top_level(Route, document, found)
+    has_unread_keys = any(problem.at[:1] == ("keys",) for problem in found)
+    written = enumerate(fields.get("steps", []))
+    steps = tuple(_route_step(data, ("steps", index), found) for index, data in written)
+    route = replace(Route.from_json(fields | {"steps": []}), steps=steps)
+    if not has_unread_keys:
+        found += [Problem((key,), reason) for key, reason in route.mistakes()]
+    problems.add(found, path, document)
+    return route
 
 
-def _refuse_on_error(problems: list[Problem], source: object, document: Any) -> tuple[str, ...]:
-    """Raises if any problem is an error, and otherwise gives the warnings."""
-    if errors := [problem for problem in problems if not problem.is_warning]:
-        raise InvalidScenario([problem.describe(source, document) for problem in errors])
-    return tuple(problem.describe(source, document) for problem in problems)
+def _route_step(data: Any, at: KeyPath, problems: list[Problem]) -> RouteStep:
+    """A `stop` holds the place of one that cannot be read."""
+    kind = choose(ROUTE_STEPS, "do", "route step", data, at, problems)
+    return (kind and build(kind, data, at, problems, "do")) or Stop()

@@ -1,18 +1,24 @@
 """What is wrong with a scenario or route file, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from scenarios.documents import KeyPath, spell_path
 
-SHOWN_PROBLEMS = 20
 STEP_LISTS = {"steps": "step", "cleanup": "cleanup step"}
+ADD_OWN_STEP = "add a step of your own (`steps` in rig.yaml)"
 
 
 class Problem(NamedTuple):
     at: KeyPath
     reason: str
     is_warning: bool = False
+    missing_part: str = ""  # the part of the format that is not supported, if that is the problem
+
+    @classmethod
+    def unsupported(cls, at: KeyPath, part: str, instead: str = "") -> Problem:
+        advice = ", or ".join(filter(None, [instead, ADD_OWN_STEP]))
+        return cls(at, f"{part} is not supported; {advice}", missing_part=part)
 
     def describe(self, file: object, document: Any = None) -> str:
         return ": ".join(filter(None, [str(file), self._place(document), self.reason]))
@@ -29,9 +35,25 @@ class Problem(NamedTuple):
 
 
 class InvalidScenario(Exception):
-    """Holds one line for each problem."""
+    """Holds one line for each problem, and the `missing_part` of each, which may be empty."""
 
-    def __init__(self, lines: Sequence[str]) -> None:
-        more = len(lines) - SHOWN_PROBLEMS
-        shown = [*lines[:SHOWN_PROBLEMS], *([f"... and {more} more"] if more > 0 else [])]
-        super().__init__("\n".join(shown))
+    def __init__(self, lines: Sequence[str], missing_parts: Collection[str] = ("",)) -> None:
+        super().__init__("\n".join(lines))
+        self.missing_parts = frozenset(missing_parts)
+
+
+class Problems:
+    """Those found so far in a scenario file and its routes."""
+
+    def __init__(self) -> None:
+        self._described: list[tuple[Problem, str]] = []
+
+    def add(self, problems: Iterable[Problem], file: object, document: Any = None) -> None:
+        self._described += [(problem, problem.describe(file, document)) for problem in problems]
+
+    def warnings_or_refusal(self) -> tuple[str, ...]:
+        """Raises InvalidScenario if any problem is an error."""
+        if errors := [(each, line) for each, line in self._described if not each.is_warning]:
+            parts = [problem.missing_part for problem, _ in errors]
+            raise InvalidScenario([line for _, line in errors], parts)
+        return tuple(line for _, line in self._described)

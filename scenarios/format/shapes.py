@@ -1,7 +1,7 @@
 """Turn JSON objects into declarations, checking their keys and types."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
@@ -54,6 +54,15 @@ def build[D: Declaration](
     return built
 
 
+def readable_fields(
+    kind: type[Declaration], data: dict[str, Any], at: KeyPath, problems: Iterable[Problem]
+) -> dict[str, Any]:
+    """The declared fields of an object in which its problems show no error."""
+    spoilt = {problem.at[len(at)] for problem in problems if not problem.is_warning}
+    keys = {field.key for field in declared_fields(kind)} - spoilt
+    return {key: value for key, value in data.items() if key in keys}
+
+
 def choose[D: Declaration](
     kinds: Mapping[str, type[D]], key: str, noun: str, data: Any, at: KeyPath, found: list[Problem]
 ) -> type[D] | None:
@@ -82,10 +91,10 @@ def _unknown_keys(
         return
     hints = {field.key: field.hint for field in declared_fields(kind)}
     for key, value in data.items():
-        if key in hints:
+        if part := next((p for p in (key, f"{key}: {value}") if p in kind.unsupported), None):
+            yield Problem.unsupported((*at, key), f"`{part}`", kind.unsupported[part])
+        elif key in hints:
             yield from _unknown_keys(hints[key], value, (*at, key))
-        elif key in kind.unsupported:
-            yield Problem((*at, key), f"is not supported; {kind.unsupported[key]}")
         elif key in selectors or key in REMARK_KEYS:
             continue
         elif meant := closest(

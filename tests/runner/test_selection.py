@@ -6,6 +6,7 @@ from runner.cli import main
 from tests.runner.playing import call
 
 STEPS = {"steps": [{"do": "wait"}]}
+WAIVER = {"rule": "no_such_rule", "why": "a slip"}
 
 
 @pytest.fixture(autouse=True)
@@ -62,6 +63,37 @@ def test_a_broken_scenario_in_a_folder_is_refused_and_not_passed_over(folder, te
     code, stdout, _ = call(main, "--validate", folder)
     assert code == 1
     assert json.loads(stdout)["file"].endswith("broken.json")
+
+
+def test_validating_a_folder_ends_with_what_blocks_how_many_files(folder):
+    boot, until = {"do": "boot"}, {"do": "pilot_until"}
+    chests = {"do": "assert", "expr": "chests(0)"}
+    blocked = {
+        "one": {"steps": [until, until]},
+        "two": {"steps": [boot, until, chests]},
+        "three": {"steps": [boot, until, {"do": "clip", "seconds": 99}], "waive": [WAIVER]},
+    }
+    for name, document in blocked.items():
+        (folder / f"{name}.json").write_text(json.dumps(document), encoding="utf-8")
+    code, stdout, stderr = call(main, "--validate", folder)
+    assert code == 1
+    assert [len(json.loads(line)["error"].splitlines()) for line in stdout.splitlines()] == [
+        2,
+        3,
+        2,
+    ]
+    assert stderr.splitlines()[-5:] == [
+        "2 of 5 files can run.",
+        "Missing part            Files blocked  By it alone",
+        "'pilot_until'                       3            1",
+        "chests()                            1            0",
+        "(mistakes in the file)              1            0",
+    ]
+
+
+def test_the_table_is_for_folders_and_several_files(folder):
+    assert taken(folder / "deep")[1].endswith("1 of 1 files can run.\n")
+    assert "can run" not in taken(folder / "b.json")[1]
 
 
 @pytest.mark.parametrize("name", ["nothing*", ".", ""])

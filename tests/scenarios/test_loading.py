@@ -57,13 +57,13 @@ def refusal(path):
         ({"do": "assert", "expr": "(hp() > 1, 'hurt')"}, "field expr", "always true"),
         ({"do": "assert", "expr": "me().hp"}, "field expr", "is written ['hp']"),
         ({"do": "assert", "expr": "1 +"}, "field expr", "not an expression"),
-        ({"do": "assert", "expr": "mission()"}, "field expr", "mission() is not supported"),
+        ({"do": "assert", "expr": "chests()"}, "field expr", "chests() is not supported"),
         ({"do": "wait", "skipIf": "nope"}, "field skipIf", "unknown name 'nope'"),
         ({"do": "checkpoint", "name": "a", "skipIf": "1"}, "field skipIf", "cannot be skipped"),
         ({"do": "kh2ctl"}, "field args", "exactly one"),
         ({"do": "press", "button": "tirangle"}, "field button", "did you mean 'triangle'"),
         ({"do": "hp_assist", "seats": [0]}, "field do", "player_hp_refill"),
-        ({"do": "hp_ledger"}, "field do", "'hp_ledger' is not supported"),
+        ({"do": "pilot_until"}, "field do", "'pilot_until' is not supported"),
         ({"do": "progress_snapshot", "only": ["form"]}, "field only", "unknown range"),
         ({"do": "progress_snapshot", "compare": "old"}, "field compare", "saved['old']"),
         ({"do": "check", "name": "admision"}, "field name", "did you mean 'admission'"),
@@ -76,6 +76,77 @@ def test_a_bad_step_is_refused_with_file_step_field_and_hint(tmp_path, step, pla
     assert f"{tmp_path / 'bad.json'}: step 1" in message
     assert place in message
     assert hint in message
+
+
+def places(message):
+    return [line.split(": ")[1] for line in message.splitlines()]
+
+
+def test_every_problem_of_a_file_and_its_routes_is_named_at_once(tmp_path):
+    legs = [{"do": "wlak"}, {"do": "press", "key": "confrim"}]
+    write(tmp_path / "r.json", {"steps": legs, "retries": -1})
+    steps = [
+        BOOT,
+        {"do": "pilot_until"},
+        "wait",
+        {"do": "wait_until", "timeoutMs": "5", "expr": "room(7)"},
+        {"do": "assert", "expr": "chests(0)"},
+        {"do": "pilot", "route": "r.json", "input": "keys"},
+        {"do": "pilot", "route": "nowhere.json"},
+    ]
+    document = {"deadlineSec": 0, "protect": [5], "steps": steps, "cleanup": [{"do": "kh2ctl"}]}
+    assert places(refusal(write(tmp_path / "s.json", document))) == [
+        "field deadlineSec",
+        "step 1 (pilot_until), field do",
+        "step 2",
+        "step 3 (wait_until), field timeoutMs",
+        "step 3 (wait_until), field expr",
+        "step 4 (assert), field expr",
+        "step 5 (pilot), field input",
+        "cleanup step 0 (kh2ctl), field args",
+        "field protect",
+        "field retries",
+        "step 0 (wlak), field do",
+        "field steps",
+        "step 6 (pilot), field route",
+    ]
+
+
+def test_no_problem_is_left_out_of_a_long_list(tmp_path):
+    path = write(tmp_path / "s.json", {"steps": [{"do": "wait", "ms": -1}] * 50})
+    assert len(places(refusal(path))) == 50
+
+
+def uses(expr):
+    return {"do": "assert", "expr": expr}
+
+
+OPEN, CLOSE = ({"do": do, "name": "w"} for do in ("open_window", "close_window"))
+ON_WINDOW = {"do": "check", "name": "hp", "window": "w"}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"do": "bot"}, {**BOOT, "instance": 2}, uses("room(2)")],
+        [{**BOOT, "env": 1}, {**BOOT, "instance": 2}, uses("room(2)")],
+        [{"do": "pilot_until"}, uses("saved['pilot_until']")],
+        [{"do": "save", "as": "x"}, uses("saved['x']")],
+        [{"do": "save", "as": 1, "expr": "1"}, uses("saved['1']")],
+        [{"do": "fight", "as": "f", "sample": 1}, uses("saved['f_samples']")],
+        [{**OPEN, "setup": 1}, CLOSE, ON_WINDOW],
+        [{**OPEN, "do": "open_windo"}, CLOSE, ON_WINDOW],
+        [OPEN, {**CLOSE, "setup": 1}, ON_WINDOW],
+    ],
+)
+def test_a_step_that_cannot_be_read_makes_no_later_one_look_wrong(tmp_path, steps):
+    assert len(places(refusal(write(tmp_path / "s.json", {"steps": [BOOT, *steps]})))) == 1
+
+
+@pytest.mark.parametrize("unread", [{"do": "pilot_until", "as": "p"}, {"do": "wait", "ms": "1"}])
+def test_nor_does_it_hide_what_it_could_not_have_provided(tmp_path, unread):
+    steps = [BOOT, unread, uses("saved['x']"), uses("room(1)"), ON_WINDOW]
+    assert len(places(refusal(write(tmp_path / "s.json", {"steps": steps})))) == 4
 
 
 def test_a_value_must_be_saved_before_it_is_used_not_after(tmp_path):

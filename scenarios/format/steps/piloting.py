@@ -18,7 +18,10 @@ class Pilot(Step, called="pilot"):
 
     uses_downed_channel = True
 
-    unsupported: ClassVar[Mapping[str, str]] = {"teach": "write the commands as a route file"}
+    unsupported: ClassVar[Mapping[str, str]] = {
+        "teach": "write the commands as a route file",
+        "input: keys": "use `pad`, which needs no focus",
+    }
 
     route: Annotated[str, "The route file, from the checkout or the scenario's folder."]
     from_step: Annotated[Count, "The route step to start at."] = 0
@@ -43,7 +46,7 @@ class Pilot(Step, called="pilot"):
         if self.revive_peer == self.instance:
             yield "revivePeer", "a seat cannot revive itself"
         if self.input != "pad":
-            yield "input", f"{self.input!r} is not supported; use 'pad', which needs no focus"
+            yield "input", f"must be 'pad', not {self.input!r}"
 
 
 class PilotWait(Step, called="pilot_wait"):

@@ -58,7 +58,7 @@ def test_its_fields_are_validated_and_it_reaches_child_processes(steps_file, tmp
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('called="frame_rate"', 'called="wait"', "built-in step"),
+        ('called="frame_rate"', 'called="wait"', "built-in step; delete yours"),
         ("@perform.register\n", "", "no `async def` under @perform.register"),
         ("import asyncio", "import asyncio\n1 / 0", "line 2, cannot be loaded: ZeroDivisionError"),
         ("import asyncio", "from __future__ import annotations", "annotations are text"),
@@ -72,6 +72,16 @@ def test_a_faulty_file_is_named_and_nothing_starts(steps_file, tmp_path, old, ne
     played = play(EXAMPLE, tmp_path)
     assert (played.code, played.folder) == (3, None) and words in played.output
     assert built_in == STEPS
+
+
+def test_a_run_of_an_own_step_opens_as_it_was_once_that_name_is_built_in(
+    steps_file, tmp_path, monkeypatch
+):
+    played = play(EXAMPLE, tmp_path)
+    runner.own_steps.forget_own_steps()
+    monkeypatch.setitem(STEPS, "frame_rate", STEPS["warp"])
+    code, report = rejudge(played.folder)
+    assert (code, report["steps"]) == (0, played.report["steps"])
 
 
 def test_a_scenario_cannot_name_code(steps_file, tmp_path):

@@ -125,7 +125,7 @@ def test_every_field_is_declared_or_refused():
     )
     for kind, keys in kinds.items():
         declared = {field.key for field in declared_fields(kind)}
-        assert set(keys.split()) - declared == set(kind.unsupported), kind
+        assert set(keys.split()) - declared <= set(kind.unsupported), kind
 
 
 def test_every_function_takes_its_parameters_in_order():
@@ -159,7 +159,7 @@ def test_what_is_not_played_is_refused_by_name(tmp_path):
     refusals["teach"] = refusal(tmp_path, step("pilot", teach="folder"))
     refusals["keys"] = refusal(tmp_path, PILOT | {"input": "keys"})
     for name, why in refusals.items():
-        assert name in why and "not supported" in why, why
+        assert name in why and "not supported" in why and "a step of your own" in why, why
 
 
 @pytest.mark.parametrize(
