@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from judge.evidence.journal_format import KINDS, Record
+from scenarios.game.overrides import ADDRESSES, RECORD_OFFSETS
 from tools.checks_page import checks_reference
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -23,9 +24,17 @@ def journal_table() -> str:
     return "\n".join(rows) + "\n"
 
 
+def address_table() -> str:
+    offsets = {name: extent.offset for name, extent in ADDRESSES.items()}
+    offsets |= {name: fields[0].offset for name, fields in RECORD_OFFSETS.items()}
+    rows = (f"| `{name}` | `0x{offset:X}` |" for name, offset in offsets.items())
+    return "\n".join(["| Name | Default |", "|---|---|", *rows]) + "\n"
+
+
 # Each function gives the text that belongs between its page's two marks.
 PAGES: dict[str, Callable[[], str]] = {
     "checks.md": checks_reference,
+    "game-updates.md": address_table,
     "run-folder.md": journal_table,
 }
 
