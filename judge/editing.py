@@ -76,7 +76,7 @@ def _mismatch(old: Sequence[Step], was: int | None, new: Sequence[Step], now: in
 def _borrow(
     step: Step, place: int, recorded: list[tuple[Step, StepRecord]], previous: StepRecord | None
 ) -> StepRecord | None:
-    """Its own record if the step is unchanged, or else one made of its neighbours' reads."""
+    """A record for an edited step: its own if unchanged, or one made of its neighbours' reads."""
     same = [record for played, record in recorded if played == step]
     if same:
         return min(

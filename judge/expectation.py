@@ -11,7 +11,7 @@ type Problems = Sequence[tuple[int | None, Finding]]  # each with its step; the 
 
 
 def compare_with_expected(evidence: Evidence, problems: Problems) -> tuple[bool, list[Finding]]:
-    """Whether it did; and if not, what the problems themselves leave unsaid."""
+    """Whether the run ended as expected, and any findings that say why it did not."""
     scenario = evidence.scenario
     expected = Status(scenario.expect if scenario else Status.PASS)
     if not scenario or expected is Status.PASS:
@@ -37,7 +37,7 @@ def compare_with_expected(evidence: Evidence, problems: Problems) -> tuple[bool,
 def _failed_where_it_should(
     scenario: Scenario, failed_steps: set[int | None]
 ) -> tuple[bool, list[Finding]]:
-    """Any other failure would hide that the scenario never showed what it is meant to."""
+    """Whether the last judging step failed, and nothing else did."""
     judging = [n for n, step in enumerate(scenario.steps) if step.judges and not step.setup]
     if not judging:
         return False, [failed("the scenario expects fail, but has no assert or check to fail")]

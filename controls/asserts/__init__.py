@@ -1,9 +1,9 @@
 """Show that a scenario's own expressions can be false, or prove that they cannot."""
 
 from controls.asserts.always_true import why_always_true
+from controls.asserts.catalogue_controls import try_catalogue
 from controls.asserts.kill_when import try_kill_when
-from controls.asserts.search import changes_that_make_it_false
-from controls.asserts.spoiled_runs import try_catalogue
+from controls.asserts.making_it_false import changes_that_make_it_false
 from controls.results import Kind, Results, Trial, UnprovenAssert
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence

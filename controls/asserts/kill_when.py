@@ -52,7 +52,7 @@ def _distances(source: str) -> Iterator[float]:
 def _placed(
     sources: Sources, players: tuple[float | None, ...], bystander: float | None
 ) -> Sources:
-    """Each at that distance from Axel, in both games. None leaves that one out."""
+    """Put each body at that distance from Axel, in both games. None leaves it out."""
     reads, bodies = dict(sources.reads), {body.name for body in BODIES}
     for seat in (0, 1):
         listing, pointer = Read(Actors.called, seat), field_read(OWN_PLAYER, seat)

@@ -39,7 +39,10 @@ def line_at(log: Log, number: int) -> Line:
 def with_rows(
     evidence: Evidence, name: str, rows: Sequence[bytes], move: Move, unmoved: int = 0
 ) -> Evidence:
-    """`unmoved` spares a long run the work for positions before that line."""
+    """Replace a log's rows, and `move` each recorded position in it.
+
+    Positions before line `unmoved` are left alone, which saves time on a long run.
+    """
 
     def instant(at: Instant, step: int | None) -> Instant:
         if name not in at.logs:
@@ -76,9 +79,9 @@ def with_rows(
 def spliced(
     evidence: Evidence, name: str, edits: Mapping[int, Sequence[str]], since_step: int = 0
 ) -> Evidence:
-    """Put those texts in the place of each numbered line.
+    """Replace each numbered line with its texts.
 
-    A step before `since_step` whose view ended on an edited line does not see what follows it.
+    Steps before `since_step` do not see text that is added after the last line that they saw.
     """
     rows, numbers = rows_of(evidence.logs[name])[:], sorted(need(edits))
     for number in reversed(numbers):
@@ -97,7 +100,7 @@ def spliced(
 def edited(
     evidence: Evidence, records: Iterable[Logged | Line], edit: Callable[[str], Sequence[str]]
 ) -> Evidence:
-    """The records are of one log."""
+    """Replace each of these lines, which must be in one log, with what `edit` makes of it."""
     lines = need([record if isinstance(record, Line) else record.line for record in records])
     return spliced(evidence, lines[0].log, {line.number: edit(line.text) for line in lines})
 
@@ -129,7 +132,7 @@ def inserted(evidence: Evidence, after: Line, *texts: str, since_step: int = 0) 
 
 
 def appended(evidence: Evidence, log: Log, *texts: str, since_step: int = 0) -> Evidence:
-    """At the end of that stretch of a log."""
+    """Add lines at the end of that stretch of a log."""
     return inserted(evidence, line_at(log, need(log.end.lines)), *texts, since_step=since_step)
 
 
@@ -140,6 +143,6 @@ def moved(evidence: Evidence, line: Line, after: Line, since_step: int = 0) -> E
 
 
 def ending_at(evidence: Evidence, line: Line) -> Evidence:
-    """The runner stopped reading this log there."""
+    """As if the runner had stopped reading this log at that line."""
     logs = {**evidence.now.logs, line.log: Position(line.number)}
     return replace(evidence, now=Instant(evidence.time_of(line) or 0.0, logs))

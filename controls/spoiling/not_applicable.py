@@ -6,6 +6,7 @@ class NotApplicable(Exception):
 
 
 def need[T](material: T | None) -> T:
+    """The value. If it is missing, empty or false, the control does not apply to this run."""
     if not material:
         raise NotApplicable
     return material

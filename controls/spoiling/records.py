@@ -55,7 +55,7 @@ def with_scenes(
 def with_actors(
     evidence: Evidence, seat: int, steps: Sequence[int], change: ActorChange
 ) -> Evidence:
-    """Wherever those steps listed the seat's actors, for a check or for an expression."""
+    """Change the seat's actors wherever those steps listed them, in scenes and in reads."""
     spoiled = with_scenes(evidence, seat, steps, lambda s: replace(s, actors=change(s.actors)))
     read = Read(Actors.called, seat)
     for step in steps:
@@ -116,7 +116,7 @@ def without_samples(evidence: Evidence, what: str) -> Evidence:
 
 
 def aided(evidence: Evidence, name: str, seat: int) -> Evidence:
-    """From the start of the run to its end."""
+    """As if that aid had been on for the seat throughout the run."""
     others = [aid for aid in evidence.aids if (aid.name, aid.seat) != (name, seat)]
     return replace(evidence, aids=[Aid(0.0, None, name, seat, True), *others])
 
@@ -126,6 +126,6 @@ def with_calls(evidence: Evidence, *calls: Call) -> Evidence:
 
 
 def watched_for_longer(evidence: Evidence) -> Evidence:
-    """A missing line is the mod's fault only if the runner waited for it."""
+    """As if the runner had waited longer, so that a missing line counts against the mod."""
     need(evidence.marks)
     return replace(evidence, now=Instant(evidence.now.t + LONG_ENOUGH_SECONDS, evidence.now.logs))

@@ -12,7 +12,7 @@ from scenarios.game.objects import Team
 
 
 class Blame:
-    """Is shown each step's finding in order, since a step that went wrong affects later ones."""
+    """Takes each step's finding in order, since a step that went wrong affects later ones."""
 
     def __init__(self) -> None:
         self._unplayed: tuple[Setback, ...] = ()  # the first step that could not be played

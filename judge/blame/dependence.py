@@ -26,7 +26,10 @@ OBJECT_ID = re.compile(r"objectId(?:'\] == |[= ])(\d+)(?![\d\\[])")
 
 
 def setback_behind(step: Step, case: RecordedStep, setbacks: Sequence[Setback]) -> Setback | None:
-    """A condition depends on a setback only if each of its false parts does."""
+    """The setback that explains a step's failure, if one does.
+
+    A condition is explained only if each of its false parts is.
+    """
     if general := next((setback for setback in setbacks if not setback.is_local), None):
         return general
     if not step.depends_on_play:
@@ -72,7 +75,7 @@ def _ended(case: RecordedStep, number: int) -> float:
 
 
 def _time_judged(step: Step, case: RecordedStep) -> float:
-    """A check on a window is about the time at which that closed."""
+    """The time that a step is about: when its window closed, or else when the step ended."""
     name = step.named_window
     windows = case.evidence.windows(name) if name else []
     return _ended(case, windows[0].closed.step if windows else case.number)

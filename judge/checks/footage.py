@@ -38,7 +38,7 @@ class Footage(NamedTuple):
         return inspected[clip]
 
     def unfit(self, why: str, cause: Cause = Cause.EVIDENCE) -> Finding:
-        """Bad footage says nothing about the mod."""
+        """Inconclusive and not a failure, since bad footage says nothing about the mod."""
         return inconclusive(f"clip {self.clip.file} {why}", cause, self.clip.ordered)
 
 

@@ -23,7 +23,7 @@ def _hashed(check: ProtectedFiles, evidence: Evidence) -> list[Hashed]:
 
 
 def _hashed_beside_an_install(check: ProtectedFiles, evidence: Evidence) -> list[Hashed]:
-    """The simulated rig has no install to hash."""
+    """The hashes of a live run. The simulated rig has no install to hash."""
     return [] if evidence.header.rig == "simulated" else [evidence.digests]
 
 
@@ -47,7 +47,7 @@ def files_were_hashed_twice(hashed: Hashed) -> Objections:
 
 @caution(_hashed_beside_an_install, ProtectedFiles)
 def install_was_hashed(hashed: Hashed) -> Objections:
-    """A live run hashed no install. Unchanged saves say nothing about it."""
+    """Warns if a live run hashed no install. Unchanged saves say nothing about it."""
     if "protected" not in hashed or not hashed["protected"].before:
         yield warning("no install was hashed; `protected` in rig.yaml names it")
 

@@ -51,7 +51,7 @@ def recorded_spans(evidence: Evidence) -> list[Span]:
 
 
 def spans(evidence: Evidence, window: str | None) -> list[Span]:
-    """That window, or all that the run recorded; never none."""
+    """That window, or all that the run recorded. Concludes inconclusive if there is none."""
     found = recorded_spans(evidence) if window is None else [Span.of(evidence.window(window))]
     if not found:
         raise Concluded(inconclusive("the run recorded no window, and no `hit damage` step"))

@@ -20,7 +20,7 @@ def _has(game: RecordedGame, kinds: tuple[type, ...]) -> bool:
 
 
 def swapped_logs(evidence: Evidence) -> Finding | None:
-    """The first log has only a friend's lines, and a later one has the host's."""
+    """Inconclusive if the first log has only a friend's lines, and a later one the host's."""
     if evidence.files or evidence.scenario:
         return None
     with suppress(Concluded):

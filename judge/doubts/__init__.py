@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from judge.doubts.aided_hp import hp_kept_by_an_aid
 from judge.doubts.empty_all import rests_on_an_empty_all
 from judge.doubts.mistakes import decided_by_a_slip, reads_nothing, reads_the_wrong_seat
+from judge.doubts.spent_budgets import decided_by_a_spent_budget
 from judge.doubts.unknown_lines import decided_by_an_unknown_line
-from judge.doubts.unlogged import decided_by_a_spent_budget
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
 from judge.finding import Finding

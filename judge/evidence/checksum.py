@@ -12,12 +12,12 @@ from judge.evidence.log import BLOCK_BYTES, LogFile, Position
 
 
 def checksum(data: bytes, so_far: int = 0) -> int:
-    """Carriage returns are left out, because git and editors change line endings."""
+    """A checksum that leaves out carriage returns, since git and editors change line endings."""
     return crc32(data.replace(b"\r", b""), so_far)
 
 
 def was_edited(log: LogFile, marks: Sequence[LogGrew], *, run_closed: bool) -> bool:
-    """A log that has only lost its end is not edited: what is left of it can still be judged."""
+    """Whether a log differs from what the run saw. Losing its end does not count."""
     reached = (mark for mark in reversed(marks) if log.reaches(Position(mark.lines, mark.tail)))
     if (mark := next(reached, None)) is None:
         return False

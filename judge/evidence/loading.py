@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.evidence.checksum import was_edited
 from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
-from judge.evidence.journal import JournalReader, UnreadableRun
+from judge.evidence.journal import MALFORMED, JournalReader, UnreadableRun
 from judge.evidence.journal_format import Header
 from judge.evidence.log import LogFile
 from judge.evidence.manifest import pack_damage
@@ -93,7 +93,7 @@ def _from_report(files: Files) -> Evidence:
         seats = [SeatRecord(int(pid), game_log_name(int(pid)), {}) for pid in report["instances"]]
         header, aids = header_of(report), aids_of(report)
         troubles, remarks = troubles_of(report), remarks_of(report)
-    except ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError:
+    except MALFORMED:
         raise UnreadableRun(f"it has no {JOURNAL}, and its {REPORT} is not a run's") from None
     logs = _logs(files, [*(seat.log for seat in seats), RELAY_LOG])
     # Only our own reports name a rig, and our runs always have a journal.

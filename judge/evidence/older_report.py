@@ -25,7 +25,7 @@ def header_of(report: Report) -> Header:
 
 
 def aids_of(report: Report) -> list[Aid]:
-    """The report does not say when an aid was on, so it counts for the whole run."""
+    """The aids that were used. The report does not say when, so each counts for the whole run."""
     protected = (report.get("standInProtected") or {}).get("instances", ())
     assisted = range(len(report["instances"])) if report.get("assisted") else ()
     aids = [("protect", seat) for seat in protected] + [("hp_assist", seat) for seat in assisted]

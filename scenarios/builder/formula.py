@@ -3,13 +3,11 @@
 import ast
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, NoReturn, ParamSpec
+from typing import Any, NoReturn
 
 from scenarios.declaration import declared_fields
 from scenarios.expressions import functions
 from scenarios.expressions.functions import Function
-
-P = ParamSpec("P")
 
 
 def _tree(value: Any) -> ast.expr:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec
+from typing import Any, Concatenate
 
 from scenarios.builder import formula
 from scenarios.builder.files import SCHEMA_FILE, as_text, write_schema
@@ -25,7 +25,6 @@ from scenarios.format.steps import (
     sync,
 )
 
-P = ParamSpec("P")
 HOST, FRIEND = BOTH = (0, 1)
 
 

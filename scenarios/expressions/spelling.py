@@ -6,9 +6,9 @@ from typing import Any
 
 MAX_SOURCE = 110
 
-_short = reprlib.Repr()
-_short.maxlevel, _short.maxstring, _short.maxother = 4, 120, 120
-_short.maxlist = _short.maxtuple = _short.maxset = _short.maxdict = 8
+_short = reprlib.Repr(
+    maxlevel=4, maxstring=120, maxother=120, maxlist=8, maxtuple=8, maxset=8, maxdict=8
+)
 
 
 def show(value: Any) -> str:

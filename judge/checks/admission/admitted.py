@@ -35,7 +35,7 @@ def ends_in_admission(lease: Lease) -> Objections:
 
 @caution(holds, Admission, AdmissionRetry)
 def no_event_is_in_the_way(lease: Lease) -> Objections:
-    """A release waited for an event, or passed through one (live check 6)."""
+    """Warns if a release waited for an event, or passed through one (live check 6)."""
     took = f"; it ended after {lease.end.elapsed_ms} ms" if lease.end else ""
     for wait in lease.all(WaitingForEvent):
         yield warning(f"{lease.name} waited for event {wait.event:X} at {wait.elapsed_ms} ms{took}")
@@ -60,7 +60,10 @@ def how_the_holds_ended(check: Check, evidence: Evidence) -> Finding:
 
 
 def shows_a_hold(evidence: Evidence) -> bool:
-    """Any sign in any log will do: one lost line must not drop the rules that would miss it."""
+    """Whether any log has any sign of a hold.
+
+    One sign is enough, so that the rules still apply when the line that they would miss is lost.
+    """
     is_off = host_game(evidence).switch(COMBAT_ADMISSION) == "0"
     return not is_off and bool(games_that_log(evidence, *log_marks.SIGNS_OF_A_HOLD))
 

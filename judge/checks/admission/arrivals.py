@@ -61,7 +61,7 @@ def sender_of(lease: Lease, ack: Ack) -> Member:
 
 
 def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
-    """Whether this is a full log that has gone past the place of `client arrived`."""
+    """Whether the friend's log goes past the point at which `client arrived` was due."""
     after = friend.log.after(queued.line.number)
     loaded = friend.visits(AXEL_II.location)
     left = any(load.line.number > queued.line.number for load in friend.loads)
@@ -69,13 +69,13 @@ def _played_on_after_loading(friend: Member, queued: AckQueued) -> bool:
 
 
 def _is_at_axel(friend: Member, queued: AckQueued) -> bool:
-    """By the ack's own word, and by the friend's last load if its log has one."""
+    """Whether the ack names Axel's room, as does the friend's last load if one is logged."""
     loads = [load for load in friend.loads if load.line.number < queued.line.number]
     return {queued.room, *(load.location[:2] for load in loads[-1:])} == {AXEL_ROOM}
 
 
 def _queued_too_soon(friend: Member, queued: Line, arrival: Line, accepted: str) -> Objections:
-    """The two lines may come in either order, if only trace rows part them."""
+    """Objects to an ack queued before the arrival, unless only trace rows lie between them."""
     gap = between(friend.log, queued, arrival)
     loaded = any(queued.number < load.line.number < arrival.number for load in friend.loads)
     first, last = (friend.evidence.time_of(line) for line in (queued, arrival))

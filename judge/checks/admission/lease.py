@@ -79,7 +79,7 @@ class Lease:
 
     @property
     def outcome(self) -> str | None:
-        """Concludes inconclusive for a word that is not documented: it may allow anything."""
+        """How it ended. Concludes inconclusive for an outcome that is not documented."""
         for state in self.all(LeaseState):
             if state.outcome not in OUTCOMES:
                 unknown = f"`{state.outcome}`, which is not an outcome that twoseat knows"
@@ -121,7 +121,7 @@ class Lease:
 
     @property
     def times(self) -> tuple[float, float]:
-        """When the runner saw the hold start and end. All of the run, where it did not."""
+        """When the hold started and ended. The run's start or end stands in for an unseen one."""
         ended = self.end and self.evidence.time_of(self.end.line)
         return self.evidence.time_of(self.start) or 0.0, ended or self.evidence.now.t
 
@@ -134,7 +134,7 @@ def seats(slots: Iterable[int]) -> str:
 
 
 def _starts_anew(event: Any, lease: Lease) -> bool:
-    """A faulty host may use an incarnation twice."""
+    """Whether the event starts another lease, though it has this one's incarnation."""
     repeated = isinstance(event, Deferred) and event.group == 0
     return repeated and (bool(lease.end) or any(d.group == 0 for d in lease.all(Deferred)))
 
@@ -167,7 +167,7 @@ def is_switched_off(host: RecordedGame) -> bool:
 
 
 def leases(evidence: Evidence) -> list[Lease]:
-    """Every lease in the host's log; never none."""
+    """Every lease in the host's log. Concludes inconclusive if there is none."""
     if found := find_leases(evidence):
         return found
     if is_switched_off(host_game(evidence)):

@@ -14,12 +14,14 @@ from scenarios.game.memory import ADMISSION_HOLD_MASK
 
 
 class Covered(NamedTuple):
+    """A span that should lie inside one of the host's holds."""
+
     span: Span
     host: RecordedGame
 
     @property
     def lease(self) -> Lease | None:
-        """The latest whose second deferral was logged before the span."""
+        """The last lease that had deferred both groups when the span began."""
         opened = self.host.log_during(self.span.start, self.span.end).start
         started = [
             lease

@@ -25,6 +25,8 @@ Arrival = HostArrived | FriendArrived
 
 
 class Member(RecordedGame):
+    """A game as host or friend of the session: its arrivals, progress and state hashes."""
+
     def __init__(self, evidence: Evidence, seat: int, *, hosts: bool) -> None:
         super().__init__(evidence, seat)
         self.is_host = hosts
@@ -35,7 +37,7 @@ class Member(RecordedGame):
 
     @cached_reading
     def arrivals(self) -> dict[int, Arrival]:
-        """The last in each epoch."""
+        """Its last arrival in each epoch."""
         return {arrival.epoch: arrival for arrival in self.every_arrival}
 
     @property
@@ -71,7 +73,7 @@ class Member(RecordedGame):
         return next((s.tick_ms for s in self.samples(epoch) if s.tick_ms is not None), None)
 
     def had_joined(self, epoch: int) -> bool:
-        """False for a room that the host had left before the friend was first called."""
+        """Whether this friend was in the session by that epoch, judged by its first follow."""
         return all(first.epoch <= epoch for first in read(self.log, FollowQueued)[:1])
 
     def has_left(self, epoch: int) -> bool:
@@ -103,7 +105,7 @@ class Session:
 
 
 def came_together(game: RecordedGame, visit: Visit) -> bool:
-    """Whether the host and a friend were both in the room before that stay, and both in it."""
+    """Whether the host and a friend shared both this stay's room and the room before it."""
     evidence = game.evidence
     session = Session(evidence, host_game(evidence).seat, [f.seat for f in friend_games(evidence)])
     own = next(member for member in session.members if member.seat == game.seat)

@@ -1,10 +1,10 @@
-"""The same rules, in the form that a `coop_verdict` step stores."""
+"""The `coop` check's findings, in the form that a `coop_verdict` step stores."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from judge.checks.applying import asked_findings
-from judge.checks.coop.check import pairs, relay_saw_no_desync
+from judge.checks.coop.in_step import pairs, relay_saw_no_desync
 from judge.checks.coop.session import Member, Pair, Session
 from judge.checks.rules import rules_of
 from judge.evidence.lines.grammar import read

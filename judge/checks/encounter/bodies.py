@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from judge.checks.coop.session import came_together
 from judge.checks.encounter.census import (
-    Look,
+    Census,
     births_at_axel,
+    censuses,
     encounter_body,
     games_with_clones,
-    looks,
     other_bodies,
 )
 from judge.checks.games import RecordedGame, games_that_log
@@ -79,19 +79,19 @@ def clone_has_its_own_status(game: RecordedGame) -> Objections:
             yield failed(f"the clone shares the {game.name}'s status record", at=born.line)
 
 
-@asked(looks, Bodies)
-def dual_wield_has_its_form(look: Look) -> Objections:
+@asked(censuses, Bodies)
+def dual_wield_has_its_form(census: Census) -> Objections:
     """Each dual-wield body is in form 10, and has a handle to its drive-form row."""
-    for actor in look.scene.actors:
+    for actor in census.scene.actors:
         if actor["name"] != DUAL_WIELD.name:
             continue
-        body = f"{look.where} holds {actor['name']} at {actor['address']}"
-        if not (state := look.scene.forms.get(address_of(actor))):
-            yield inconclusive(f"{body}, whose form was not read", at=look.moment.end.t)
+        body = f"{census.where} holds {actor['name']} at {actor['address']}"
+        if not (state := census.scene.forms.get(address_of(actor))):
+            yield inconclusive(f"{body}, whose form was not read", at=census.moment.end.t)
         elif state.form != DUAL_WIELD.form or not state.row_handle:
             seen = f"in form {state.form} with row handle {state.row_handle:#x}"
             yield failed(
-                f"{body} {seen}; expected form {DUAL_WIELD.form} and a handle", look.moment.end.t
+                f"{body} {seen}; expected form {DUAL_WIELD.form} and a handle", census.moment.end.t
             )
 
 

@@ -27,7 +27,7 @@ def births_at_axel(game: RecordedGame, visit: Visit | None = None) -> list[Born]
 
 
 def selected_body(game: RecordedGame) -> Body:
-    """By the seat's profile. Without a journal, by the body that its own game built."""
+    """The body that a seat chose: by its profile, or else by what its own game built."""
     if game.evidence.steps:
         profile = game.switch(PROFILE) or hex(ROXAS.object_id)
         for body in (ROXAS, SORA):
@@ -69,7 +69,7 @@ def returns_from_axel(game: RecordedGame) -> list[tuple[Visit, Visit]]:
     return [(fights[back.previous], back) for back in returns if back.previous in fights]
 
 
-class Look(NamedTuple):
+class Census(NamedTuple):
     """A seat's scene, and the bodies that it should hold: its own first."""
 
     game: RecordedGame
@@ -88,7 +88,10 @@ class Look(NamedTuple):
 def _moments_in(
     game: RecordedGame, name: str | None, is_there: Callable[[Moment], bool], room: str
 ) -> list[Moment]:
-    """The moments of that name, which must be in the room; or all that are. Never none."""
+    """The moments at which the seat was in the room, or just those of that name.
+
+    Concludes inconclusive if there is none, or if the seat was elsewhere at a named one.
+    """
     moments = game.evidence.moments(name)
     there = [moment for moment in moments if is_there(moment)]
     if name and len(there) < len(moments):
@@ -99,7 +102,7 @@ def _moments_in(
     return there
 
 
-def _looks_at_axel(game: RecordedGame, name: str | None) -> list[Look]:
+def _censuses_at_axel(game: RecordedGame, name: str | None) -> list[Census]:
     def is_at_axel(moment: Moment) -> bool:
         # The location changes when a load is requested; the bodies come later.
         seen = game.log_during(moment.start, moment.end).end.lines
@@ -110,56 +113,60 @@ def _looks_at_axel(game: RecordedGame, name: str | None) -> list[Look]:
         return loaded and game.scene(moment).location == AXEL_II.location
 
     moments = _moments_in(game, name, is_at_axel, "at Axel II")
-    return [Look(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments]
+    return [Census(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments]
 
 
-def _looks_after_continue(game: RecordedGame, name: str | None) -> list[Look]:
+def _censuses_after_continue(game: RecordedGame, name: str | None) -> list[Census]:
     def is_back(moment: Moment) -> bool:
         seen = game.log_during(moment.start, moment.end).end.lines
         loaded = any(back.load.line.number <= seen for _, back in returns_from_axel(game))
         return loaded and game.scene(moment).location == COMPUTER_ROOM
 
     moments = _moments_in(game, name, is_back, "in the Computer Room after Continue")
-    return [Look(game, moment, [selected_body(game)]) for moment in moments]
+    return [Census(game, moment, [selected_body(game)]) for moment in moments]
 
 
-def looks(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[Look | Finding]:
+def censuses(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[Census | Finding]:
     if isinstance(check, EncounterExit):
         chosen = games(evidence, check.seats)
-        return each(chosen, lambda game: _looks_after_continue(game, check.moment))
+        return each(chosen, lambda game: _censuses_after_continue(game, check.moment))
     chosen = [game for game in games_with_clones(check, evidence) if isinstance(game, RecordedGame)]
-    return each(chosen, lambda game: _looks_at_axel(game, check.moment))
+    return each(chosen, lambda game: _censuses_at_axel(game, check.moment))
 
 
 def _listed(names: Counter[str]) -> str:
     return ", ".join(f"{count} {name}" for name, count in sorted(names.items())) or "none"
 
 
-def _counted(look: Look, what: str, names: Iterable[str], due: Iterable[str]) -> Objections:
+def _counted(census: Census, what: str, names: Iterable[str], due: Iterable[str]) -> Objections:
     among, expected = set(names), Counter(due)
-    seen = Counter(actor["name"] for actor in look.scene.actors if actor["name"] in among)
+    seen = Counter(actor["name"] for actor in census.scene.actors if actor["name"] in among)
     if seen != expected:
-        message = f"{look.where} holds these {what}: {_listed(seen)}; expected {_listed(expected)}"
-        yield failed(message, at=look.moment.end.t)
+        message = (
+            f"{census.where} holds these {what}: {_listed(seen)}; expected {_listed(expected)}"
+        )
+        yield failed(message, at=census.moment.end.t)
 
 
-@asked(looks, Bodies, EncounterExit)
-def holds_just_the_due_bodies(look: Look) -> Objections:
+@asked(censuses, Bodies, EncounterExit)
+def holds_just_the_due_bodies(census: Census) -> Objections:
     """No player's body is missing, doubled or of the wrong kind."""
-    return _counted(look, "bodies", (b.name for b in BODIES), (b.name for b in look.due))
+    return _counted(census, "bodies", (b.name for b in BODIES), (b.name for b in census.due))
 
 
-@asked(looks, Bodies, EncounterExit)
-def holds_just_their_keyblades(look: Look) -> Objections:
+@asked(censuses, Bodies, EncounterExit)
+def holds_just_their_keyblades(census: Census) -> Objections:
     """Two keyblades for each dual-wield body, one for Sora, and no stray one."""
-    return _counted(look, "keyblades", KEYBLADES, (name for b in look.due for name in b.keyblades))
+    return _counted(
+        census, "keyblades", KEYBLADES, (name for b in census.due for name in b.keyblades)
+    )
 
 
-@asked(looks, Bodies, EncounterExit)
-def plays_its_own_body(look: Look) -> Objections:
+@asked(censuses, Bodies, EncounterExit)
+def plays_its_own_body(census: Census) -> Objections:
     """The seat's player, and party member 0, are the body that it should have."""
-    scene, own = look.scene, look.due[0]
+    scene, own = census.scene, census.due[0]
     name = scene.me["name"] if scene.me else "no listed actor"
     if (name, scene.member0) != (own.name, own.object_id):
-        seen = f"{look.where} plays {name} with member 0 = {scene.member0}"
-        yield failed(f"{seen}; expected {own.name} and {own.object_id}", at=look.moment.end.t)
+        seen = f"{census.where} plays {name} with member 0 = {scene.member0}"
+        yield failed(f"{seen}; expected {own.name} and {own.object_id}", at=census.moment.end.t)

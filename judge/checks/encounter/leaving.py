@@ -47,7 +47,7 @@ def exit_is_logged_for_sora_alone(game: RecordedGame) -> Objections:
 
 
 def _has_settled(game: RecordedGame, back: Visit) -> bool:
-    """The exit belongs to the load, so it precedes the seat's arrival."""
+    """Whether `encounter exit` is due by now: the seat has arrived, or was watched long enough."""
     later = game.log.after(back.load.line.number)
     arrived = later.count(HOST_ARRIVED if game.is_host else FRIEND_ARRIVED)
     return bool(arrived) or was_watched(game.evidence, back.load.line, DELIVERY_SECONDS)

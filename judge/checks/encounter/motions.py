@@ -31,7 +31,7 @@ from scenarios.game.places import AXEL_II
 ACTIONS = {BUTTONS["circle"]: "jump", BUTTONS["cross"]: "attack"}
 
 
-class Performance(NamedTuple):
+class CloneInView(NamedTuple):
     """A clone over a stretch of its observer's log."""
 
     game: RecordedGame
@@ -44,14 +44,14 @@ class Performance(NamedTuple):
     window: Span | None = None
 
 
-def _in_window(game: RecordedGame, window: Window, at_least: int) -> Iterator[Performance]:
+def _in_window(game: RecordedGame, window: Window, at_least: int) -> Iterator[CloneInView]:
     span = Span.of(window)
     log, times = game.log_during(span.start, span.end), (span.start.t, span.end.t)
     for clone in game.scene(window.opened).clones:
-        yield Performance(game, address_of(clone), at_least, log, times, times[0], window=span)
+        yield CloneInView(game, address_of(clone), at_least, log, times, times[0], window=span)
 
 
-def _in_first_stay(game: RecordedGame, at_least: int) -> Iterator[Performance]:
+def _in_first_stay(game: RecordedGame, at_least: int) -> Iterator[CloneInView]:
     evidence = game.evidence
     for visit in game.visits(AXEL_II.location)[:1]:
         left = (visit.following and evidence.time_of(visit.following)) or evidence.now.t
@@ -59,10 +59,10 @@ def _in_first_stay(game: RecordedGame, at_least: int) -> Iterator[Performance]:
         for born in births_at_axel(game, visit):
             log = between(game.log, born.line, visit.following)
             times = evidence.time_of(born.line) or 0, left
-            yield Performance(game, born.clone, at_least, log, times, born.line, is_over)
+            yield CloneInView(game, born.clone, at_least, log, times, born.line, is_over)
 
 
-def _performances(check: CloneMotions, game: RecordedGame) -> list[Performance]:
+def _clones_in_view(check: CloneMotions, game: RecordedGame) -> list[CloneInView]:
     if check.window:
         found = list(_in_window(game, game.evidence.window(check.window), check.at_least))
     else:
@@ -72,12 +72,12 @@ def _performances(check: CloneMotions, game: RecordedGame) -> list[Performance]:
     return found
 
 
-def _clones(check: CloneMotions, evidence: Evidence) -> Iterator[Performance | Finding]:
-    return each(games(evidence, check.seats), lambda game: _performances(check, game))
+def _clones(check: CloneMotions, evidence: Evidence) -> Iterator[CloneInView | Finding]:
+    return each(games(evidence, check.seats), lambda game: _clones_in_view(check, game))
 
 
 def _lay_down_in(span: Span | None, owner: RecordedGame) -> bool:
-    """In that window; or, with none, from the start of a room."""
+    """Whether the owner was down during the span. With no span, whether it entered a room down."""
     if not span:
         return bool(read(owner.log, SatOut))
     before = owner.log_during(Instant(0, {}), span.start)
@@ -86,11 +86,11 @@ def _lay_down_in(span: Span | None, owner: RecordedGame) -> bool:
     return bool(since.count(DOWN) or read(since, SatOut))
 
 
-def _owner_did(performance: Performance) -> set[str]:
+def _owner_did(view: CloneInView) -> set[str]:
     """Which of moving, jumping and attacking the run asked of another seat."""
-    (start, end), did = performance.times, set()
-    for call in performance.game.evidence.calls:
-        if call.seat != performance.game.seat and start <= call.t <= end:
+    (start, end), did = view.times, set()
+    for call in view.game.evidence.calls:
+        if call.seat != view.game.seat and start <= call.t <= end:
             if call.args[:1] == ("player-input",):
                 did.add("move")
             if call.args[:1] == ("player-press",):
@@ -100,33 +100,33 @@ def _owner_did(performance: Performance) -> set[str]:
 
 
 @asked(_clones, CloneMotions)
-def plays_enough_motions(performance: Performance) -> Objections:
+def plays_enough_motions(view: CloneInView) -> Objections:
     """The clone's address has enough different motions in its `[puppet]` lines."""
-    game, played = performance.game, set()
-    for receipt in stream(performance.log, PuppetMotion):
-        if receipt.actor == performance.clone and receipt.motion is None:
+    game, played = view.game, set()
+    for receipt in stream(view.log, PuppetMotion):
+        if receipt.actor == view.clone and receipt.motion is None:
             yield warning(f"the clone in the {game.name}'s game lacks a motion of its owner's")
-        elif receipt.actor == performance.clone:
+        elif receipt.actor == view.clone:
             played.add(receipt.motion)
-        if len(played) >= performance.at_least:
+        if len(played) >= view.at_least:
             return
     message = (
         f"the clone in the {game.name}'s game played {len(played)} different motion(s); "
-        f"expected {performance.at_least}"
+        f"expected {view.at_least}"
     )
     owners = (owner for owner in games(game.evidence) if owner.seat != game.seat)
-    if game.evidence.steps and len(_owner_did(performance)) < min(performance.at_least, 3):
+    if game.evidence.steps and len(_owner_did(view)) < min(view.at_least, 3):
         message += ", but its owner was not told to move, jump and attack"
-        yield inconclusive(message, Cause.SETUP, performance.at)
-    elif any(_lay_down_in(performance.window, owner) for owner in owners):
-        yield inconclusive(f"{message}, but its owner was down", Cause.SETUP, performance.at)
+        yield inconclusive(message, Cause.SETUP, view.at)
+    elif any(_lay_down_in(view.window, owner) for owner in owners):
+        yield inconclusive(f"{message}, but its owner was down", Cause.SETUP, view.at)
     else:
-        yield missing(message, overdue=performance.is_over, at=performance.at)
+        yield missing(message, overdue=view.is_over, at=view.at)
 
 
-def _first_motion(performance: Performance) -> Spot:
-    motions = stream(performance.log, PuppetMotion)
-    return next((m.line for m in motions if m.actor == performance.clone), performance.at)
+def _first_motion(view: CloneInView) -> Spot:
+    motions = stream(view.log, PuppetMotion)
+    return next((m.line for m in motions if m.actor == view.clone), view.at)
 
 
 @summary(CloneMotions)
@@ -138,5 +138,5 @@ def _(check: CloneMotions, evidence: Evidence) -> Finding:
     only on a run in which it did all three. It warns of a motion that the clone's banks lack.
     """
     watched = games(evidence, check.seats)
-    at = [_first_motion(one) for game in watched for one in _performances(check, game)]
+    at = [_first_motion(one) for game in watched for one in _clones_in_view(check, game)]
     return passed(f"each clone played {check.at_least} or more motions", at)

@@ -86,7 +86,7 @@ class Attack:
         return seconds_hittable(self.friend, own, self.since, self.evidence.now.t)
 
     def never(self, message: str) -> Finding:
-        """Something that should have come of an assignment has not."""
+        """The finding for a missing result of an assignment: a failure only once it is overdue."""
         waited = ran_its_course(self.evidence) and self.seconds_exposed >= ATTACK_SECONDS
         at = [assign.line for assign in self.assignments[:1]]
         return missing(message, overdue=bool(at) and waited, at=at)

@@ -35,7 +35,7 @@ def _failed_sends(log: Log) -> Iterator[tuple[Line, bool]]:
         if stats and stats.forward_failed > (earlier.forward_failed if earlier else 0):
             signs.append(stats.line)
         if signs:
-            # The advertisement goes by the same way twice a second.
+            # Advertisements use the same link twice a second, so they show whether it is up.
             unsent = any(not advertised.sent for advertised in read(stretch, AuthoritySent))
             steady = stats and stats.authority_failed == (
                 earlier.authority_failed if earlier else 0
@@ -60,7 +60,10 @@ def _frames_after(log: Log, frame: int) -> int:
 
 
 def _on_the_friends_clock(attack: Attack, forward: Forward) -> int | None:
-    """Each game counts its own frames. An advertisement that both logged ties the two counts."""
+    """The friend's frame number when the forward was sent.
+
+    Each game counts its own frames. An advertisement that both logged gives the difference.
+    """
     received = {held.seq: held.frame for held in read(attack.friend.log, AuthorityReceived)}
     sent = read(between(attack.host.log, None, forward.line), AuthoritySent)
     ties = (received[one.seq] - one.frame for one in reversed(sent) if one.seq in received)
@@ -68,7 +71,10 @@ def _on_the_friends_clock(attack: Attack, forward: Forward) -> int | None:
 
 
 def _is_long_overdue(attack: Attack, forward: Forward, last_answered: int) -> bool:
-    """The relay drops the hits of an event, and of a room or a session that has ended."""
+    """Whether an unanswered forward is surely lost.
+
+    The relay may drop one during an event, or once its room or session has ended.
+    """
     log = attack.host.log
     stay = attack.host.room_around(forward.line)
     if stay.count(EVENT_HOLD):

@@ -23,7 +23,7 @@ WARM_UP_FRAMES = 120
 
 
 def _was_forwarded(friend: RecordedGame, loss: HpLoss) -> bool:
-    """A forward logs its loss, then its `remote-hit` line with the same new HP."""
+    """Whether a forward caused the loss: the next `remote-hit` line has the same new HP."""
     for hit in read(friend.log.after(loss.line.number - 1), RemoteHit)[:1]:
         since = friend.losses(between(friend.log, loss.line, hit.line))
         return hit.applied and hit.native == loss.hp and all(s.actor != loss.actor for s in since)

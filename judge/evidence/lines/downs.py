@@ -12,7 +12,7 @@ READY = 1  # the state of a player who stands
 
 @headed(f"{log_marks.DOWN} ")
 class Down(NamedTuple):
-    """Always of the seat's own player."""
+    """The seat's own player went down."""
 
     line: Line
     episode: Hex
@@ -38,7 +38,7 @@ class ReviveStarted(NamedTuple):
 
 @headed(f"{_TAG}revive FAULT")
 class ReviveFaulted(NamedTuple):
-    """Sora's, in place of `revive returned`."""
+    """Sora's revive faulted. This is logged in place of `revive returned`."""
 
     line: Line
 

@@ -61,7 +61,7 @@ def undecided_without(line: UnknownLine) -> Finding:
 def allowing_for_the_build(
     findings: list[Finding], consulted: Iterable[type], evidence: Evidence
 ) -> list[Finding]:
-    """What a rule found, given that the DLL may lack a line that it consulted."""
+    """A rule's findings, or inconclusive if the DLL lacks a line that the rule consulted."""
     build = build_of(evidence)
     if build.is_simulator or not build.formats:
         return findings

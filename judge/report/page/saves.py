@@ -43,7 +43,7 @@ class SaveComparison(NamedTuple):
 
 
 def save_comparisons(evidence: Evidence) -> list[SaveComparison] | None:
-    """None if the journal's SAVE readings are damaged."""
+    """The comparisons to show. None if the journal's SAVE readings are damaged."""
     try:
         pairs = {(a.name, a.t, b.name, b.t): (a, b) for a, b in _pairs(evidence)}
         found = [SaveComparison(*pair, list(_differences(*pair))) for pair in pairs.values()]

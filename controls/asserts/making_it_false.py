@@ -10,8 +10,8 @@ from contextlib import suppress
 from itertools import groupby, islice, zip_longest
 from typing import Any, NamedTuple
 
-from controls.asserts.attempt import AssertAttempt, AssertInput, Values
 from controls.asserts.other_values import EVERY, Path, places_in, with_value_at
+from controls.asserts.with_other_values import AssertAttempt, AssertInput, Values
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
@@ -53,7 +53,7 @@ def _changes_at(
 
 
 def _changes(attempt: AssertAttempt) -> Iterator[Change]:
-    """The places that the assert names come first, and each place's likeliest change."""
+    """The changes to try, in order: first the places that the assert names."""
     used = sorted((one for one in attempt.reached if isinstance(one, AssertInput)), reverse=True)
     earliest = {one.name: attempt.values[one] for one in used}
     for one in used:
@@ -73,7 +73,7 @@ def _changes(attempt: AssertAttempt) -> Iterator[Change]:
 
 
 def changes_that_make_it_false(evaluation: Evaluation, evidence: Evidence) -> list[str]:
-    """Empty if none were found."""
+    """A description of each change that it took. Empty if none were found."""
     recorded = AssertAttempt({})
     evaluation.value_if(recorded.evaluate, evidence)
     reached, tries = set(recorded.reached), iter(range(MOST_TRIES))

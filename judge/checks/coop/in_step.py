@@ -1,4 +1,4 @@
-"""The `coop` check."""
+"""`coop`: the friends follow the host, apply its progress and stay in step."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -77,7 +77,7 @@ def _came_after(evidence: Evidence, step: int, line: Line) -> bool:
 
 
 def _desyncs(session: Session) -> Iterable[Desync]:
-    """Bare game logs may come without the relay's, and a solo run has none."""
+    """The relay's distinct reports. None for bare game logs that come without the relay's."""
     evidence = session.evidence
     if RELAY_LOG not in evidence.logs and evidence.files is None and not evidence.steps:
         return []
@@ -90,7 +90,7 @@ def _reported(desync: Desync) -> str:
 
 
 def _unless_provoked(finding: Finding, session: Session, desync: Desync) -> Finding:
-    """A step answers for the fields that it made differ, on its seat, from then on."""
+    """Waive the failure if an earlier step made just those fields differ on that seat."""
     evidence = session.evidence
     seat = evidence.scenario and evidence.scenario.peers.get(desync.peer)
     steps = (

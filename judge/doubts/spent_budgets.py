@@ -1,4 +1,4 @@
-"""A search for lines that the game would not have logged shows nothing."""
+"""A search of a log proves nothing once the game has stopped logging such lines."""
 
 from collections.abc import Iterator
 from dataclasses import replace

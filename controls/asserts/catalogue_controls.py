@@ -1,4 +1,4 @@
-"""Try a control of the catalogue on the scenario's own asserts that are about the same thing."""
+"""Require a scenario's own asserts to notice the catalogue's controls on the same subject."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ def try_catalogue(
 def _evaluated_again(
     asserts: dict[int, Evaluation], spoiled: Evidence, scenario: Scenario
 ) -> Iterator[Evaluation]:
-    """Up to the first that is false. Only the steps that can feed them are judged."""
+    """Evaluate the asserts on the spoiled evidence, up to the first that is false."""
     replay = Replay(scenario)
     saves = {link.step for one in asserts.values() for link in one.chain}
     for index, step in enumerate(scenario.all_steps[: max(asserts) + 1]):

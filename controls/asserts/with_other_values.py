@@ -128,6 +128,6 @@ def _as_lists(value: Any) -> Any:
 
 
 def _stand_in(read: Read, made: Mapping[Read, Any]) -> Any:
-    """The other seat's answer in this step, or else a blank one."""
+    """A value for a read that the run never made: the other seat's answer, or a blank one."""
     blank = BLANKS.get(read.what, f"0x{SPARE_ADDRESS:X}" if read.detail.endswith("u64") else 0)
     return next((v for other, v in made.items() if other._replace(seat=read.seat) == read), blank)
