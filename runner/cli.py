@@ -80,7 +80,7 @@ def _out_folder(options: Namespace, config: RigConfig | None) -> Path:
 
 
 def _withdraw_earlier_results(options: Namespace) -> None:
-    """So that a command which is refused never leaves the last suite's `ok: true` in place."""
+    """Delete the last suite's results, so that a refused command never leaves `ok: true`."""
     from runner.suite.results import withdraw_results
 
     try:

@@ -90,7 +90,7 @@ def _paths_of(name: str, checkout: Path | None, remarks: list[str]) -> list[Path
 
 
 def _other_kind(path: Path) -> str | None:
-    """Only what is plainly something else. A broken scenario must be refused, never passed over."""
+    """What the file is, if it is plainly no scenario. A broken scenario is not passed over."""
     if path.name in OWN_FILES:
         return OWN_FILES[path.name]
     try:

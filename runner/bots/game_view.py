@@ -71,7 +71,7 @@ async def look(game: Game, *, with_actors: bool = True) -> View:
 
 
 def _is_stale(reaction: int, own: int, game: Game) -> bool:
-    """The reaction word can outlast its offer. Only the downed channel can tell."""
+    """Whether the reaction word is left over from an earlier offer, by the downed channel."""
     with suppress(RigError):  # a channel with another layout cannot tell either
         if downed := game.channel(DOWNED):
             agrees = (downed[DownedAt.ACTOR], downed[DownedAt.REACTION]) == (own, reaction)

@@ -148,7 +148,7 @@ class RoutePilot:
         await self.game.hold(ms, _eight_way(view.stick(start, goal)))
 
     async def _confirm_if_blocked(self, here: Point) -> None:
-        """A message box stops the player without showing as an event."""
+        """Press confirm if the player cannot move: a message box does not show as an event."""
         now = self.stage.now()
         if self._anchor is None or math.dist(here, self._anchor[1]) >= BLOCKED_WITHIN:
             self._anchor = now, here

@@ -25,7 +25,7 @@ TRIES = 5
 
 
 async def _retried[Seen](look: Callable[[], Awaitable[Seen]]) -> Seen:
-    """A capture can fail while the game is starting."""
+    """Try a look several times, since a capture can fail while the game is starting."""
     for _ in range(TRIES - 1):
         with suppress(RigError):
             return await look()
@@ -75,7 +75,7 @@ class TitleMenu:
         return self._game.log.last_number(LOAD_COMPLETE)
 
     async def _has_loaded(self, earlier_load: int) -> bool:
-        """The log is asked too, so that a moved address is reported and not waited for."""
+        """Whether the log or memory shows a load. The log shows it even if an address has moved."""
         return self._last_load() > earlier_load or (await self._game.play_state()).is_loaded
 
     async def _shows(self, lit_rows: set[int]) -> bool:

@@ -84,7 +84,7 @@ async def _wrong_addresses(game: Game, has_loaded: bool) -> list[str]:
 
 
 async def _wrong_offsets(game: Game, me: Actor) -> list[str]:
-    """The fields that the runner writes to, and those that lead to them."""
+    """A message for each actor field that we write or follow, if kh2ctl sees another value."""
     pairs: dict[str, tuple[Any, Any]] = {}
     with suppress(RigError, LookupError):  # kh2ctl cannot read below the module base
         listed_status = int(me["status"], 16)

@@ -60,7 +60,7 @@ class ClipJob:
         return await asyncio.shield(self.task)
 
     def ends_filming_in(self, seconds: float | None) -> None:
-        """kh2ctl does not say when it turns from filming to encoding, so it goes by the clock."""
+        """Time the end of filming, since kh2ctl does not say when it turns to encoding."""
         if self._timer:
             self._timer.cancel()
         if seconds is not None:
@@ -90,9 +90,9 @@ class Camera:
         return self._queues[game.seat].locked()
 
     async def wait_until_free(self, *seats: int) -> None:
-        """Wait for the game's clips that steps did not wait for, so that the next one is on time.
+        """Wait for these seats' earlier clips, so that the next one starts on time.
 
-        A background clip that is still filming is meant to run beside the steps, and is left to.
+        A background clip that is still filming is not waited for.
         """
         await _finish(
             job

@@ -145,7 +145,7 @@ class Game:
         return warp[WarpAt.FRAME] if warp else None
 
     def is_down(self) -> bool:
-        """HP does not tell: a downed Roxas keeps 1."""
+        """Whether the player is down, by the channel or the log. A downed Roxas keeps 1 HP."""
         if downed := self.channel(DOWNED):
             return downed[DownedAt.STATE] == DownedState.DOWNED or self._is_about_to_sit_out()
         return self.is_logged_as_down()
@@ -156,7 +156,7 @@ class Game:
         return any(self.logged_since(down, *ends) for down in downs) or self._is_about_to_sit_out()
 
     def _is_about_to_sit_out(self) -> bool:
-        """Between two rooms a Roxas who stays down has no episode, but he has not stood up."""
+        """Whether a downed Roxas is between rooms, where the channel does not show him as down."""
         return self.logged_since(log_marks.WILL_SIT_OUT, log_marks.SAT_OUT, log_marks.RESOLVED)
 
     def logged_since(self, mark: str, *others: str) -> bool:

@@ -93,7 +93,7 @@ class GameMemory:
 
 
 def _batches(fields: Sequence[Field]) -> list[list[Field]]:
-    """A reply is keyed by offset, so one offset read as two kinds takes two calls."""
+    """Split fields into peeks. A reply is keyed by offset, so none may repeat in one peek."""
     rounds: dict[int, list[Field]] = {}
     seen: Counter[int] = Counter()
     for field in dict.fromkeys(fields):
@@ -107,7 +107,7 @@ def _batches(fields: Sequence[Field]) -> list[list[Field]]:
 
 
 def _steady(memory: Memory, address: int, length: int) -> bytes:
-    """The game may be writing. Two equal reads in a row are not torn."""
+    """Read until two reads in a row agree, since the game may be writing."""
     data = memory.read(address, length)
     for _ in range(STEADY_READ_TRIES):
         earlier, data = data, memory.read(address, length)

@@ -10,7 +10,7 @@ from scenarios.log_lines.search import SoughtLine
 
 
 def needed_lines() -> list[SoughtLine]:
-    """Only those with a tag: the others are the relay's, or parts of one of these."""
+    """The tagged lines that we read. The others are the relay's, or parts of one of these."""
     constants = (value for name, value in vars(log_marks).items() if name.isupper())
     marks = (mark for value in constants for mark in (value if type(value) is tuple else [value]))
     lines = [

@@ -47,7 +47,10 @@ class _Search(NamedTuple):
 
 
 class EarlierLooks:
-    """Entries are replaced whole, because the thread of a cancelled look may still be running."""
+    """What a wait's earlier looks found in the logs.
+
+    Entries are replaced whole, because the thread of a cancelled look may still be running.
+    """
 
     def __init__(self) -> None:
         self._searches: dict[tuple[str, int, str], _Search] = {}

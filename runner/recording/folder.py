@@ -74,7 +74,7 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def keep_traceback(folder: Path, finding: Finding) -> None:
-    """The verdict gives a harness error one line. Whoever mends it needs the rest."""
+    """Write a harness error's traceback into the run folder; the verdict has only one line."""
     if finding.traceback:
         with suppress(OSError), (folder / TRACEBACKS).open("ab") as file:
             file.write(f"{finding.traceback}\n".encode(errors="backslashreplace"))

@@ -73,7 +73,7 @@ async def _notice_exit(stage: Stage, game: Game) -> None:
 
 
 async def _end_failed_games(stage: Stage, start: GameStart) -> None:
-    """The failed one, and any that a refused launch has left running."""
+    """End the game that failed to boot, and any that a refused launch left running."""
     seated = {game.pid for game in stage.games if game is not start.game}
     for pid in set(stage.launched) - seated:
         await stage.tools.call(("kill", "--pid", pid), seconds=KILL_SECONDS)
@@ -91,7 +91,7 @@ async def _boot_alone(step: Boot, stage: Stage, seat: int, first_error: RigError
 
 
 def _end_run_if_crashed(stage: Stage, start: GameStart) -> None:
-    """A second try must not hide a crash."""
+    """End the run if the failed boot was a crash, which a second try must not hide."""
     game = start.game
     bundle = [_keep(stage, path) for path in _crash_files(stage, start)]
     if game and (bundle or any(map(game.log.last_number, GAME_FAULTS))):
@@ -103,7 +103,7 @@ def _end_run_if_crashed(stage: Stage, start: GameStart) -> None:
 
 
 def _crash_files(stage: Stage, start: GameStart) -> Iterator[Path]:
-    """A failed launch names no pid, so its dump and log are known by being new and no seat's."""
+    """The dump and log of a crashed boot. With no pid, those that are new and no seat's."""
     others = {str(game.pid) for game in stage.games if game is not start.game}
     patterns = ["kh2coop_crash_*.dmp", "kh2coop_inject_*.log"]
     for pattern in [f"kh2coop_crash_{start.game.pid}.dmp"] if start.game else patterns:

@@ -98,7 +98,7 @@ async def _fight(step: Fight, stage: Stage) -> Result:
 
 
 async def _clip_entries(step: Fight, stage: Stage, clips: Sequence[ClipJob]) -> dict[str, Any]:
-    """The clips go on without the step, unless an expression is going to read their receipts."""
+    """The fight's clips, for `saved`. It waits for them only if an expression reads a receipt."""
     entries: dict[str, Any] = {}
     if background := [str(clip.path) for clip in clips if clip.background]:
         entries["backgroundClips"] = background

@@ -58,7 +58,7 @@ async def _clip(step: Clip, stage: Stage) -> Result:
 
 @perform.register
 async def _clip_wait(step: ClipWait, stage: Stage) -> Result:
-    """`require` is about the files, so only it waits for them to be encoded."""
+    """Wait until the clips are filmed; with `require`, until their files are encoded too."""
     jobs = stage.camera.collect()
     receipts = [await (job.finished() if step.require else job.filmed()) for job in jobs]
     if step.require and stage.camera.is_on:

@@ -23,7 +23,7 @@ JUMP_MS = 80
 
 
 def _walker(step: WalkTo, view: View, game: Game) -> Actor | None:
-    """A clone can have the same name, so the own player is tried first."""
+    """The actor to walk. The own player is tried first, as a clone can have the same name."""
     own = actor_at(view.actors, view.own)
     if own is None or step.body in (OWN_BODY, own["name"]):
         return own

@@ -64,7 +64,7 @@ class Run:
     folder: Path
     verdict: Verdict
     executor: str = ""
-    setup: str = ""  # that executor's `Identity.setup`
+    setup: str = ""  # that executor's `RigIdentity.setup`
     interrupted: bool = False  # it showed nothing, because we stopped it or were killed
 
     @cached_property
@@ -73,5 +73,5 @@ class Run:
 
 
 def is_unexpectedly_inconclusive(verdict: Verdict) -> bool:
-    """Only such a run may be retried: a failure must never be replaced by a lucky pass."""
+    """Whether a run may be retried. A failure must never be replaced by a lucky pass."""
     return verdict.status is Status.INCONCLUSIVE and not verdict.ok

@@ -9,7 +9,7 @@ from runner.recording.digests import hash_saves
 
 
 def saves_changed_since_a_kill(out: Path, saves: Path) -> list[str]:
-    """Gives a warning, not a failure, because somebody may have played the game since."""
+    """A warning if they changed. It is no failure: somebody may have played the game since."""
     with suppress(OSError, UnreadableRun):
         for journal in sorted(out.glob(f"*/{JOURNAL}"))[-1:]:
             reader = JournalReader()

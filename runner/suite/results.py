@@ -76,7 +76,7 @@ def _junit(outcome: SuiteOutcome) -> str:
 
 
 def _junit_cases(outcome: SuiteOutcome) -> Iterator[Mapping[str, Any]]:
-    """Whatever keeps the suite from passing is a case too, so that no dashboard shows green."""
+    """A test case for each run, and for whatever else keeps the suite from passing."""
     schedule = outcome.schedule
     suspected = {run.folder for run in schedule.suspected_regressions}
     for run in schedule.runs:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from runner.suite.job import Job
 
-LEDGER = "suites.jsonl"
+RESUME_LOG = "suites.jsonl"
 
 
 class StartedRun(NamedTuple):
@@ -27,7 +27,7 @@ class ResumeLog:
     """All suites of an output folder share the file. Their files and `--repeat` identify them."""
 
     def __init__(self, out: Path, names: Sequence[str], repeat: int) -> None:
-        self._path = out / LEDGER
+        self._path = out / RESUME_LOG
         self._asked = {"files": sorted({str(Path(n).absolute()) for n in names}), "repeat": repeat}
         self._suite: str | None = None
         self._lock = threading.Lock()

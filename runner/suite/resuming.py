@@ -28,12 +28,12 @@ class EarlierRuns:
 
 
 def earlier_runs(
-    ledger: ResumeLog, out: Path, cases: Sequence[SuiteScenario], rigs: Collection[RigIdentity]
+    resume_log: ResumeLog, out: Path, cases: Sequence[SuiteScenario], rigs: Collection[RigIdentity]
 ) -> EarlierRuns:
-    """Each is judged again, in case its evidence has been lost since."""
+    """The earlier suite's runs, each judged again in case its evidence has been lost since."""
     by_digest = {case.digest: case for case in cases}
     builds = {rig.setup: build_identity(rig.build) for rig in rigs}
-    earlier, started_runs = EarlierRuns(), ledger.take_over_latest()
+    earlier, started_runs = EarlierRuns(), resume_log.take_over_latest()
     if not started_runs:
         say(f"there is no suite of these files to resume in {out}; starting one")
     for started, finished in started_runs:

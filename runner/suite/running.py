@@ -51,7 +51,7 @@ class Suite:
     ) -> None:
         self._request, self._executors, self._stop = request, executors, stop
         self._out = request.settings.out
-        self._ledger = ResumeLog(self._out, request.names, request.repeat)
+        self._resume_log = ResumeLog(self._out, request.names, request.repeat)
         self._rigs: dict[Executor, RigIdentity] = {}
         self._retired: dict[Executor, str] = {}
         self._started = False
@@ -69,7 +69,7 @@ class Suite:
                 raise RigUnavailable("\n".join(self._retired.values()))
             outcome.gaps += self._guard.read_protected_paths(interrupted=bool(self._stop.reason))
             outcome.warnings += [f"a rig left the suite: {why}" for why in self._retired.values()]
-        self._ledger.note_changes(outcome.changed_between_runs)
+        self._resume_log.note_changes(outcome.changed_between_runs)
         outcome.ended = True
         return outcome
 
@@ -95,13 +95,13 @@ class Suite:
         request, rigs = self._request, self._rigs.values()
         earlier = EarlierRuns()
         if request.resume:
-            earlier = earlier_runs(self._ledger, self._out, request.cases, rigs)
+            earlier = earlier_runs(self._resume_log, self._out, request.cases, rigs)
         schedule = Schedule(request.cases, request.repeat, request.retries, earlier.standing)
         outcome = SuiteOutcome(self._out, schedule, request.refused, next(iter(rigs)).kind)
         outcome.warnings += earlier.set_aside
         if request.settings.until_step is not None:
             outcome.gaps.append("--until plays only part of a scenario, which is never a pass")
-        outcome.changed_between_runs |= self._ledger.changed_files
+        outcome.changed_between_runs |= self._resume_log.changed_files
         if len({repr(build_identity(rig.build)) for rig in rigs}) > 1:
             outcome.warnings.append("the rigs differ in their builds or KH2COOP_* switches")
         self._guard = FileGuard(outcome, self._rigs)
@@ -126,7 +126,7 @@ class Suite:
         def new_folder() -> Path:
             nonlocal folder
             folder = RunFolder.create(self._out, job.case.name, job.number, datetime.now()).path
-            self._ledger.note_start(job, folder, executor.name, self._rigs[executor].setup)
+            self._resume_log.note_start(job, folder, executor.name, self._rigs[executor].setup)
             return folder
 
         try:
@@ -171,7 +171,7 @@ class Suite:
         retry = self._outcome.schedule.record(run)
         if not interrupted:
             with suppress(OSError):  # a resumed suite then plays it again, in plain sight
-                self._ledger.note_finish(folder)
+                self._resume_log.note_finish(folder)
         show_verdict(verdict)
         if page := try_reports(verdict, folder):
             say(f"report: {page}")

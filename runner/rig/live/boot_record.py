@@ -14,7 +14,7 @@ FILE_NAME = "twoseat-sequential-boots.json"
 
 
 class SequentialBootsRecord:
-    """It lapses on another PC, with another game folder, and when the game is updated."""
+    """A note to boot one seat at a time. It holds for one PC, game folder and game version."""
 
     def __init__(self, config: RigConfig) -> None:
         self.path = config.state / FILE_NAME

@@ -53,7 +53,7 @@ def missing_programs(config: RigConfig, names: Iterable[str]) -> Iterator[str]:
 
 
 def uses_real_kh2ctl(config: RigConfig) -> bool:
-    """A script in its place need not use the DLL, ffmpeg or Steam."""
+    """Whether kh2ctl is an .exe. A script in its place need not use the DLL, ffmpeg or Steam."""
     return program_file(config.kh2ctl).suffix.lower() == ".exe"
 
 
