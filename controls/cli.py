@@ -12,6 +12,8 @@ from controls.table import show
 from judge.evidence.files import REPORT
 from judge.evidence.journal import UnreadableRun
 from judge.evidence.records import JOURNAL
+from judge.own_checks_file import checks_named_around, load_own_checks
+from judge.own_code import UnloadableCode
 from judge.report.terminal import say
 from judge.status import ExitCode
 from scenarios.format.problems import InvalidScenario
@@ -27,13 +29,18 @@ def _parser() -> ArgumentParser:
     add("subject", metavar="RUN|FILE", help="a run that passed, or a scenario to simulate")
     add("--json", action="store_true", help="print the results as JSON")
     add("--check", action="append", default=[], metavar="NAME", help="also make and try this check")
+    add("--checks", type=Path, metavar="FILE.py", help="your own checks; by default rig.yaml's")
     add("--no-video", action="store_true", help="do not film FILE's clean run")
     return parser
 
 
+def _is_run(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip" or path.name in (JOURNAL, REPORT)
+
+
 def _try(options: Namespace) -> Results:
     path = Path(options.subject)
-    if path.is_dir() or path.suffix.lower() == ".zip" or path.name in (JOURNAL, REPORT):
+    if _is_run(path):
         return try_run(path, options.check)
     jobs = min(os.cpu_count() or 1, MOST_JOBS)
     return try_scenario(options.subject, options.check, video=not options.no_video, jobs=jobs)
@@ -44,6 +51,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse_args(argv)
     if not options.subject.strip():
         parser.error("an empty argument names no run or file")
+    try:
+        runs = filter(_is_run, [Path(options.subject)])
+        load_own_checks(options.checks or checks_named_around(Path.cwd(), runs))
+    except UnloadableCode as error:
+        parser.error(str(error))
     for name in options.check:
         if name not in CHECKS:
             parser.error(f"unknown check {name!r}; {suggest(name, CHECKS)}")

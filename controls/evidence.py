@@ -1,12 +1,17 @@
 """Try the catalogue on the checks of a run."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from controls.catalogue import CONTROLS
+from controls.catalogue.control import Control
 from controls.results import Kind, Results, Trial, Untried
 from judge.checks import apply_check
+from judge.checks.rules import RuleKind, rules_of
 from judge.evidence.model import Evidence
+from judge.finding import harness_error
+from judge.own_code import explained
 from judge.status import Status
 from judge.verdict import Verdict
 from scenarios.format.step import Check
@@ -24,9 +29,10 @@ class Target(NamedTuple):
 
 def targets(verdict: Verdict, added: Sequence[Check]) -> Iterator[Target]:
     evidence = verdict.evidence
-    for index, step, record, _, _ in verdict.steps:
-        if isinstance(step, Check):
-            yield Target(step, evidence.as_of(record.ended, index), index)
+    for step in verdict.steps:
+        if isinstance(step.step, Check):
+            then = evidence.as_of(step.record.ended, step.number)
+            yield Target(step.step, replace(then, saved=step.saved), step.number)
     yield from (Target(check, evidence) for check in added)
 
 
@@ -34,12 +40,28 @@ def try_on_check(target: Target, results: Results) -> None:
     check, evidence, step = target
     was_skipped = step is not None and evidence.steps[step].skipped
     was_skipped |= apply_check(check, evidence).status is Status.SKIPPED
-    for control in (control for control in CONTROLS if control.is_for(check)):
-        if was_skipped or not (spoiled := control.spoiled(evidence, check)):
+    controls = [control for control in CONTROLS if control.is_for(check)]
+    for control in controls:
+        if was_skipped or not (trial := _try(control, target)):
             why = "the check was skipped in this run" if was_skipped else NOTHING_TO_SPOIL
             results.not_applicable.append(Untried(Kind.EVIDENCE, control.name, check.called, why))
-            continue
+        else:
+            results.controls.append(trial)
+    if check.is_own():
+        tried = {trial.rule for trial in results.controls}
+        for rule in rules_of(type(check)):
+            warning = f"no control shows that the rule {rule.name} of {check.called} can object"
+            if rule.kind is not RuleKind.CAUTION and rule.name not in tried:
+                results.warnings.append(warning)
+
+
+def _try(control: Control, target: Target) -> Trial | None:
+    check, evidence, step = target
+    try:
+        if not (spoiled := control.spoiled(evidence, check)):
+            return None
         found = apply_check(check, spoiled)
-        outcome = control.is_caught_by(found), control.expected, found.status, found.message
-        trial = Trial(Kind.EVIDENCE, control.name, check.called, *outcome, step, control.rule)
-        results.controls.append(trial)
+    except Exception as error:  # it may be a user's
+        found = harness_error(f"the control broke: {explained(error, control.spoil)}", error)
+    outcome = control.is_caught_by(found), control.expected, found.status, found.message
+    return Trial(Kind.EVIDENCE, control.name, check.called, *outcome, step, control.rule)

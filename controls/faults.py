@@ -9,6 +9,7 @@ from controls.applicable_faults import why_not_applicable
 from controls.results import Kind, Results, Trial, Untried
 from judge.evidence.model import Evidence
 from judge.finding import Cause
+from judge.own_checks_file import load_own_checks, loaded_checks_file
 from judge.status import Status
 from runner.rig.simulated.faults import Fault
 from runner.suite.single import simulate
@@ -40,5 +41,6 @@ def try_faults(file: ScenarioFile, clean: Evidence, out: Path, jobs: int, result
     if (jobs := min(jobs, len(faults))) <= 1:
         results.controls += map(play, faults)
         return
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+    load_checks = partial(load_own_checks, loaded_checks_file())
+    with ProcessPoolExecutor(jobs, get_context("spawn"), load_checks) as pool:
         results.controls += pool.map(play, faults)

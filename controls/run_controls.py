@@ -15,8 +15,9 @@ from judge.evidence.model import Evidence
 from judge.selection import choose_checks
 from judge.status import Status
 from judge.verdict import judge_run
+from scenarios.declaration import declared_fields
 from scenarios.format.problems import InvalidScenario
-from scenarios.format.step import CHECKS, Check
+from scenarios.format.step import CHECKS, Check, own_check_names
 
 
 def try_run(run: str | PathLike[str], checks: Sequence[str] = ()) -> Results:
@@ -46,11 +47,13 @@ def try_scenario(
     return results
 
 
-def _passing_checks_if_none_asked(evidence: Evidence) -> list[Check]:
-    """Evidence with no check steps is given every named check that passes on it."""
-    if evidence.scenario and evidence.scenario.steps_of(Check):
-        return []
-    every = choose_checks(evidence, list(CHECKS)).asked
+def _passing_checks(evidence: Evidence) -> list[Check]:
+    """The user's own checks that pass on it. With no check steps, the built-in ones too."""
+    has_check_steps = evidence.scenario and evidence.scenario.steps_of(Check)
+    names = own_check_names() if has_check_steps else CHECKS
+    every = choose_checks(
+        evidence, [n for n in names if not any(f.required for f in declared_fields(CHECKS[n]))]
+    ).asked
     return [check for check in every if apply_check(check, evidence).status is Status.PASS]
 
 
@@ -60,7 +63,7 @@ def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
     if verdict.problems:
         raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
     results = Results(evidence.header.scenario, evidence.header.rig)
-    for target in targets(verdict, asked or _passing_checks_if_none_asked(evidence)):
+    for target in targets(verdict, asked or _passing_checks(verdict.evidence)):
         try_on_check(target, results)
     if evidence.scenario:
         try_asserts(evidence, evidence.scenario, results)

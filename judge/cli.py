@@ -12,6 +12,8 @@ from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_logs, load_run
 from judge.evidence.model import Evidence
 from judge.output_files import out_folders, save_pack, save_reports
+from judge.own_checks_file import checks_named_around, load_own_checks
+from judge.own_code import UnloadableCode
 from judge.report.console import show_verdict
 from judge.report.control_results import read_control_results
 from judge.report.provenance import Rejudged
@@ -31,6 +33,7 @@ def _parser() -> ArgumentParser:
     add("runs", nargs="*", type=Path, metavar="RUN", help="a run folder, or a zip of one")
     add("--scenario", type=Path, metavar="FILE", help="judge this edited scenario instead")
     add("--check", action="append", default=[], metavar="NAME", help="also make this check")
+    add("--checks", type=Path, metavar="FILE.py", help="your own checks; by default rig.yaml's")
     add("--log", action="append", default=[], type=Path, help="a bare game log; the host's first")
     add("--relay-log", type=Path, metavar="LOG", help="the relay's output, to go with --log")
     add("--json", action="store_true", help="print the report as JSON")
@@ -46,6 +49,7 @@ def _parser() -> ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options = parser.parse_intermixed_args(argv)
+    _load_own_checks(parser, options)
     if options.list:
         _list_checks()
         return ExitCode.OK
@@ -82,6 +86,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status.exit_code if went_well else ExitCode.BAD_USAGE
 
 
+def _load_own_checks(parser: ArgumentParser, options: Namespace) -> None:
+    try:
+        load_own_checks(options.checks or checks_named_around(Path.cwd(), options.runs))
+    except UnloadableCode as error:
+        parser.error(str(error))
+
+
 def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
     for name in options.check:
         if name not in CHECKS:
@@ -116,7 +127,7 @@ def _history(parser: ArgumentParser, options: Namespace) -> int:
 
 def _list_checks() -> None:
     for name, check in CHECKS.items():
-        say(f"{name + '*' * check.logs_only:<20}{(getdoc(check) or '').splitlines()[0]}")
+        say(f"{name + '*' * check.logs_only:<19} {(getdoc(check) or '').partition('\n')[0]}")
     say("\n* needs only logs, so it works with --log")
 
 
@@ -136,7 +147,9 @@ def _edited(evidence: Evidence, path: Path) -> Evidence:
     from scenarios.format.loading import parse_scenario, read_or_refuse
 
     scenario, _ = parse_scenario(read_or_refuse(path), path, evidence.header.foreign_steps)
-    if mistakes := [f"{path}: waive: {why}" for why in waiver_mistakes(scenario.waive)]:
+    if mistakes := [
+        f"{path}: waive: {why}" for why in waiver_mistakes(w.rule for w in scenario.waive)
+    ]:
         raise InvalidScenario(mistakes)
     return with_scenario(evidence, scenario)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from clips.container import has_whole_index
 from judge.checks.games import BANNER
+from judge.evidence.journal_format import Closed
 from judge.evidence.lines.admission import AckQueued, AckWithheld, Published
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.sync import HostArrived
@@ -12,6 +13,8 @@ from judge.evidence.log import Log, Position
 from judge.evidence.model import Evidence, Files, seat_name
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding, inconclusive
+from judge.own_code import not_loaded
+from scenarios.format.step import CHECKS
 
 # An excerpt may have a line number in front.
 TAGGED = re.compile(r"(?:\d+: )?\[[A-Za-z][\w -]{1,30}\] ")
@@ -20,6 +23,8 @@ TAGGED = re.compile(r"(?:\d+: )?\[[A-Za-z][\w -]{1,30}\] ")
 def gaps(evidence: Evidence) -> Iterator[Finding]:
     if evidence.cut_short:
         yield inconclusive(evidence.cut_short)
+    needed = (name for closed in evidence.recorded(Closed) for name in closed.own_checks)
+    yield from (not_loaded(name) for name in needed if name not in CHECKS)
     seen = [name for name, end in evidence.now.logs.items() if end != Position()]
     # Without a journal, the logs are all the evidence that there is.
     given = [*(seat.log for seat in evidence.seats), *evidence.logs]
@@ -47,7 +52,9 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _looks_like_a_log(log: Log) -> bool:
-    return any(TAGGED.match(line.text) for line in log.find("] ")) or bool(log.count(BANNER))
+    return any(TAGGED.match(line.text) for line in log.find("] ")) or bool(
+        log.until(Position(1)).count(BANNER)
+    )
 
 
 def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import singledispatch
 from hashlib import sha256
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from judge.checks import apply_check
@@ -39,7 +40,8 @@ class RecordedStep(NamedTuple):
 
     @property
     def evidence_then(self) -> Evidence:
-        return self.evidence.as_of(self.record.ended, self.number)
+        then = self.evidence.as_of(self.record.ended, self.number)
+        return replace(then, saved=MappingProxyType(self.expressions.saved))
 
 
 class Derived(NamedTuple):

@@ -20,6 +20,7 @@ class StepVerdict(NamedTuple):
     record: StepRecord
     finding: Finding
     result: Mapping[str, Any]
+    saved: Mapping[str, Any]  # as a check found it; empty for other steps
 
 
 class Replay:
@@ -50,7 +51,8 @@ class Replay:
             finding = self._given_preconditions(step, finding)
         elif not finding.holds:
             self._halted = True
-        self.verdicts.append(StepVerdict(index, step, record, finding, result))
+        saved = dict(self.expressions.saved) if isinstance(step, Check) else {}
+        self.verdicts.append(StepVerdict(index, step, record, finding, result, saved))
         return self.verdicts[-1]
 
     def _given_preconditions(self, check: Check, finding: Finding) -> Finding:

@@ -1,10 +1,10 @@
 """Which checks to make on a whole run, beside those that its scenario has as steps."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from judge.checks.rules import SHOWN
+from judge.checks.applying import has_a_subject
+from judge.checks.rules import SHOWN, RuleKind, rules_of
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
 from scenarios.format.step import CHECKS, Check
@@ -15,13 +15,23 @@ class ChosenChecks(NamedTuple):
     standing: list[Check]  # the evidence shows their subject, so their standing rules apply
 
 
-def choose_checks(evidence: Evidence, names: Sequence[str] = ()) -> ChosenChecks:
+def choose_checks(evidence: Evidence, named: Sequence[str | Check] = ()) -> ChosenChecks:
     """The same for a run, an older folder and bare logs."""
     made = {step.called for _, step, _ in evidence.finished_steps_of(Check)}
-    asked = [CHECKS[name]() for name in dict.fromkeys(names) if name not in made]
-    standing: list[Check] = []
-    for kind in CHECKS.values():
-        if kind in SHOWN:
-            with suppress(Concluded):  # a log that cannot be read is reported as a gap
-                standing += SHOWN[kind][0](evidence)
+    names = dict.fromkeys(name for name in named if isinstance(name, str) and name not in made)
+    asked = [*(CHECKS[name]() for name in names), *(c for c in named if isinstance(c, Check))]
+    standing = [check for kind in CHECKS.values() for check in _shown_by(evidence, kind)]
     return ChosenChecks(asked, standing)
+
+
+def _shown_by(evidence: Evidence, kind: type[Check]) -> list[Check]:
+    """Unless the check says when, it is shown if a standing rule of its own has a subject."""
+    rules = [r for r in rules_of(kind) if r.kind is RuleKind.STANDING and r.checks[0] is kind]
+    try:
+        if kind in SHOWN:
+            return list(SHOWN[kind][0](evidence))
+        return [kind()] if rules and has_a_subject(kind(), evidence, rules) else []
+    except Concluded:  # a log that cannot be read is reported as a gap
+        return []
+    except Exception:  # applying the check reports it, or else makes the check after all
+        return [kind()]

@@ -1,7 +1,7 @@
 """The verdict on a run: a pure function of its evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from judge.checks import apply_check, apply_standing_rules
@@ -77,10 +77,10 @@ def overall_status(verdicts: Iterable[Verdict], *besides: Finding) -> Status:
     return worst([passed(), *besides, *unexpected]).status
 
 
-def judge_run(evidence: Evidence, check_names: Sequence[str] = ()) -> Verdict:
-    """Judge the scenario's own steps, the checks of these names, and the standing checks."""
-    steps, unplayed = _replay(evidence)
-    chosen = choose_checks(evidence, check_names)
+def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict:
+    """Judge the scenario's own steps, then these checks, then the standing ones."""
+    evidence, steps, unplayed = _replay(evidence)
+    chosen = choose_checks(evidence, checks)
     played = [Entry(step.finding, step.step.called or step.step.do, step.number) for step in steps]
     added = [Entry(apply_check(check, evidence), check.called) for check in chosen.asked]
     standing = [
@@ -152,9 +152,10 @@ def _nothing_judged(
         yield from standing or [Entry(inconclusive(reason))]
 
 
-def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:
+def _replay(evidence: Evidence) -> tuple[Evidence, list[StepVerdict], list[Entry]]:
+    """The evidence with all that was saved, each step's verdict, and the first step not played."""
     if evidence.scenario is None:
-        return [], []
+        return evidence, [], []
     replay = Replay(evidence.scenario)
     unrecorded: list[Entry] = []
     for index, step in enumerate(replay.steps):
@@ -164,7 +165,8 @@ def _replay(evidence: Evidence) -> tuple[list[StepVerdict], list[Entry]]:
             finding = inconclusive(evidence.cut_short or "the run ended before this step")
             unrecorded.append(Entry(finding, step.called or step.do, index))
     explained = any(trouble.ends_run for trouble in evidence.troubles)
-    return replay.verdicts, [] if explained else unrecorded
+    evidence = replace(evidence, saved=replay.expressions.saved)
+    return evidence, replay.verdicts, [] if explained else unrecorded
 
 
 def _troubles(evidence: Evidence, steps: Sequence[Entry]) -> Iterator[Entry]:

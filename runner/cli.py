@@ -2,14 +2,15 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from judge.own_checks_file import loaded_checks_file
 from judge.report.terminal import say
 from judge.status import ExitCode
 from runner.line_warnings import build_under_test, line_warnings
 from runner.options import check_usage, make_parser, where_it_would_run
+from runner.own_files import load_own_files
 from runner.rig.config import RigConfig, choose_rig, find_checkout
 from runner.rig.interface import RigUnavailable
 from runner.selection import Selection, files_here, select
@@ -91,19 +92,20 @@ def _withdraw_earlier_results(options: Namespace) -> None:
 
 
 def _rig_file_around(config: RigConfig | None) -> RigConfig | None:
-    """The simulated rig takes own steps, `lines` and `waive` from a rig.yaml, and no more."""
-    with suppress(RigUnavailable):
+    """The simulated rig takes own code, `lines` and `waive` from a rig.yaml, and no more."""
+    try:
         return config or choose_rig(None, Path.cwd(), [])
-    return None
+    except RigUnavailable as error:
+        say(f"warning: its steps, checks and waivers are left out: {error}", error=True)
+        return None
 
 
 def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
     around = _rig_file_around(config)
-    own_steps: tuple[str, ...] = ()
-    if around and around.steps:
-        from runner.own_steps import load_own_steps
-
-        own_steps = load_own_steps(around.steps)
+    steps, checks, waived = (
+        (around.steps, around.checks, around.waive) if around else (None, None, {})
+    )
+    own_steps = load_own_files(steps, options.checks or checks, waived)
     game_films = not config or config.clips != "screen"
     selection = select(options.files, _checkout(config), game_films=game_films)
     for remark in selection.remarks:
@@ -154,6 +156,7 @@ def _run(
     setup = setup.with_settings(
         foreign_steps=own_steps,
         steps_file=around.steps if around else None,
+        checks_file=loaded_checks_file(),
         lines=around.lines if around else (),
         waive=around.waive if around else {},
         until_step=_until_step(options, selection),

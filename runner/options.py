@@ -25,6 +25,7 @@ def make_parser() -> ArgumentParser:
     add("--until", metavar="STEP", help="stop before this step or name, and give a prompt")
     add("--hold-on-failure", action="store_true", help="give a prompt when a step goes wrong")
     add("--live-checks", action="store_true", help="run the barrier's seven live checks")
+    add("--checks", type=Path, metavar="FILE.py", help="your own checks; by default rig.yaml's")
     add("--validate", action="store_true", help="check the files and run nothing")
     add("--seed", type=int, metavar="N", help="seeds the simulated rig (default 1)")
     add("--fault", metavar="NAME", help="put this defect in the simulated mod")

@@ -129,7 +129,7 @@ def find_scenario(name: str, checkout: Path | None) -> Path:
 def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> ScenarioFile:
     def objections(part: Declaration) -> Iterator[tuple[str, str]]:
         if isinstance(part, Scenario):
-            yield from (("waive", why) for why in waiver_mistakes(part.waive))
+            yield from (("waive", why) for why in waiver_mistakes(w.rule for w in part.waive))
         for _, order, _ in parts(part) if game_films else ():
             if isinstance(order, Clip | FightClip) and order.seconds > GAME_CLIP_LIMIT:
                 instead = "`clips: screen` in rig.yaml has no such limit"

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -138,3 +139,12 @@ def _plain(value: Any, at: KeyPath, allowance: Iterable[int]) -> Any:
     if not isinstance(value, str | int | float | None):
         raise DocumentError(f"a {type(value).__name__} value is not supported", at)
     return value
+
+
+def written_path(text: str, folder: Path) -> Path:
+    """A path as people write one in a file that lies in `folder`."""
+    spelt = Path(os.path.expandvars(text).replace("\\", "/"))
+    if spelt.parts[:1] == ("~",):
+        spelt = spelt.expanduser()
+    # Not resolve(): a virtual environment's python is a link that must stay one.
+    return Path(os.path.normpath(folder / spelt))

@@ -12,9 +12,10 @@ import pytest
 import controls.cli
 import judge.cli
 import runner.cli
+from controls import try_run
 from runner.rig.config_file import read_settings
 from tests.needs import ROOT
-from tests.runner.playing import call, play
+from tests.runner.playing import call, play, rejudge
 
 COMMANDS = {"runner": runner.cli.main, "judge": judge.cli.main, "controls": controls.cli.main}
 PACKAGES = ("clips", "controls", "judge", "runner", "scenarios")
@@ -60,6 +61,9 @@ def test_the_tutorial_goes_as_it_says(tmp_path, monkeypatch):
     file.write_text(scenario, "utf-8")
     assert type_in(clean) + type_in(broken) == [0, 1]
     (run,) = Path("good").glob("*_1")
+    assert try_run(run).missed == []
+    logs = [word for log in sorted(run.glob("kh2coop*.log")) for word in ("--log", log)]
+    assert rejudge(*logs)[1]["rig"] == "simulated"
     for last_line, console, code in ((stricter, judged, 0), (unrecorded, unanswered, 4)):
         file.write_text("".join([*scenario.splitlines(keepends=True)[:-1], last_line]), "utf-8")
         assert type_in(console, run) == [code]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from controls.spoiling.not_applicable import NotApplicable, need
 from judge.checks.admission.lease import Lease, holds
 from judge.checks.games import RecordedGame, host_game
+from judge.checks.recorded_run import RecordedRun
 from judge.checks.rules import RULES, RuleFunction
 from judge.evidence.model import Evidence, seat_name
 from judge.finding import Concluded, Finding
@@ -36,6 +37,10 @@ class Case(NamedTuple):
     @property
     def host(self) -> RecordedGame:
         return host_game(self.evidence)
+
+    @property
+    def friend(self) -> RecordedGame:
+        return RecordedRun(self.check, self.evidence).friend
 
     @property
     def lease(self) -> Lease:
@@ -71,7 +76,7 @@ class Control:
 
     def is_caught_by(self, finding: Finding) -> bool:
         by_its_rule = self.rule in ("", *finding.rules)
-        return finding.status is self.expected and by_its_rule
+        return finding.status is self.expected and by_its_rule and not finding.traceback
 
 
 CONTROLS: list[Control] = []
@@ -89,7 +94,9 @@ def control(
 
     `checks` limits it to some of its rule's checks, and is needed with ANY_RULE.
     """
-    checks = checks or next(each.checks for each in RULES if each.apply is rule)
+    checks = checks or next((each.checks for each in RULES if each.apply is rule), ())
+    if not checks:
+        raise TypeError(f"the control {name!r} must name a declared rule: its function, unquoted")
     rule_name = rule.__name__ if rule else ""
 
     def declare(spoil: Spoil) -> Spoil:

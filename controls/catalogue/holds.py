@@ -11,7 +11,6 @@ from controls.spoiling.records import SPARE_ADDRESS, aided, with_samples, with_s
 from judge.checks.admission import arrivals, damage, window
 from judge.checks.admission.lease import Lease, leases
 from judge.checks.admission.window import Covered
-from judge.checks.aids import samples_of
 from judge.checks.spans import Span, spans
 from judge.evidence.lines.admission import TAG, Deferred
 from judge.evidence.lines.bodies import Born, CloneBound
@@ -67,7 +66,7 @@ def _(case: Case) -> Evidence:
     start, end = (need(evidence.time_of(line)) for line in (case.lease.start, release(case).line))
     need(end - start > 1)
     midway = (start + end) / 2
-    hp = need([sample for sample in samples_of(case.host, "hp") if sample.t <= midway])[-1].value
+    hp = need([sample for sample in case.host.samples_of("hp") if sample.t <= midway])[-1].value
     return with_samples(evidence, Sample(midway, case.host.seat, "hp", hp - 1))
 
 

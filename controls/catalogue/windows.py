@@ -19,7 +19,6 @@ from controls.spoiling.records import (
     without_samples,
 )
 from judge.checks import hp, save_identity
-from judge.checks.aids import samples_of
 from judge.checks.hp import CLONE, OWN
 from judge.checks.spans import Span, dealt_hits, spans
 from judge.evidence.budgets import HP_LOSSES
@@ -53,7 +52,7 @@ def _watched(case: Case) -> Watched:
         address, before = address_of(first), first["hp"]
     else:
         address, before = (
-            need([s for s in samples_of(case.game, what) if s.t <= edge.t])[-1].value
+            need([s for s in case.game.samples_of(what) if s.t <= edge.t])[-1].value
             for what, edge in (("own", span.end), ("hp", span.start))
         )
     return Watched(span, address, min(before, before + case.check.change))

@@ -62,7 +62,7 @@ def with_rows(
             for field, made in old.reads.items()
         }
         end = old.end and instant(old.end, step)
-        return replace(old, start=instant(old.start, step), end=end, reads=reads)
+        return replace(old, start=instant(old.start, step - 1), end=end, reads=reads)
 
     marks = list(evidence.marks.get(name, ()))
     first = bisect_left(marks, (unmoved,))
@@ -81,7 +81,7 @@ def spliced(
 ) -> Evidence:
     """Replace each numbered line with its texts.
 
-    Steps before `since_step` do not see text that is added after the last line that they saw.
+    Text that is added after the last line that a step saw is not seen before `since_step` ends.
     """
     rows, numbers = rows_of(evidence.logs[name])[:], sorted(need(edits))
     for number in reversed(numbers):

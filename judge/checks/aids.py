@@ -6,18 +6,12 @@ from math import inf
 
 from judge.checks.games import RecordedGame
 from judge.checks.rules import Objections
-from judge.evidence.records import Call, Sample
+from judge.evidence.records import Call
 from judge.finding import Cause, Finding, inconclusive
 from scenarios.game.memory import ActorAt
 from scenarios.game.objects import Team
 
 Switches = list[tuple[float, bool]]
-
-
-def samples_of(game: RecordedGame, what: str) -> list[Sample]:
-    """The changes of one value, less the spells in which it could not be read."""
-    samples = game.evidence.samples
-    return [s for s in samples if s.seat == game.seat and s.what == what and s.value is not None]
 
 
 def flag_value(call: Call, flag: str) -> int | None:
@@ -48,7 +42,7 @@ def _spells(switches: Iterable[tuple[float, bool]]) -> list[tuple[float, float]]
 
 
 def _unhittable_spells(game: RecordedGame, own: int | None) -> list[tuple[float, float]]:
-    sampled = [(s.t, s.value == Team.UNHITTABLE) for s in samples_of(game, "team")]
+    sampled = [(s.t, s.value == Team.UNHITTABLE) for s in game.samples_of("team")]
     return sorted(_spells(_switches(game, "protect")) + _spells(sampled or _team_writes(game, own)))
 
 

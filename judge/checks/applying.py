@@ -1,6 +1,6 @@
 """Apply a check's rules to the evidence, and sum up their objections in one finding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from judge.checks.rules import (
     SUMMARIES,
     Objections,
     Rule,
+    RuleFunction,
     RuleKind,
     Summary,
     each,
@@ -19,15 +20,18 @@ from judge.checks.waivers import as_waived
 from judge.evidence.lines.consulted import noting_consulted
 from judge.evidence.lines.loggable import allowing_for_the_build
 from judge.evidence.model import Evidence
-from judge.finding import Concluded, Finding, harness_error, passed, worst
-from scenarios.format.step import Check
+from judge.finding import Concluded, Finding, harness_error, inconclusive, passed, worst
+from judge.own_code import explained, not_loaded
+from scenarios.format.step import Check, ForeignCheck
 
 MOST_DETAILS = 8
 
 
 def apply_check(check: Check, evidence: Evidence) -> Finding:
     """Apply every rule of a check that a step or `--check` asks for."""
-    return _decide(check, evidence, asked_findings, SUMMARIES[type(check)])
+    if isinstance(check, ForeignCheck):
+        return not_loaded(check.written["name"])
+    return _decide(check, evidence, asked_findings, SUMMARIES.get(type(check), _every_rule_holds))
 
 
 def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check]) -> Finding:
@@ -43,7 +47,8 @@ def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check
     def findings(check: Check, evidence: Evidence) -> list[Finding]:
         return [as_waived(found, evidence) for found in objections(rules, check, evidence)]
 
-    return _decide(check, evidence, findings, SHOWN[type(check)][1] or _no_objection)
+    _, says = SHOWN.get(type(check), (None, None))
+    return _decide(check, evidence, findings, says or _no_objection)
 
 
 def asked_findings(check: Check, evidence: Evidence, rules: Sequence[Rule] = ()) -> list[Finding]:
@@ -79,13 +84,37 @@ def _objections_to(subject: Any, rules: Sequence[Rule], evidence: Evidence) -> O
 
 
 def _apply(rule: Rule, subject: Any, evidence: Evidence) -> list[Finding]:
-    with noting_consulted() as consulted:
-        findings = list(each([subject], rule.apply))
+    findings: list[Finding] = []
+    try:
+        with noting_consulted() as consulted:
+            for finding in each([subject], rule.apply):
+                if not isinstance(finding, Finding):
+                    raise TypeError(f"it must yield failed(...) or the like, not {finding!r}")
+                findings.append(finding)
+    except Exception as error:  # it has decided no more, and the other rules still can
+        return [*findings, _broke(f"rule {rule.name}", error, rule.apply)]
     # A precondition that is met was met by lines that are there, and a caution decides nothing.
     promises = rule.kind in (RuleKind.STANDING, RuleKind.ASKED)
     if promises or not all(finding.holds for finding in findings):
         return allowing_for_the_build(findings, consulted, evidence)
     return findings
+
+
+def _broke(what: str, error: Exception, rule: RuleFunction[Any]) -> Finding:
+    return harness_error(f"{what} could not be applied: {explained(error, rule)}", error)
+
+
+def _every_rule_holds(check: Check, evidence: Evidence) -> Finding:
+    """With no subject, no rule was applied."""
+    if has_a_subject(check, evidence, rules_of(type(check))):
+        return passed("every rule holds")
+    return inconclusive("the evidence has nothing for its rules to judge")
+
+
+def has_a_subject(check: Check, evidence: Evidence, rules: Iterable[Rule]) -> bool:
+    """One that cannot be read counts, so that it is reported."""
+    found = each(dict.fromkeys(rule.subjects for rule in rules), lambda find: find(check, evidence))
+    return any(not isinstance(subject, Finding) or subject.unreadable for subject in found)
 
 
 def _no_objection(check: Check, evidence: Evidence) -> Finding:
@@ -111,15 +140,14 @@ def _decide(
     except Concluded as conclusion:
         return conclusion.finding
     except Exception as error:
-        message = f"the check could not be made: {type(error).__name__}: {error}"
-        return harness_error(message, error)
+        return _broke("the check", error, rules_of(type(check))[0].apply)
     warnings = dict.fromkeys(text for finding in findings for text in finding.warnings)
     return replace(chief, warnings=tuple(warnings), waived=waived)
 
 
 def _gravest(raised: Sequence[Finding]) -> Finding:
     """The objection that decides, with the others as its details."""
-    chief = worst(raised)
+    chief = worst(sorted(raised, key=lambda finding: not finding.traceback))
     others = list(dict.fromkeys(f.message for f in raised if f.message != chief.message))
     details = [f"also: {message}" for message in others[:MOST_DETAILS]]
     if len(others) > MOST_DETAILS:

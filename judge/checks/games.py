@@ -5,22 +5,24 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
+from judge.evidence.budgets import BUDGETS, is_spent
 from judge.evidence.lines.bodies import Born, CloneBound
 from judge.evidence.lines.consulted import cached_reading
-from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.grammar import between, head_of, read
 from judge.evidence.lines.hits import HP_STAT, DealtHit, Hit, HpLoss
 from judge.evidence.lines.sync import LoadComplete
 from judge.evidence.lines.targeting import MirrorHit
 from judge.evidence.log import Line, Log, Position
 from judge.evidence.model import Evidence, seat_name
-from judge.evidence.records import Call, Instant
+from judge.evidence.records import Call, Instant, Sample
 from judge.evidence.scene import Moment, Scene
-from judge.finding import Concluded, inconclusive
+from judge.finding import Concluded, Finding, inconclusive
 from scenarios.game.objects import AXEL, ObjectType
 from scenarios.game.places import Location
 from scenarios.game.session import HOST_SLOT
 
-BANNER = "=== kh2coop_inject "  # the first line of a game's log
+BANNER = "kh2coop"  # in the first line of a game's log
 
 
 class Visit(NamedTuple):
@@ -61,6 +63,35 @@ class RecordedGame:
     def log_during(self, start: Instant, end: Instant) -> Log:
         first, last = (edge.logs.get(self.log.name, Position()) for edge in (start, end))
         return self.log.after(first.lines).until(last)
+
+    def read[T](self, kind: type[T], window: str | None = None) -> list[T]:
+        """Its lines of a kind, in order: all of them, or those inside a window."""
+        if window is None:
+            return read(self.log, kind)
+        _, opened, closed = self.evidence.window(window)
+        return read(self.log_during(opened.start, closed.end), kind)
+
+    def has_spent_budget_of(self, kind: type) -> bool:
+        """Whether the game has stopped logging such lines."""
+        head = head_of(kind)
+        drawn_on = (b for b in BUDGETS if any(head.startswith(one) for one in b.heads))
+        return any(is_spent(self.log, budget) for budget in drawn_on)
+
+    def lacks(self, kind: type, message: str, since: Line, *, overdue: bool = False) -> Finding:
+        """A line that `since` calls for is missing. That fails only if it would have been seen.
+
+        In a run, that is once the runner has watched for 5 s. Bare logs have no clock, so there
+        the caller must say that it is `overdue`.
+        """
+        if self.has_spent_budget_of(kind):
+            return inconclusive(f"{message}, but the budget of such lines is spent", at=since)
+        overdue = overdue or was_watched(self.evidence, since, DELIVERY_SECONDS)
+        return missing(message, overdue=overdue, at=since)
+
+    def samples_of(self, what: str) -> list[Sample]:
+        """The changes of one sampled value, less the spells in which it could not be read."""
+        own = (sample for sample in self.evidence.samples if sample.seat == self.seat)
+        return [sample for sample in own if sample.what == what and sample.value is not None]
 
     def switch(self, name: str) -> str | None:
         """The value of a KH2COOP_ variable that this game was started with, if it is on record."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from judge.checks.aids import flag_value, on_team_zero, samples_of, unassisted, unprotected
+from judge.checks.aids import flag_value, on_team_zero, unassisted, unprotected
 from judge.checks.games import RecordedGame, games
 from judge.checks.rules import Objections, asked, each, precondition, summary, warning
 from judge.checks.spans import Span, dealt_hits, spans
@@ -66,11 +66,11 @@ def _chosen(scene: Scene, actor: str) -> list[Actor]:
 
 
 def _sampled(check: Hp, game: RecordedGame, span: Span) -> Watch:
-    samples = samples_of(game, "hp") if check.actor == OWN else []
+    samples = game.samples_of("hp") if check.actor == OWN else []
     values = [[s.value for s in samples if s.t <= edge.t] for edge in (span.start, span.end)]
     if not values[0]:
         raise Concluded(inconclusive("the run has no window, and did not sample that HP"))
-    owns = [sample.value for sample in samples_of(game, "own") if sample.t <= span.end.t]
+    owns = [sample.value for sample in game.samples_of("own") if sample.t <= span.end.t]
     return Watch(check, game, span, owns[-1] if owns else None, values[0][-1], values[1][-1])
 
 
@@ -150,7 +150,7 @@ def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
             yield hit.line, hit.hp
     span = watch.span
     start, end = span.window.opened.end if span.window else span.start, span.end
-    for sample in samples_of(watch.game, "hp") if watch.is_own else ():
+    for sample in watch.game.samples_of("hp") if watch.is_own else ():
         if start.t < sample.t <= end.t:
             yield sample.t, sample.value
 
@@ -168,7 +168,7 @@ def never_dips(watch: Watch) -> Objections:
 @asked(_watched_actors, Hp)
 def a_dip_would_show(watch: Watch) -> Objections:
     """A dip could not hide: HP was sampled, or `[hp]` lines were still logged, or no hit came."""
-    sampled = watch.is_own and samples_of(watch.game, "hp")
+    sampled = watch.is_own and watch.game.samples_of("hp")
     if sampled or not is_spent(watch.log, HP_LOSSES):
         return
     foes = [actor for scene in watch.scenes for actor in scene.actors if is_live_enemy(actor)]

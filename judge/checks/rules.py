@@ -47,6 +47,13 @@ SUMMARIES: dict[type[Check], Summary] = {}
 SHOWN: dict[type[Check], tuple[Shown, Summary | None]] = {}
 
 
+def _refuse_a_taken_name(function: RuleFunction[Any]) -> None:
+    """`waive` knows a rule by its name alone."""
+    for other in (rule.apply for rule in RULES if rule.name == function.__name__):
+        if other.__module__.startswith(__package__) and other is not function:
+            raise ValueError(f"a rule in {other.__module__} is already called {other.__name__!r}")
+
+
 class _Declarer(NamedTuple):
     kind: RuleKind
 
@@ -54,6 +61,7 @@ class _Declarer(NamedTuple):
         self, subjects: Subjects[S], *checks: type[Check]
     ) -> Callable[[RuleFunction[S]], RuleFunction[S]]:
         def declare(function: RuleFunction[S]) -> RuleFunction[S]:
+            _refuse_a_taken_name(function)
             RULES.append(Rule(self.kind, subjects, checks, function))
             return function
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from judge.checks.aids import samples_of
 from judge.checks.applying import MOST_DETAILS
 from judge.checks.games import RecordedGame, games
 from judge.checks.rules import (
@@ -59,7 +58,7 @@ class Comparison(NamedTuple):
     def sampled_writes(self) -> list[Sample]:
         """The samples in between whose form rows differ from the first checkpoint's."""
         before = self.readings[0]
-        samples = samples_of(self.game, "forms") if before and self.span == FORMS else []
+        samples = self.game.samples_of("forms") if before and self.span == FORMS else []
         inside = (sample for sample in samples if self.first.t < sample.t <= self.second.t)
         return [sample for sample in inside if bytes.fromhex(sample.value) != before]
 

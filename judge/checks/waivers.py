@@ -8,7 +8,7 @@ from judge.evidence.log import Line
 from judge.evidence.model import Evidence
 from judge.finding import Finding
 from judge.status import Status
-from scenarios.format.waiver import Provocation, Waiver
+from scenarios.format.waiver import Provocation
 from scenarios.suggestion import suggest
 
 
@@ -16,9 +16,9 @@ def standing_rule_names() -> set[str]:
     return {rule.name for rule in RULES if rule.kind is RuleKind.STANDING}
 
 
-def waiver_mistakes(waivers: Iterable[Waiver]) -> Iterator[str]:
+def waiver_mistakes(rule_names: Iterable[str]) -> Iterator[str]:
     standing = standing_rule_names()
-    for name in (waiver.rule for waiver in waivers if waiver.rule not in standing):
+    for name in (name for name in rule_names if name not in standing):
         if any(rule.name == name for rule in RULES):
             yield f"{name!r} is not a standing rule: it applies only if a step asks for its check"
         else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from judge.checks.aids import samples_of, unassisted, unprotected
+from judge.checks.aids import unassisted, unprotected
 from judge.checks.games import RecordedGame
 from judge.evaluation import Evaluation
 from judge.evidence.model import Evidence
@@ -63,7 +63,7 @@ def _own_player(game: RecordedGame, link: Evaluation, actors: list[Actor]) -> Ac
     record = game.evidence.steps[link.step]
     if own := record.reads[link.field].get(field_read(OWN_PLAYER, game.seat)):
         return actor_at(actors, int(own, 16))
-    sampled = [sample.value for sample in samples_of(game, "own") if sample.t <= record.start.t]
+    sampled = [sample.value for sample in game.samples_of("own") if sample.t <= record.start.t]
     return (actor_at(actors, sampled[-1]) if sampled else None) or actors[0]
 
 

@@ -58,7 +58,7 @@ REMOTE_HITS = LineBudget(
 )
 DROPPED_HITS = LineBudget(("[enemy-target] remote-hit admission refused",), 32)
 ADVERTISEMENTS = LineBudget(("[enemy-target] authority-rx ",), 64)
-BUDGETS = (
+BUDGETS = [
     BOSS_HITS,
     OTHER_HITS,
     HP_LOSSES,
@@ -83,7 +83,7 @@ BUDGETS = (
     DROPPED_HITS,
     LineBudget(("[enemy-target] authority admission refused",), 32),
     LineBudget(("[axel-boundary] site=",), 16384),
-)
+]
 
 
 def _lines_used(log: Log, budget: LineBudget) -> int:

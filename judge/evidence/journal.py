@@ -112,8 +112,9 @@ class JournalReader:
     def _open(self, record: Header) -> None:
         self.header = record
 
-    def _close(self, _: Closed) -> None:
+    def _close(self, record: Closed) -> None:
         self._cut_short = None
+        self._others.append(record)
 
     def _add_seat(self, record: SeatLaunched) -> None:
         seat = len(self._seats) if record.seat is None else record.seat

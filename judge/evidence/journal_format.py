@@ -221,7 +221,9 @@ class FilesHashed(Record, frozen=True, tag="digests"):
 
 
 class Closed(Record, frozen=True, tag="closed"):
-    """Last. Without it the run cannot pass."""
+    """Last. Without it the run cannot pass. `ownChecks` are the user's that it was held to."""
+
+    own_checks: tuple[str, ...] = ()
 
 
 def _kinds_under(base: type[Record]) -> dict[str, type[Record]]:

@@ -12,7 +12,7 @@ from judge.evidence.checksum import was_edited
 from judge.evidence.files import REPORT, FolderFiles, ZipFiles, open_log
 from judge.evidence.journal import MALFORMED, JournalReader, UnreadableRun
 from judge.evidence.journal_format import Header
-from judge.evidence.log import LogFile
+from judge.evidence.log import Log, LogFile, Position
 from judge.evidence.manifest import pack_damage
 from judge.evidence.model import Evidence, Files
 from judge.evidence.older_report import aids_of, header_of, remarks_of, troubles_of
@@ -50,7 +50,9 @@ def load_run(path: Path) -> Evidence:
         raise UnreadableRun(f"it cannot be read: {error.strerror}") from None
     if RUN_NAME.fullmatch(path.name):
         return Evidence(Header(), cut_short="the run ended before it wrote a record")
-    raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}")
+    inside = max(path.glob(f"*/{JOURNAL}"), default=None) if path.is_dir() else None
+    hint = f"; did you mean {inside.parent}?" if inside else ""
+    raise UnreadableRun(f"it is not a run folder: it has no {JOURNAL} and no {REPORT}{hint}")
 
 
 def _verified(evidence: Evidence, files: Files) -> Evidence:
@@ -104,7 +106,9 @@ def _from_report(files: Files) -> Evidence:
 
 def from_logs(seats: Sequence[SeatRecord], logs: Mapping[str, LogFile]) -> Evidence:
     now = Instant(0.0, {name: log.end() for name, log in logs.items()})
-    return Evidence(Header(), seats=seats, logs=logs, now=now)
+    first_lines = (Log(log, min(log.end(), Position(1))) for log in logs.values())
+    rig = "simulated" if any(line.count("(SIMULATED)") for line in first_lines) else "unknown"
+    return Evidence(Header(rig=rig), seats=seats, logs=logs, now=now)
 
 
 def load_logs(game_logs: Sequence[Path], relay_log: Path | None = None) -> Evidence:

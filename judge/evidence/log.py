@@ -17,6 +17,8 @@ from scenarios.game.log_marks import EXCEPTION
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_BYTES = 16 * 2**20
 
+RENAMED: dict[str, str] = {}  # the new start of each line that a user says the mod has renamed
+
 ReadBytes = Callable[[int, int], bytes]  # offset and length; short at the end of the log
 
 
@@ -105,6 +107,14 @@ class LogFile:
         self._lines += lines
         self._indexed = end
 
+    def as_logged(self, text: str) -> str:
+        """The text to search for, if this log has a renamed line by its new name."""
+        for old, new in RENAMED.items():
+            needle = new.encode()
+            if old in text and any(self.hits(needle, b).numbers for b in self.blocks_for(needle)):
+                return text.replace(old, new)
+        return text
+
     def data_of(self, block: _Block) -> bytes:
         return self.read(block.start, block.end - block.start)
 
@@ -189,14 +199,14 @@ class Log:
         return replace(self, end=min(self.end, end))
 
     def _blocks_for(self, needle: bytes) -> list[_Block]:
-        self.file.reaches(self.end)
         if not needle or b"\n" in needle or b"\r" in needle:
             return []
         blocks = self.file.blocks_for(needle)
         return [b for b in blocks if self.start < b.last_line and b.lines_before < self.end.lines]
 
     def _hits(self, text: str, order: int = 1) -> Iterator[_Hits]:
-        needle = text.encode("utf-8", "replace")
+        self.file.reaches(self.end)
+        needle = self.file.as_logged(text).encode("utf-8", "replace")
         for block in self._blocks_for(needle)[::order]:
             _, numbers, starts = self.file.hits(needle, block)
             own = slice(bisect_right(numbers, self.start), bisect_right(numbers, self.end.lines))
@@ -225,7 +235,8 @@ class Log:
 
     def skim(self, text: str) -> Iterator[list[bytes]]:
         """What follows each `text` on its finished line, in batches. Quicker than `find`."""
-        needle = text.encode()
+        self.file.reaches(self.end)
+        needle = self.file.as_logged(text).encode()
         blocks = self._blocks_for(needle)
         first, last = map(self.file.offset_after, (self.start, self.end.lines))
         for block in blocks:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import BinaryIO, Protocol, Self
+from typing import Any, BinaryIO, Protocol, Self
 
 from judge.evidence.journal_format import Header, LogDeleted, Record
 from judge.evidence.log import MAX_LINE_BYTES, Line, Log, LogFile, Position
@@ -58,6 +58,7 @@ class Evidence:
     clips: Mapping[str, ClipRecord] = field(default_factory=dict)
     digests: Mapping[str, Digests] = field(default_factory=dict)
     other_records: Sequence[Record] = ()  # those that none of the above is made from
+    saved: Mapping[str, Any] = field(default_factory=dict)  # as a check finds it
     files: Files | None = None
     now: Instant = field(default_factory=lambda: Instant(0.0, {}))
     # Why the record stops before the run's end, if it does.

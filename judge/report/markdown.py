@@ -38,7 +38,7 @@ def _failures(verdict: Verdict) -> Iterator[str]:
 def _steps(verdict: Verdict) -> list[str]:
     rows = [
         (number, step.called or step.do, finding.status, finding.message or step_subject(step))
-        for number, step, _, finding, _ in verdict.steps
+        for number, step, _, finding, *_ in verdict.steps
     ]
     table = _table("# | Step | Status | About", rows)
     return [f"<details><summary>{len(rows)} steps</summary>", table, "</details>"] if rows else []

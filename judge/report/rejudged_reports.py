@@ -44,9 +44,9 @@ def _agrees_with_record(reports: Reports) -> bool:
             recorded = dict(json.load(file))
     except OSError, ValueError, TypeError, RecursionError, UnreadableRun:
         return False
-    # People add files to a run's folder, such as a paired clip.
-    unlisted = {"artifacts": None}
-    return bool(recorded | unlisted == json.loads(reports.text(REPORT)) | unlisted)
+    # The other keys change with the version, or when people add a file to the folder.
+    judged = json.loads(reports.text(REPORT))
+    return all(recorded.get(key) == judged.get(key) for key in ("status", "cause", "error"))
 
 
 def write_in_run(reports: Reports, folder: Path) -> Path:

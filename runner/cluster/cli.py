@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.report.terminal import say
 from judge.status import ExitCode
 from runner.cluster.endpoint import DEFAULT_PORT, LOOPBACK, BadEndpoint, Endpoint
-from runner.own_steps import load_own_steps
+from runner.own_files import load_own_files
 from runner.rig.config import choose_rig
 from runner.rig.interface import RigUnavailable
 from runner.stop_request import StopRequest
@@ -64,7 +64,7 @@ def _serve(options: Namespace, endpoint: Endpoint, stop: StopRequest) -> None:
     if options.role == "scheduler":
         work = serve_scheduler(endpoint, stop)
     elif config := choose_rig(options.rig, Path.cwd(), []):
-        keeper = RigLender(config, load_own_steps(config.steps) if config.steps else ())
+        keeper = RigLender(config, load_own_files(config.steps, config.checks, config.waive))
         work = serve_rig(endpoint, keeper, options.name, options.port, stop)
     else:
         raise RigUnavailable("a worker serves a live rig; for simulated runs, use `runner --jobs`")

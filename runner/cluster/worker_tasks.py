@@ -36,7 +36,11 @@ class RigLender(WorkerPlugin):
         if self._returning.is_alive():
             self._returning.join()
         setup = RigSetup.of(self._config, self._config.checkout, self.out, video=video)
-        setup = setup.with_settings(foreign_steps=self._own_steps, steps_file=self._config.steps)
+        setup = setup.with_settings(
+            foreign_steps=self._own_steps,
+            steps_file=self._config.steps,
+            checks_file=self._config.checks,
+        )
         with self._lock:
             if self._suite:
                 raise RigUnavailable("another suite is using it")

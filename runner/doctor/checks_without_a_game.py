@@ -5,7 +5,7 @@ from contextlib import closing
 
 from runner.doctor.checklist import Checklist
 from runner.doctor.needed_lines import lacking_lines
-from runner.own_steps import load_own_steps
+from runner.own_files import load_own_files
 from runner.play.stage import inherited_switches
 from runner.rig.config import PROGRAMS, RigConfig
 from runner.rig.interface import RigUnavailable
@@ -27,7 +27,7 @@ def check_files(checklist: Checklist, config: RigConfig) -> None:
         show(name, preflight.missing_programs(config, [name]), program_file(config.command(name)))
     checklist.require("saves", preflight.missing_saves(config), config.saves)
     checklist.require("paths", preflight.missing_paths(config))
-    checklist.require("steps", _unloadable_steps(config), config.steps)
+    checklist.require("steps", _unloadable_files(config), config.steps or config.checks)
     checklist.advise("relay port", preflight.busy_ports([DEFAULT_PORT]), f"{DEFAULT_PORT} is free")
     longest_pair = Needs(clip_seconds_at_once=2 * GAME_CLIP_LIMIT, out=config.checkout)
     checklist.advise(
@@ -50,10 +50,9 @@ def _check_lines(checklist: Checklist, config: RigConfig) -> None:
         checklist.note("log lines", "the DLL shows none of the mod's; the documented ones are used")
 
 
-def _unloadable_steps(config: RigConfig) -> Iterator[str]:
+def _unloadable_files(config: RigConfig) -> Iterator[str]:
     try:
-        if config.steps:
-            load_own_steps(config.steps)
+        load_own_files(config.steps, config.checks, config.waive)
     except RigUnavailable as error:
         yield str(error)
 

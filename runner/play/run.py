@@ -12,6 +12,7 @@ from typing import Any
 from judge.evidence.journal_format import Closed, Header
 from judge.evidence.records import JOURNAL
 from judge.finding import Cause, Concluded, inconclusive
+from judge.selection import choose_checks
 from judge.status import Status
 from runner.control.waiting import together
 from runner.play.early_stop import play_and_hold
@@ -25,6 +26,7 @@ from runner.recording.journal import Journal
 from runner.rig.interface import Rig
 from runner.stop_request import StopRequest
 from scenarios.format.loading import ScenarioFile
+from scenarios.format.step import own_check_names
 
 CLIP_DRAIN_SECONDS = 185
 KILL_SECONDS = 20
@@ -85,7 +87,7 @@ def start_journal(
         rig=rig,
         video=settings.clips is not None,
         build={**build, "scenarioSha256": hashlib.sha256(source).hexdigest()},
-        foreign_steps=settings.foreign_steps,
+        foreign_steps=(*settings.foreign_steps, *(f"check {n}" for n in own_check_names())),
         waive=settings.waive,
         plan=file.document,
     )
@@ -181,7 +183,8 @@ class _Run:
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
         await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
-        stage.journal.write(Closed())
+        standing = choose_checks(stage.evidence()).standing if own_check_names() else []
+        stage.journal.write(Closed(tuple(check.called for check in standing if check.is_own())))
 
 
 async def _cancel(tasks: Sequence[asyncio.Task[Any]]) -> None:

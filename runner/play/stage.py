@@ -39,6 +39,7 @@ class RunSettings:
     waive: Mapping[str, str] = field(default_factory=dict)  # rig.yaml's reasons, by rule
     foreign_steps: tuple[str, ...] = ()
     steps_file: Path | None = None  # what declares them
+    checks_file: Path | None = None
     until_step: int | None = None
     hold_on_failure: bool = False
 

@@ -42,6 +42,7 @@ class RigConfig:
     reads: Literal["direct", "kh2ctl"] = "direct"
     clips: ClipSource = "auto"
     steps: Path | None = None
+    checks: Path | None = None
     lines: tuple[str, ...] = ()
     waive: Mapping[str, str] = field(default_factory=dict)
     game_process: str = GAME_PROCESS

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.rig.interface import RigUnavailable
-from scenarios.documents import DocumentError, read_document
-from scenarios.format.waiver import Waiver
+from scenarios.documents import DocumentError, read_document, written_path
 from scenarios.game.overrides import ADDRESSES, CHANNELS, RECORD_OFFSETS
 from scenarios.game.switches import PREFIX
 from scenarios.suggestion import suggest
@@ -55,11 +54,7 @@ def _text(value: object) -> str:
 
 
 def _path(value: object, folder: Path) -> Path:
-    spelt = Path(os.path.expandvars(_text(value)).replace("\\", "/"))
-    if spelt.parts[:1] == ("~",):
-        spelt = spelt.expanduser()
-    # Not resolve(): a virtual environment's python is a link that must stay one.
-    return Path(os.path.normpath(folder / spelt))
+    return written_path(_text(value), folder)
 
 
 def _paths(value: object, folder: Path) -> tuple[Path, ...]:
@@ -86,18 +81,15 @@ def _argument(word: object, folder: Path) -> str:
 
 
 def _waivers(value: object, _folder: Path) -> dict[str, str]:
-    from judge.checks.waivers import waiver_mistakes  # the checks are slow to import
-
-    waivers = []
+    """The rules' names are checked later, once the user's own are loaded."""
+    waivers = {}
     for item in value if isinstance(value, list) else [None]:
         match item:
             case {"rule": str(rule), "why": str(why), **others} if why.strip() and not others:
-                waivers.append(Waiver(rule, why))
+                waivers[rule] = why
             case _:
                 raise ValueError("expected a list of entries such as {rule: NAME, why: REASON}")
-    for mistake in waiver_mistakes(waivers):
-        raise ValueError(mistake)
-    return {waiver.rule: waiver.why for waiver in waivers}
+    return waivers
 
 
 def _lines(value: object, _folder: Path) -> tuple[str, ...]:
@@ -161,6 +153,7 @@ READERS: dict[str, Reader] = {
     "reads": _one_of("direct", "kh2ctl"),
     "clips": _one_of("auto", "game", "screen"),
     "steps": _path,
+    "checks": _path,
     "lines": _lines,
     "waive": _waivers,
     "game_process": lambda value, _folder: _text(value),

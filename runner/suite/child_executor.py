@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, cast
 
-from runner.own_steps import load_own_steps
+from runner.own_files import load_own_files
 from runner.rig.interface import RigUnavailable
 from runner.stop_request import StopRequest
 from runner.suite.executor import ExecutorLost, LocalExecutor, NewFolder, RigIdentity, RigSetup
@@ -85,8 +85,7 @@ def _answer(executor: LocalExecutor, setup: RigSetup, call: tuple[Any, ...]) -> 
     try:
         match call:
             case ("open",):
-                if steps_file := setup.settings.steps_file:
-                    load_own_steps(steps_file)
+                load_own_files(setup.settings.steps_file, setup.settings.checks_file, ())
                 return executor.open()
             case ("play", job, folder):
                 executor.play(_unpack(job), lambda: folder)

@@ -82,13 +82,13 @@ class RigSetup:
         return replace(self, settings=replace(self.settings, **changes))
 
     def digest(self) -> str:
-        steps = self.settings.steps_file
+        own_code = self.settings.steps_file, self.settings.checks_file
         facts = (
             __version__,
             platform.node(),
             {**vars(self.settings), "out": None, "protected": None},
             self.config,
-            steps and steps.read_bytes(),
+            [file and file.read_bytes() for file in own_code],
             self.seed,
             self.fault,
         )

@@ -12,7 +12,7 @@ from scenarios.format.references import References
 from scenarios.format.route import ROUTE_STEPS, Route, RouteStep, Stop
 from scenarios.format.scenario import Scenario
 from scenarios.format.shapes import build, check_shape, choose, readable_fields
-from scenarios.format.step import CHECKS, STEPS, Check, ForeignStep, Step
+from scenarios.format.step import CHECKS, STEPS, Check, ForeignCheck, ForeignStep, Step
 from scenarios.format.steps import UNSUPPORTED_STEPS
 from scenarios.format.steps.piloting import Pilot
 
@@ -89,6 +89,13 @@ class _ScenarioReader:
         has_unread_opt_ins = any(problem.at[:1] == ("testOnly",) for problem in self.problems)
         self._references = References(None if has_unread_opt_ins else self._top.test_only)
 
+    def _foreign_kind(self, written: dict[str, Any]) -> type[ForeignStep | ForeignCheck] | None:
+        """A recorded run lists the user's steps by name, and the user's checks as `check NAME`."""
+        do, name = str(written.get("do")), str(written.get("name"))
+        if f"{do} {name}" in self._foreign_steps and name not in CHECKS:
+            return ForeignCheck
+        return ForeignStep if do in self._foreign_steps else None
+
     def read(self) -> Scenario:
         self.problems += [Problem((key,), why) for key, why in self._objections(self._top)]
         if "steps" not in self._fields:
@@ -108,9 +115,9 @@ class _ScenarioReader:
         found: list[Problem] = []
         kind: type[Step] | None = None
         step: Step | None = None
-        if str(written.get("do")) in self._foreign_steps:
+        if foreign := self._foreign_kind(written):
             skip_if, setup = written.get("skipIf"), written.get("setup") is True
-            step = ForeignStep(written, skip_if=skip_if and str(skip_if), setup=setup)
+            step = foreign(written, skip_if=skip_if and str(skip_if), setup=setup)
         elif kind := _kind_of(data, at, found):
             selectors = ("do", "name") if issubclass(kind, Check) else ("do",)
             step = build(kind, data, at, found, *selectors)

@@ -74,6 +74,26 @@ def _bare_schema(bare: Any) -> Schema:
     return {"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}
 
 
+def why_not_validatable(kind: type[Any]) -> str | None:
+    """What keeps a user's own step or check from having a schema, as the end of a sentence."""
+    for field in declared_fields(kind):
+        if isinstance(field.hint, str):
+            return "whose annotations are text; remove `from __future__ import annotations`"
+        if not _is_plain(field.hint):
+            allowed = "use int, float, str, bool, Literal, Sequence or Mapping"
+            return f"whose field {field.name} has a type that cannot be validated; {allowed}"
+    return None
+
+
+def _is_plain(hint: Any) -> bool:
+    bare = unwrap(hint)[0]
+    if get_origin(bare) in (Sequence, Mapping, tuple):
+        return all(map(_is_plain, get_args(bare)))
+    if is_union(bare):
+        return all(option in JSON_TYPES for option in get_args(bare))
+    return get_origin(bare) is Literal or bare in (Any, *JSON_TYPES) or is_declaration(bare)
+
+
 def scenario_schema() -> Schema:
     """The whole schema, for editors."""
 

@@ -146,7 +146,16 @@ class Check(Step):
 
     @classmethod
     def _enlist(cls) -> None:
+        taken = CHECKS.get(cls.called)
+        is_reloaded = taken and taken.is_own() and taken.__name__ == cls.__name__
+        if taken and not is_reloaded:
+            raise ValueError(f"there is already a check called {cls.called!r}")
         CHECKS[cls.called] = cls
+
+    @classmethod
+    def is_own(cls) -> bool:
+        """Whether a user declared it."""
+        return not cls.__module__.startswith(f"{__package__}.")
 
     @property
     def do(self) -> str:
@@ -173,3 +182,16 @@ class ForeignStep(Step):
 
     def as_written(self) -> dict[str, Any]:
         return self.written
+
+
+class ForeignCheck(Check):
+    """A user's own check, met where its code is not loaded."""
+
+    written: dict[str, Any]
+
+    def as_written(self) -> dict[str, Any]:
+        return self.written
+
+
+def own_check_names() -> list[str]:
+    return [name for name, kind in CHECKS.items() if kind.is_own()]

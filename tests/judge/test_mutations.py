@@ -135,7 +135,7 @@ HARMLESS = {
         " keptLocal releases forgets forwards forwardUnmatched keeps authoritySent authorityFailed"
         " vetoes vetoNoAuthority ownerApplied ownerRefused refusedInvulnerable invulnOverride"
         " refusedStale authorityHeld heldMask heldMode",
-        "TargetStats/friend forwardFailed",
+        "TargetStats* forwardFailed",  # it survives only where no enemy was sent at the friend
     ],
 }
 PATTERNS = [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge.checks.admission.admitted import shows_a_hold
 from judge.checks.admission.lease import Lease, holds
-from judge.checks.aids import samples_of, unassisted, unprotected
+from judge.checks.aids import unassisted, unprotected
 from judge.checks.rules import Objections, asked, shown, standing, summary, warning
 from judge.evidence.budgets import BOSS_HITS, HP_LOSSES, is_spent
 from judge.evidence.lines.admission import LossInHold, TracedLoss
@@ -98,7 +98,7 @@ def _unlogged_losses(lease: Lease) -> Objections:
         hit for hit in read(waiting, Hit) if host.own_body_at(hit.line) in (None, hit.victim)
     ]:
         yield inconclusive(f"{hits[0].attacker} may have hurt the host {spent}", at=hits[0].line)
-    elif lease.met_a_freezing_event and is_spent(waiting, BOSS_HITS) and not samples_of(host, "hp"):
+    elif lease.met_a_freezing_event and is_spent(waiting, BOSS_HITS) and not host.samples_of("hp"):
         yield inconclusive(f"no line would show a hit {spent}", at=lease.decision.line)
 
 
@@ -124,7 +124,7 @@ def sampled_hp_never_falls(lease: Lease) -> Objections:
     end = max((t for lines, t in marks if lines <= lease.held.end.lines), default=start)
     for forced in read(lease.held, DownForced)[:1]:
         end = min(end, (evidence.time_of(forced.line) or end) - SAMPLE_LAG_SECONDS)
-    samples = samples_of(lease.host, "hp")
+    samples = lease.host.samples_of("hp")
     for before, after in pairwise(samples):
         if start + SAMPLE_LAG_SECONDS < after.t <= end and after.value < before.value:
             message = f"the host's HP fell from {before.value} to {after.value} during {lease.name}"

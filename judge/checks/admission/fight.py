@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.checks.admission.lease import Lease, holds
-from judge.checks.aids import on_team_zero, samples_of, seconds_hittable
+from judge.checks.aids import on_team_zero, seconds_hittable
 from judge.checks.coop.session import Member
 from judge.checks.games import axel_hits, games
 from judge.checks.overdue import DELIVERY_SECONDS, missing, was_watched
@@ -51,7 +51,7 @@ def nothing_stays_frozen(lease: Lease) -> Objections:
     if not release or not was_watched(lease.evidence, release.line, DELIVERY_SECONDS):
         return
     held, released = lease.times
-    changes = [s for s in samples_of(lease.host, "mask") if s.t <= released + DELIVERY_SECONDS]
+    changes = [s for s in lease.host.samples_of("mask") if s.t <= released + DELIVERY_SECONDS]
     masks = [change for change in changes if change.t > held] or changes[-1:]
     if masks and all(mask.value & ADMISSION_HOLD_MASK for mask in masks):
         message = f"the host was still frozen {DELIVERY_SECONDS} s after the release"

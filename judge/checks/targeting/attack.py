@@ -103,7 +103,7 @@ def host_mirrors(host: RecordedGame) -> bool | None:
 
 def targeted_friends(evidence: Evidence, *, mirrored: bool) -> list[int]:
     """The seat of each friend, if the logs show targeting at work in that mode."""
-    signs = log_marks.SEARCH_SWAPPED, log_marks.TARGET_ASSIGNED, BOSS_TARGET, log_marks.HIT_VETOED
+    signs = log_marks.MIRRORED_HIT, log_marks.TARGET_ASSIGNED, BOSS_TARGET, log_marks.HIT_VETOED
     is_shown = games_that_log(evidence, *signs, *log_marks.SIGNS_OF_A_FORWARD)
     if not is_shown or bool(host_mirrors(host_game(evidence))) != mirrored:
         return []

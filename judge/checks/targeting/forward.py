@@ -146,5 +146,5 @@ def _(check: TargetForward, evidence: Evidence) -> Finding:
 
 @shown(TargetForward)
 def _(evidence: Evidence) -> Iterator[TargetForward]:
-    """a host that is not in Mirror mode has targeting on"""
+    """a host that is not in Mirror mode sends an enemy at a friend"""
     return map(TargetForward, targeted_friends(evidence, mirrored=False))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from judge.checks.aids import samples_of
 from judge.checks.games import RecordedGame
 from judge.checks.rules import (
     Objections,
@@ -36,7 +35,7 @@ def _lowered_hp(friend: RecordedGame, hit: MirrorHit) -> bool:
     seen = friend.evidence.time_of(hit.line)
     if seen is None or not is_spent(friend.log, HP_LOSSES):
         return False
-    changes = pairwise(samples_of(friend, "hp"))
+    changes = pairwise(friend.samples_of("hp"))
     return any(
         new.value < old.value and abs(new.t - seen) <= SAMPLE_SECONDS for old, new in changes
     )
@@ -104,5 +103,5 @@ def _(check: TargetMirror, evidence: Evidence) -> Finding:
 
 @shown(TargetMirror)
 def _(evidence: Evidence) -> Iterator[TargetMirror]:
-    """a host in Mirror mode has targeting on"""
+    """a host in Mirror mode sends an enemy at a friend"""
     return map(TargetMirror, targeted_friends(evidence, mirrored=True))

@@ -12,8 +12,9 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, get_type_hints
 from weakref import WeakKeyDictionary
 
+from judge.evidence.budgets import BUDGETS, LineBudget
 from judge.evidence.lines.consulted import note_consulted
-from judge.evidence.log import Line, Log, LogFile, Position, decode
+from judge.evidence.log import RENAMED, Line, Log, LogFile, Position, decode
 from judge.finding import Concluded, unreadable
 from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
@@ -61,7 +62,7 @@ Hex = Annotated[int, lambda text: int(text, 16)]
 Room = Annotated[tuple[int, int], _room]
 Hash = Annotated[str, _hex_digits(8)]
 Challenge = Annotated[str, _hex_digits(16)]
-_PLAIN: dict[type, Callable[[str], Any]] = {int: int, bool: _flag, str: _word}
+_PLAIN: dict[type, Callable[[str], Any]] = {int: int, float: float, bool: _flag, str: _word}
 
 
 class _Grammar(NamedTuple):
@@ -72,33 +73,46 @@ class _Grammar(NamedTuple):
 
 
 _GRAMMARS: dict[type, _Grammar] = {}
+RENAMED_KEYS: dict[str, Mapping[str, str]] = {}  # by head, each old key's new name
 
 
 def headed[T](
-    head: str, pattern: str = "", when: str = "", *, optional: bool = False
+    head: str, pattern: str = "", when: str = "", *, optional: bool = False, budget: int = 0
 ) -> Callable[[type[T]], type[T]]:
     """Declare the lines that hold `head`.
 
     `pattern` must match what follows the head; its named groups give the fields that have no key.
     Where other lines have the same head, `when` matches what follows it in this kind only.
     An `optional` kind only adds to what others show, so a build without it can still be judged.
+    With a `budget`, a game logs only that many.
     """
 
     def declare(kind: type[T]) -> type[T]:
+        if getattr(kind, "_fields", ())[:1] != ("line",):
+            raise TypeError(f"{kind.__name__} must be a NamedTuple whose first field is `line`")
         _GRAMMARS[kind] = _Grammar(head, pattern, when, optional)
+        if budget:
+            BUDGETS.append(LineBudget((head,), budget))
         return kind
 
     return declare
+
+
+def head_of(kind: type) -> str:
+    return _GRAMMARS[kind].head
 
 
 def declared_kinds() -> list[type]:
     return list(_GRAMMARS)
 
 
-@cache
 def needed_kinds(base: type) -> list[type]:
-    """It and the kinds derived from it, less the optional ones."""
-    return [kind for kind, it in _GRAMMARS.items() if issubclass(kind, base) and not it.optional]
+    """It and the kinds derived from it, less those that are optional or that a user has renamed."""
+    return [
+        kind
+        for kind, it in _GRAMMARS.items()
+        if issubclass(kind, base) and not it.optional and not any(old in it.head for old in RENAMED)
+    ]
 
 
 @cache
@@ -118,11 +132,16 @@ def _field_reader(name: str, hint: Any, defaults: Mapping[str, Any]) -> Callable
     bare, notes = unwrap(hint)
     if bare is Location:
         return _location
+    if not notes and bare not in _PLAIN:
+        raise TypeError(f"the field {name} must be an int, float, bool, str, Hex or Room")
     convert = notes[0] if notes else _PLAIN[bare]
     key = key_of(name)
-    if name in defaults:
-        return lambda words: convert(words[key]) if key in words else defaults[name]
-    return lambda words: convert(words[key])
+
+    def read_field(words: Words) -> Any:
+        text = words.get(key, words.get(name))
+        return defaults[name] if text is None else convert(text)
+
+    return read_field
 
 
 @cache
@@ -131,10 +150,17 @@ def _field_readers(kind: Any) -> list[Callable[[Words], Any]]:
     return [_field_reader(name, hints[name], kind._field_defaults) for name in kind._fields[1:]]
 
 
+def _renamed_keys(head: str, words: Words) -> Words:
+    renames = (keys.items() for old, keys in RENAMED_KEYS.items() if old in head)
+    return {old: words[new] for keys in renames for old, new in keys if new in words}
+
+
 def _record(kind: Any, line: Line, rest: str) -> Any:
     """None if the text after the head does not parse."""
     # Of a key that occurs twice, the first counts.
     words = dict(reversed(_KEYED_WORD.findall(f" {rest}")))
+    if RENAMED_KEYS:
+        words |= _renamed_keys(_GRAMMARS[kind].head, words)
     if pattern := _GRAMMARS[kind].pattern:
         if not (match := re.match(pattern, rest)):
             return None
@@ -145,11 +171,11 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
         return None
 
 
-def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
+def _texts_after(grammar: _Grammar, log: Log, line: Line) -> Iterator[str]:
     if line.number == 1 and _LINE_AFTER_CR.search(line.text):
         message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
         raise Concluded(unreadable(message))
-    for text in line.text.split(grammar.head)[1:]:
+    for text in line.text.split(log.file.as_logged(grammar.head))[1:]:
         rest = _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
         if not grammar.when or re.match(grammar.when, rest):
             yield rest
@@ -158,7 +184,7 @@ def _texts_after(grammar: _Grammar, line: Line) -> Iterator[str]:
 def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
     grammar = _GRAMMARS[kind]
     for line in log.find(grammar.head):
-        for rest in _texts_after(grammar, line):
+        for rest in _texts_after(grammar, log, line):
             yield line, _record(kind, line, rest)
 
 
@@ -167,7 +193,7 @@ def _unfinished[T](log: Log, kind: type[T]) -> Iterator[T]:
     if not log.end.tail or log.start > log.end.lines:
         return
     line = Line(log.name, log.end.lines + 1, decode(log.file.tail(log.end)).rstrip("\r"))
-    for rest in _texts_after(_GRAMMARS[kind], line):
+    for rest in _texts_after(_GRAMMARS[kind], log, line):
         record = _record(kind, line, rest)
         if record is not None and record == _record(kind, line, rest + "1"):
             yield record
