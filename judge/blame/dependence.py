@@ -1,28 +1,25 @@
 """Work out which setback, if any, a failed step depends on."""
 
 import ast
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from judge.blame import simulator_gaps
 from judge.blame.setbacks import Setback
 from judge.derivation import RecordedStep
 from judge.evidence.log import Position
 from judge.evidence.records import Instant, Reads
-from judge.finding import Cause, Concluded
+from judge.finding import Concluded
 from judge.functions.sources import LOG_END, Sources
 from judge.status import Status
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
 from scenarios.expressions.functions import FUNCTIONS, Actors, Dist, LocationOf, Room
 from scenarios.expressions.syntax import parse
 from scenarios.format.step import Step
+from scenarios.format.steps.games import Runtime
 from scenarios.game.log_marks import FRIEND_ARRIVED
 from scenarios.game.objects import ENEMY_TYPES
-from scenarios.game.simulator import MODELLED_ENEMIES, MODELLED_OBJECT_IDS
-
-ENEMY_NAME = re.compile(r"(?<![A-Z])[BM]_[A-Z]{2}\d{3}")
-OBJECT_ID = re.compile(r"objectId(?:'\] == |[= ])(\d+)(?![\d\\[])")
 
 
 def setback_behind(step: Step, case: RecordedStep, setbacks: Sequence[Setback]) -> Setback | None:
@@ -32,11 +29,14 @@ def setback_behind(step: Step, case: RecordedStep, setbacks: Sequence[Setback]) 
     """
     if general := next((setback for setback in setbacks if not setback.is_local), None):
         return general
+    is_simulated = case.evidence.header.rig == "simulated"
+    if is_simulated and isinstance(step, Runtime):
+        return _first_gap(simulator_gaps.runtime_output(step.expect or ""))
     if not step.depends_on_play:
         return None
     if not (step.judges and step.main_expression):
         return _lasting_at(_time_judged(step, case), setbacks)
-    if not setbacks and not _unmodelled_enemy(ast.unparse(parse(step.main_expression)), case):
+    if not (setbacks or is_simulated):
         return None
     sources = case.expressions.sources(case.evidence, case.number, "expr")
     parts = [
@@ -54,20 +54,46 @@ def _behind_part(
     # A local setback keeps things from happening. It cannot log a line, or put the seats at odds.
     if _truth(part, _with_nothing_logged(sources)) or _truth(part, _with_seats_agreed(sources)):
         return None
-    found = (_lasting_at(t, setbacks) for t in _times_read(part, case, case.number))
-    return next(filter(None, found), None) or _unmodelled_enemy(part, case)
+    readings = list(dict.fromkeys(_readings(part, case)))
+    found = (_lasting_at(_ended(case, number), setbacks) for number in readings)
+    return next(filter(None, found), None) or _first_gap(_gaps(part, sources, case, readings))
+
+
+def _gaps(part: str, sources: Sources, case: RecordedStep, readings: list[int]) -> Iterator[str]:
+    evidence = case.evidence_then
+    if evidence.header.rig != "simulated":
+        return
+    yield from simulator_gaps.enemies_named(part)
+    own = _NotedReads(sources.reads)
+    _truth(part, replace(sources, reads=own))
+
+    def holds_with(others: Reads) -> bool | None:
+        return _truth(part, replace(sources, reads={**sources.reads, **others}))
+
+    for number in readings:
+        reads = own.used if number == case.number else evidence.steps[number].reads.get("expr", {})
+        yield from simulator_gaps.addresses_read(reads)
+        yield from simulator_gaps.exits_sought(reads, _ended(case, number), evidence, holds_with)
+
+
+class _NotedReads(dict[Read, Any]):
+    """Keeps those of its reads that are looked up."""
+
+    def __init__(self, reads: Reads) -> None:
+        super().__init__(reads)
+        self.used: dict[Read, Any] = {}
+
+    def __getitem__(self, read: Read) -> Any:
+        return self.used.setdefault(read, super().__getitem__(read))
+
+
+def _first_gap(names: Iterator[str]) -> Setback | None:
+    name = next(names, None)
+    return Setback.not_modelled(name) if name else None
 
 
 def _lasting_at(t: float, setbacks: Sequence[Setback]) -> Setback | None:
     return next((setback for setback in setbacks if setback.start <= t < setback.end), None)
-
-
-def _unmodelled_enemy(source: str, case: RecordedStep) -> Setback | None:
-    names = [name for name in ENEMY_NAME.findall(source) if name not in MODELLED_ENEMIES]
-    names += [f"object {n}" for n in OBJECT_ID.findall(source) if int(n) not in MODELLED_OBJECT_IDS]
-    if names and case.evidence.header.rig == "simulated":
-        return Setback(f"the simulator does not model {names[0]}", True, cause=Cause.HARNESS)
-    return None
 
 
 def _ended(case: RecordedStep, number: int) -> float:
@@ -81,28 +107,28 @@ def _time_judged(step: Step, case: RecordedStep) -> float:
     return _ended(case, windows[0].closed.step if windows else case.number)
 
 
-def _times_read(source: str, case: RecordedStep, number: int) -> Iterator[float]:
-    """When the games were read for an expression of that step, directly or through `saved`."""
+def _readings(source: str, case: RecordedStep) -> Iterator[int]:
+    """The steps that read the games for this expression, directly or through `saved`."""
     stored_by = {
         name: (index, step)
         for index, step, _ in case.evidence.finished_steps()
-        if index < number
+        if index < case.number
         for name in step.stored_names()
     }
-    waiting, seen = [(source, number)], set()
+    waiting, seen = [(source, case.number)], set()
     while waiting:
         source, index = waiting.pop()
         for node in ast.walk(parse(source)):
             match node:
                 case ast.Name(name) if name in FUNCTIONS and name != Dist.called:
-                    yield _ended(case, index)
+                    yield index
                 case ast.Constant(str(key)) if key in stored_by and key not in seen:
                     seen.add(key)
                     earlier, step = stored_by[key]
                     if step.main_expression:
                         waiting.append((step.main_expression, earlier))
                     else:
-                        yield _ended(case, earlier)
+                        yield earlier
 
 
 def _conjuncts(tree: ast.expr) -> Iterator[str]:

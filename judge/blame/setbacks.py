@@ -29,12 +29,16 @@ class Setback(NamedTuple):
     end: float = math.inf
     cause: Cause = Cause.SETUP
 
+    @classmethod
+    def not_modelled(cls, what: str, start: float = 0, end: float = math.inf) -> Setback:
+        return cls(f"the simulator does not model {what}", True, start, end, Cause.HARNESS)
+
 
 def recorded_setbacks(evidence: Evidence) -> Iterator[Setback]:
     """Those that the journal and the logs show up to `evidence.now`."""
     for seat in range(len(evidence.seats)) if evidence.header.rig == "simulated" else ():
         with suppress(Concluded):
-            yield from _simulator_gaps(evidence, seat)
+            yield from _logged_gaps(evidence, seat)
     for remark in evidence.remarks:
         if remark.derails and remark.t <= evidence.now.t:
             yield _from_remark(remark, evidence)
@@ -42,11 +46,11 @@ def recorded_setbacks(evidence: Evidence) -> Iterator[Setback]:
         yield from _unordered_wipe(evidence)
 
 
-def _simulator_gaps(evidence: Evidence, seat: int) -> Iterator[Setback]:
+def _logged_gaps(evidence: Evidence, seat: int) -> Iterator[Setback]:
     for line in evidence.game_log(seat).find(NOT_MODELLED):
-        message = f"the simulator does not model {line.text.partition(NOT_MODELLED)[2]}"
         start = evidence.time_of(line) or 0
-        yield Setback(message, True, start, _next_load(evidence, seat, start), Cause.HARNESS)
+        what = line.text.partition(NOT_MODELLED)[2]
+        yield Setback.not_modelled(what, start, _next_load(evidence, seat, start))
 
 
 def _from_remark(remark: Remark, evidence: Evidence) -> Setback:

@@ -8,6 +8,7 @@ from tests.judge.journals import Run
 from tests.runner.bots.routes import TO_HALL, pilot
 from tests.runner.playing import play
 from tests.runner.steps.scenes import (
+    ROXAS,
     SORA,
     TO_SHADOWS,
     holds,
@@ -70,6 +71,45 @@ def test_an_enemy_a_button_or_a_command_that_the_simulator_lacks_is_named(tmp_pa
     mishaps([SORA, *TO_SHADOWS], cases, tmp_path)
 
 
+def test_memory_that_the_simulator_does_not_keep_is_named(tmp_path):
+    own = "int(me()['address'], 16)"
+    cases = [
+        excused("peek(0x2A0D3E0) > 0", "does not model the memory at 0x2A0D3E0"),
+        excused("saved['unkept'] > 0", "does not model the memory at 0x9AE000"),
+        excused(f"peek_at({own} + 0xC00) > 0", "does not model the memory at"),
+        blamed("peek(0x2A0D3E0) == 0 and hp() == 99"),
+        blamed("peek(0x2A11404) > 0"),
+        blamed("peek(0x9ABD48, 'u8') == 3"),
+        blamed(f"peek_at({own} + 0x4DC) == 2"),
+        blamed("peek_at(me()['status']) == 99"),
+    ]
+    mishaps([SORA, step("save", as_="unkept", expr="peek(0x9AE000)")], cases, tmp_path)
+
+
+def test_a_walk_to_an_exit_that_the_simulator_lacks_is_named(tmp_path):
+    walk = step("walk_to", x=300, z=300, radius=50, body="self")
+    cases = [
+        blamed("room() == (2, 18)"),
+        ([walk, holds("room() == (2, 18)")], "inconclusive", "other exits of room [2, 21]"),
+        blamed("location()[:2] == [2, 19]"),
+        blamed("hp() == 99"),
+        ([step("warp", world=4, room=26), holds("room() == (4, 22)")], "fail", ""),
+        ([walk, holds("room() != (4, 26)")], "inconclusive", "the exits of room [4, 26]"),
+    ]
+    mishaps([ROXAS], cases, tmp_path)
+
+
+def test_only_the_host_leads_a_friend_to_an_exit(tmp_path):
+    walk, elsewhere = step("walk_to", x=700, z=0, radius=50), holds("room(1) == (5, 6)")
+    left_behind = [step("runtime_stop"), step("warp", world=5, room=6, btl=2)]
+    cases = [
+        ([walk | {"instance": 1}, elsewhere], "fail", ""),
+        ([walk, elsewhere], "inconclusive", "the exits of room [4, 10]"),
+        ([*left_behind, walk | {"z": 1600}, elsewhere], "fail", ""),
+    ]
+    mishaps(session(), cases, tmp_path)
+
+
 def test_the_list_of_modelled_enemies_is_the_simulators():
     kinds = [kind for kind in vars(species).values() if isinstance(kind, species.Species)]
     assert len(kinds) == 5
@@ -118,6 +158,20 @@ def test_a_runtime_fails_only_for_output_that_the_scenario_named(tmp_path):
     assert run([*setup, runtime | {"expect": "Verified"}], tmp_path).report["status"] == "fail"
     refusal = runtime | {"expect": "refused by relay: Version mismatch"}
     assert run([*setup, refusal], tmp_path).report["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "words"),
+    [
+        ("Protocol mismatch: client=3", "inconclusive", "not model a runtime that prints"),
+        ("slot 1 is already taken", "fail", "did not print"),
+        ("Version mismatch: build=aaa", "fail", "did not print"),
+    ],
+)
+def test_output_that_the_simulated_runtime_lacks_is_named(tmp_path, text, status, words):
+    runtime = step("runtime", role="friend1", expect=text, timeoutMs=500)
+    report = run([SORA, step("relay"), runtime], tmp_path).report
+    assert report["status"] == status and words in report["error"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from runner.rig.simulated.quirks import Quirks
+from scenarios.game.simulator import MODULE_ALIGNMENT
 
 Sink = Callable[[bytes], object]
 
@@ -26,7 +27,7 @@ class Machine:
         self.writes = 0
         self._random = Random(f"{seed}/machine")
         self._last_pid = 4 * self._random.randrange(1000, 5000)
-        self._module_base = 0x7FF600000000 + (self._random.randrange(0x10000) << 16)
+        self._module_base = 0x7FF600000000 + self._random.randrange(64) * MODULE_ALIGNMENT
         self.account.mkdir(parents=True, exist_ok=True)
         for name in PROTECTED_FILES:
             (self.account / name).write_bytes(f"simulated {name}\n".encode())
