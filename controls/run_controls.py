@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from controls.asserts import try_asserts
-from controls.evidence import targets, try_on_check
-from controls.harmless import try_harmless
+from controls.evidence_controls import checks_to_try, try_on_check
+from controls.harmless_changes import try_harmless
 from controls.results import Refused, Results
 from judge.checks import apply_check
 from judge.evidence.loading import load_run
@@ -29,7 +29,7 @@ def try_scenario(
     name: str | PathLike[str], checks: Sequence[str] = (), *, video: bool = True, jobs: int = 1
 ) -> Results:
     """Plays it on the simulated rig: once clean, then once for each fault that applies."""
-    from controls.faults import try_faults
+    from controls.fault_controls import try_faults
     from runner.rig.config import find_checkout
     from runner.selection import find_scenario, load_for_rig
     from runner.suite.single import simulate
@@ -63,8 +63,8 @@ def _try_evidence(evidence: Evidence, names: Sequence[str]) -> Results:
     if verdict.problems:
         raise Refused(f"the run did not pass ({verdict.status}): {verdict.problems[0]}")
     results = Results(evidence.header.scenario, evidence.header.rig)
-    for target in targets(verdict, asked or _passing_checks(verdict.evidence)):
-        try_on_check(target, results)
+    for to_try in checks_to_try(verdict, asked or _passing_checks(verdict.evidence)):
+        try_on_check(to_try, results)
     if evidence.scenario:
         try_asserts(evidence, evidence.scenario, results)
     try_harmless(verdict, names, results)

@@ -58,7 +58,7 @@ def _looks_like_a_log(log: Log) -> bool:
 
 
 def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:
-    """With no journal to say how long a log was, only a friend's can show that it is cut."""
+    """Holds that a friend's log shows and the host's lacks, so the host's is cut short."""
     for seat in range(1, len(evidence.seats)):
         friend, host = evidence.game_log(seat), evidence.game_log(0)
         acks: list[AckQueued | AckWithheld] = [*read(friend, AckQueued), *read(friend, AckWithheld)]

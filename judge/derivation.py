@@ -50,66 +50,68 @@ class Derived(NamedTuple):
 
 
 @singledispatch
-def derive(step: Step, case: RecordedStep) -> Derived:
+def derive(step: Step, recorded: RecordedStep) -> Derived:
     """A step that acts has journalled what it observed, and that is trusted."""
-    return Derived(passed(), case.record.result)
+    return Derived(passed(), recorded.record.result)
 
 
-def _holds(step: Assert | WaitUntil, case: RecordedStep, otherwise: str) -> tuple[Finding, Any]:
-    if value := case.expressions.assertion(step, case.evidence, case.number):
+def _holds(step: Assert | WaitUntil, recorded: RecordedStep, otherwise: str) -> tuple[Finding, Any]:
+    if value := recorded.expressions.assertion(step, recorded.evidence, recorded.number):
         return passed(), value
-    parts = case.expressions.sources(case.evidence, case.number, "expr").explain(step.expr)
-    return failed(step.message or otherwise, at=case.record.ended.t).with_details(*parts), value
+    parts = recorded.expressions.sources(recorded.evidence, recorded.number, "expr").explain(
+        step.expr
+    )
+    return failed(step.message or otherwise, at=recorded.record.ended.t).with_details(*parts), value
 
 
 @derive.register
-def _assert(step: Assert, case: RecordedStep) -> Derived:
-    finding, value = _holds(step, case, f"assertion failed: {step.expr}")
+def _assert(step: Assert, recorded: RecordedStep) -> Derived:
+    finding, value = _holds(step, recorded, f"assertion failed: {step.expr}")
     return Derived(finding, {"value": repr(value)[:MAX_RESULT_LENGTH]})
 
 
 @derive.register
-def _wait_until(step: WaitUntil, case: RecordedStep) -> Derived:
+def _wait_until(step: WaitUntil, recorded: RecordedStep) -> Derived:
     return Derived(
-        _holds(step, case, f"timed out after {step.timeout_ms:g} ms: {step.expr}")[0], {}
+        _holds(step, recorded, f"timed out after {step.timeout_ms:g} ms: {step.expr}")[0], {}
     )
 
 
 @derive.register
-def _save(step: Save, case: RecordedStep) -> Derived:
-    value = case.expressions.save(step.as_, step.expr, case.evidence, case.number)
+def _save(step: Save, recorded: RecordedStep) -> Derived:
+    value = recorded.expressions.save(step.as_, step.expr, recorded.evidence, recorded.number)
     return Derived(passed(), {step.as_: repr(value)[:MAX_RESULT_LENGTH]})
 
 
 @derive.register
-def _filming(step: Clip | ClipWait, case: RecordedStep) -> Derived:
-    filmed = case.evidence.header.video
-    return Derived(passed() if filmed else skipped("nothing is filmed"), case.record.result)
+def _filming(step: Clip | ClipWait, recorded: RecordedStep) -> Derived:
+    filmed = recorded.evidence.header.video
+    return Derived(passed() if filmed else skipped("nothing is filmed"), recorded.record.result)
 
 
 @derive.register
-def _walk_to(step: WalkTo, case: RecordedStep) -> Derived:
+def _walk_to(step: WalkTo, recorded: RecordedStep) -> Derived:
     """JSON has turned the seat numbers into text."""
-    if walk := case.record.stored.get(step.as_):
+    if walk := recorded.record.stored.get(step.as_):
         samples = [
             sample | {"enemies": {int(seat): seen for seat, seen in sample["enemies"].items()}}
             for sample in walk["samples"]
         ]
-        case.expressions.store({step.as_: walk | {"samples": samples}})
-    return Derived(passed(), case.record.result)
+        recorded.expressions.store({step.as_: walk | {"samples": samples}})
+    return Derived(passed(), recorded.record.result)
 
 
 @derive.register
-def _check(step: Check, case: RecordedStep) -> Derived:
-    return Derived(apply_check(step, case.evidence_then), {"name": step.called})
+def _check(step: Check, recorded: RecordedStep) -> Derived:
+    return Derived(apply_check(step, recorded.evidence_then), {"name": step.called})
 
 
 @derive.register
-def _coop_verdict(step: CoopVerdict, case: RecordedStep) -> Derived:
-    evidence = case.evidence_then
+def _coop_verdict(step: CoopVerdict, recorded: RecordedStep) -> Derived:
+    evidence = recorded.evidence_then
     friends = step.friends_among(len(evidence.seats))
-    summary = coop_summary(evidence, step.host, friends) | dict(case.record.observed or {})
-    case.expressions.store({step.as_: summary})
+    summary = coop_summary(evidence, step.host, friends) | dict(recorded.record.observed or {})
+    recorded.expressions.store({step.as_: summary})
     problems = summary["problems"]
     if problems and all(problem.startswith(CANNOT_APPEAR) for problem in problems):
         raise Concluded(inconclusive(problems[0]))
@@ -119,48 +121,54 @@ def _coop_verdict(step: CoopVerdict, case: RecordedStep) -> Derived:
         finding = replace(checked, message="; ".join(problems[:5]), details=(), warnings=())
         finding = replace(finding, status=Status.FAIL, cause=None)
     result = {key: summary[key] for key in ("pass", "problems", "warnings")}
-    return Derived(finding.with_warnings(*summary["warnings"]), {**case.record.result, **result})
-
-
-@derive.register
-def _transition_check(step: TransitionCheck, case: RecordedStep) -> Derived:
-    seen, saved = case.record.observed, case.expressions.saved
-    return _readiness(step.as_, *assess_transition(step, case.evidence_then, seen, saved), case)
-
-
-@derive.register
-def _statehash_check(step: StatehashCheck, case: RecordedStep) -> Derived:
-    start, seen = case.record.start, case.record.observed
-    return _readiness(step.as_, *assess_state_hashes(step, case.evidence_then, start, seen), case)
-
-
-def _readiness(
-    name: str, finding: Finding, summary: Mapping[str, Any], case: RecordedStep
-) -> Derived:
-    case.expressions.store({name: summary})
-    result = {key: summary[key] for key in ("ready", "problems", "epoch")}
     return Derived(
-        finding if finding.holds else replace(finding, at=(case.record.ended.t,)), result
+        finding.with_warnings(*summary["warnings"]), {**recorded.record.result, **result}
     )
 
 
 @derive.register
-def _snapshot(step: ProgressSnapshot, case: RecordedStep) -> Derived:
+def _transition_check(step: TransitionCheck, recorded: RecordedStep) -> Derived:
+    seen, saved = recorded.record.observed, recorded.expressions.saved
+    return _readiness(
+        step.as_, *assess_transition(step, recorded.evidence_then, seen, saved), recorded
+    )
+
+
+@derive.register
+def _statehash_check(step: StatehashCheck, recorded: RecordedStep) -> Derived:
+    start, seen = recorded.record.start, recorded.record.observed
+    return _readiness(
+        step.as_, *assess_state_hashes(step, recorded.evidence_then, start, seen), recorded
+    )
+
+
+def _readiness(
+    name: str, finding: Finding, summary: Mapping[str, Any], recorded: RecordedStep
+) -> Derived:
+    recorded.expressions.store({name: summary})
+    result = {key: summary[key] for key in ("ready", "problems", "epoch")}
+    return Derived(
+        finding if finding.holds else replace(finding, at=(recorded.record.ended.t,)), result
+    )
+
+
+@derive.register
+def _snapshot(step: ProgressSnapshot, recorded: RecordedStep) -> Derived:
     instances: dict[str, dict[str, Any]] = {}
-    for seat, ranges in case.record.observed.items():
+    for seat, ranges in recorded.record.observed.items():
         instances[seat] = {"ranges": {label: _described(read) for label, read in ranges.items()}}
         if step.compare is not None:
             instances[seat]["diffs"] = {
-                label: _differences(_earlier(step.compare, seat, label, case), read)
+                label: _differences(_earlier(step.compare, seat, label, recorded), read)
                 for label, read in ranges.items()
             }
-    case.expressions.store({step.as_: {"instances": instances}})
+    recorded.expressions.store({step.as_: {"instances": instances}})
     changed = {
         seat: {label: len(rows) for label, rows in snapshot["diffs"].items()}
         for seat, snapshot in instances.items()
         if "diffs" in snapshot
     }
-    result = {**case.record.result, "instances": list(instances), "changedBytes": changed}
+    result = {**recorded.record.result, "instances": list(instances), "changedBytes": changed}
     return Derived(passed(), result)
 
 
@@ -169,9 +177,9 @@ def _described(read: Mapping[str, Any]) -> dict[str, Any]:
     return {**read, "length": len(data), "sha256": sha256(data).hexdigest()}
 
 
-def _earlier(name: str, seat: str, label: str, case: RecordedStep) -> Any:
+def _earlier(name: str, seat: str, label: str, recorded: RecordedStep) -> Any:
     try:
-        return case.expressions.saved[name]["instances"][seat]["ranges"][label]
+        return recorded.expressions.saved[name]["instances"][seat]["ranges"][label]
     except LookupError, TypeError:
         message = f"snapshot {name!r} does not hold range {label!r} of seat {seat}"
         raise Concluded(inconclusive(message, Cause.HARNESS)) from None

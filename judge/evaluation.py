@@ -107,5 +107,5 @@ def unknown_lines_in(sources: Sources) -> list[UnknownLine]:
 def _spent_budget(sources: Sources) -> str:
     for log, search in dict.fromkeys(sources.searches):
         if budget := spent_budget_for(log, search.pattern):
-            return f"{log.name} had used up its {budget.limit} `{budget.heads[0].strip()}` lines"
+            return budget.spent_message(log)
     return ""

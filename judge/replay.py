@@ -42,11 +42,11 @@ class Replay:
         step, record = self.steps[index], evidence.steps[index]
         if step.opens_segment:
             self._in_segment, self._halted = True, False
-        case = RecordedStep(evidence, index, self.expressions)
-        finding, result = self._derive(step, case)
+        recorded = RecordedStep(evidence, index, self.expressions)
+        finding, result = self._derive(step, recorded)
         warnings = self.expressions.take_warnings()
         finding = finding.with_warnings(*(w for w in warnings if w not in finding.message))
-        finding = self._blame.apportion(finding, step, case)
+        finding = self._blame.apportion(finding, step, recorded)
         if isinstance(step, Check):
             finding = self._given_preconditions(step, finding)
         elif not finding.holds:
@@ -69,8 +69,8 @@ class Replay:
             self._unmet.append(check)
         return finding
 
-    def _derive(self, step: Step, case: RecordedStep) -> Derived:
-        record = case.record
+    def _derive(self, step: Step, recorded: RecordedStep) -> Derived:
+        record = recorded.record
         if record.end is None:
             return Derived(inconclusive("the record ends during this step"), {})
         self.expressions.store(record.stored)
@@ -78,13 +78,13 @@ class Replay:
             return Derived(record.problem, record.result)
         try:
             skips = step.skip_if is not None and self.expressions.test(
-                step.skip_if, case.evidence, case.number, "skipIf"
+                step.skip_if, recorded.evidence, recorded.number, "skipIf"
             )
             if not step.derives and bool(skips) != record.skipped:
                 raise Concluded(inconclusive("skipIf no longer gives what it gave in the run"))
             if skips:
                 return Derived(skipped(), {})
-            return derive(step, case)
+            return derive(step, recorded)
         except Concluded as conclusion:
             return Derived(conclusion.finding, record.result)
         except Exception as error:

@@ -10,7 +10,7 @@ from controls.spoiling.not_applicable import need
 from controls.spoiling.records import SPARE_ADDRESS, aided, with_samples, with_scenes
 from judge.checks.admission import arrivals, damage, window
 from judge.checks.admission.lease import Lease, leases
-from judge.checks.admission.window import Covered
+from judge.checks.admission.window import SpanInAHold
 from judge.checks.spans import Span, spans
 from judge.evidence.lines.admission import TAG, Deferred
 from judge.evidence.lines.bodies import Born, CloneBound
@@ -95,7 +95,7 @@ def _(case: Case) -> Evidence:
 def _covered(case: Case) -> tuple[Span, Lease, Evidence, str]:
     """The window, its lease, the evidence less that lease's release, and a release's text."""
     span = spans(case.evidence, case.check.window)[0]
-    lease = need(Covered(span, case.host).lease)
+    lease = need(SpanInAHold(span, case.host).lease)
     if lease.end:
         return span, lease, without(case.evidence, [lease.end]), lease.end.line.text
     held = need(lease.first(Deferred))

@@ -81,7 +81,7 @@ def spliced(
 ) -> Evidence:
     """Replace each numbered line with its texts.
 
-    Text that is added after the last line that a step saw is not seen before `since_step` ends.
+    Steps before `since_step` do not see text that is added after the last line that they saw.
     """
     rows, numbers = rows_of(evidence.logs[name])[:], sorted(need(edits))
     for number in reversed(numbers):

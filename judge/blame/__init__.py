@@ -17,21 +17,23 @@ class Blame:
     def __init__(self) -> None:
         self._unplayed: tuple[Setback, ...] = ()  # the first step that could not be played
 
-    def apportion(self, finding: Finding, step: Step, case: RecordedStep) -> Finding:
+    def apportion(self, finding: Finding, step: Step, recorded: RecordedStep) -> Finding:
         """A failure becomes inconclusive if its step says so, or if it depends on a setback."""
         if finding.status is not Status.FAIL:
-            self._remember(finding, step, case.number)
+            self._remember(finding, step, recorded.number)
             return finding
-        evidence = case.evidence_then
+        evidence = recorded.evidence_then
         if step.stops_on_failure:
             finding = _with_team_notes(finding, evidence)
         setback = None
         if step.may_be_excused:
-            setback = setback_behind(step, case, [*self._unplayed, *recorded_setbacks(evidence)])
+            setback = setback_behind(
+                step, recorded, [*self._unplayed, *recorded_setbacks(evidence)]
+            )
         why = f"not held against the mod: {setback.message}" if setback else ""
         if declared := cause_named_in(finding.message) or (Cause.SETUP if step.setup else None):
             finding = finding.excused(declared, why)
-            self._remember(finding, step, case.number)
+            self._remember(finding, step, recorded.number)
             return finding
         return finding.excused(setback.cause, why) if setback else finding
 

@@ -52,7 +52,7 @@ def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check
 
 
 def asked_findings(check: Check, evidence: Evidence, rules: Sequence[Rule] = ()) -> list[Finding]:
-    """By all of its rules, or just these.
+    """The findings of all of a check's rules, or of just these.
 
     What a step provoked is not waived here: a scenario may provoke it to see the check fail.
     """
@@ -127,7 +127,7 @@ def _decide(
     find: Callable[[Check, Evidence], list[Finding]],
     summarise: Summary,
 ) -> Finding:
-    """A check that throws has decided nothing."""
+    """Sum up the findings in one. A check that raises an error is inconclusive."""
     try:
         if swapped := swapped_logs(evidence):
             return swapped

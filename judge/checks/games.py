@@ -38,7 +38,7 @@ def _slots(evidence: Evidence) -> Mapping[int, int]:
 
 
 def seat_in_slot(evidence: Evidence, slot: int) -> int:
-    """By the runtimes' roles. Where no scenario gives them, the logs are in slot order."""
+    """The seat whose runtime took that slot. With no scenario, the logs are in slot order."""
     return next((seat for seat, taken in _slots(evidence).items() if taken == slot), slot)
 
 
@@ -150,7 +150,11 @@ class RecordedGame:
         return next((loss.actor for loss in hurt), None)
 
     def is_native(self, loss: HpLoss) -> bool:
-        """Not a `kh2ctl hit`. Its [apply] line would follow, so a last line needs an attack."""
+        """Whether the game itself, and not `kh2ctl hit`, caused the loss.
+
+        A dealt hit's [apply] line follows its loss. Where the log ends at the loss, only an attack
+        on the same frame shows that it was the game's.
+        """
         if loss.line.number < self.log.end.lines:
             dealt = read(self.log.after(loss.line.number - 1), DealtHit)
             return all(hit.frame != loss.frame for hit in dealt)

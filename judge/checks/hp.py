@@ -23,7 +23,7 @@ from scenarios.game.objects import BOSS_PREFIX, Actor, Team, address_of, is_live
 OWN, CLONE = "own", "clone"
 
 
-class Watch(NamedTuple):
+class WatchedActor(NamedTuple):
     """One actor through one span."""
 
     check: Hp
@@ -65,16 +65,16 @@ def _chosen(scene: Scene, actor: str) -> list[Actor]:
     return scene.clones if actor == CLONE else [a for a in scene.actors if a["name"] == actor]
 
 
-def _sampled(check: Hp, game: RecordedGame, span: Span) -> Watch:
+def _sampled(check: Hp, game: RecordedGame, span: Span) -> WatchedActor:
     samples = game.samples_of("hp") if check.actor == OWN else []
     values = [[s.value for s in samples if s.t <= edge.t] for edge in (span.start, span.end)]
     if not values[0]:
         raise Concluded(inconclusive("the run has no window, and did not sample that HP"))
     owns = [sample.value for sample in game.samples_of("own") if sample.t <= span.end.t]
-    return Watch(check, game, span, owns[-1] if owns else None, values[0][-1], values[1][-1])
+    return WatchedActor(check, game, span, owns[-1] if owns else None, values[0][-1], values[1][-1])
 
 
-def _watches(check: Hp, game: RecordedGame, span: Span) -> Iterator[Watch]:
+def _watches(check: Hp, game: RecordedGame, span: Span) -> Iterator[WatchedActor]:
     if not span.window:
         yield _sampled(check, game, span)
         return
@@ -84,17 +84,17 @@ def _watches(check: Hp, game: RecordedGame, span: Span) -> Iterator[Watch]:
         message = f"the {game.name}'s game did not hold `{check.actor}` at both ends of {span.name}"
         raise Concluded(inconclusive(message, Cause.SETUP, span.start.t))
     for address, before in start.items():
-        yield Watch(check, game, span, address, before, end[address], scenes)
+        yield WatchedActor(check, game, span, address, before, end[address], scenes)
 
 
-def _watched_actors(check: Hp, evidence: Evidence) -> Iterator[Watch | Finding]:
+def _watched_actors(check: Hp, evidence: Evidence) -> Iterator[WatchedActor | Finding]:
     stretches = spans(evidence, check.window)
     sources = product(games(evidence, check.seats), stretches)
     return each(sources, lambda source: _watches(check, *source))
 
 
 @precondition(_watched_actors, Hp)
-def player_had_no_aid(watch: Watch) -> Objections:
+def player_had_no_aid(watch: WatchedActor) -> Objections:
     """A player whose HP is judged was neither on team 0 nor being refilled."""
     game, start, end = watch.game, watch.span.start.t, watch.span.end.t
     if watch.is_own:
@@ -105,14 +105,14 @@ def player_had_no_aid(watch: Watch) -> Objections:
 
 
 @precondition(_watched_actors, Hp)
-def dealt_hits_were_taken(watch: Watch) -> Objections:
+def dealt_hits_were_taken(watch: WatchedActor) -> Objections:
     """The game carried out each `kh2ctl hit` on the actor."""
     for call in watch.hits_dealt:
         if not call.reply.get("ok"):
             yield inconclusive(f"the {watch.game.name}'s game refused a hit", Cause.SETUP, call.t)
 
 
-def _failed(watch: Watch, message: str, at: Spot) -> Finding:
+def _failed(watch: WatchedActor, message: str, at: Spot) -> Finding:
     """Names each attacker whose [hit] line has a loss on its frame."""
     attackers = {h.frame: h.attacker for h in read(watch.log, Hit) if h.victim == watch.address}
     taken = Counter[str]()
@@ -124,7 +124,7 @@ def _failed(watch: Watch, message: str, at: Spot) -> Finding:
 
 
 @asked(_watched_actors, Hp)
-def changes_by_the_stated_amount(watch: Watch) -> Objections:
+def changes_by_the_stated_amount(watch: WatchedActor) -> Objections:
     """HP at the end, less HP at the start, is `change`."""
     change, seen = watch.check.change, watch.after - watch.before
     replied = [call.reply["hpAfter"] - call.reply["hpBefore"] for call in watch.hits_dealt]
@@ -141,7 +141,7 @@ def changes_by_the_stated_amount(watch: Watch) -> Objections:
         yield _failed(watch, f"{watch.subject} {went}; {expected}", changed)
 
 
-def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
+def _readings(watch: WatchedActor) -> Iterator[tuple[Spot, int]]:
     for loss in watch.game.losses(watch.log):
         if loss.actor == watch.address:
             yield loss.line, loss.hp
@@ -156,7 +156,7 @@ def _readings(watch: Watch) -> Iterator[tuple[Spot, int]]:
 
 
 @asked(_watched_actors, Hp)
-def never_dips(watch: Watch) -> Objections:
+def never_dips(watch: WatchedActor) -> Objections:
     """In between, HP is never below where it starts and where it should end."""
     floor = min(watch.before, watch.before + watch.check.change, watch.after)
     at, lowest = min(_readings(watch), key=lambda reading: reading[1], default=(0, floor))
@@ -166,7 +166,7 @@ def never_dips(watch: Watch) -> Objections:
 
 
 @asked(_watched_actors, Hp)
-def a_dip_would_show(watch: Watch) -> Objections:
+def a_dip_would_show(watch: WatchedActor) -> Objections:
     """A dip could not hide: HP was sampled, or `[hp]` lines were still logged, or no hit came."""
     sampled = watch.is_own and watch.game.samples_of("hp")
     if sampled or not is_spent(watch.log, HP_LOSSES):

@@ -64,7 +64,7 @@ class Comparison(NamedTuple):
 
 
 def checkpoints(evidence: Evidence, name: str | None = None) -> dict[int, SaveReading]:
-    """By step. All of them, or those of that name."""
+    """The SAVE readings of moments and snapshots, by step: all, or those of that name."""
     found = {}
     for moment in evidence.moments(name):
         scenes = enumerate(moment.scenes)
@@ -154,7 +154,7 @@ def bytes_are_identical(comparison: Comparison) -> Objections:
 
 @caution(_comparisons, SaveIdentity)
 def no_write_was_undone(comparison: Comparison) -> Objections:
-    """The samples saw a write to the form rows that was undone before the next checkpoint."""
+    """Warns if samples saw a write to the form rows that was undone before the next checkpoint."""
     before, after = comparison.readings
     if before and before == after and (writes := comparison.sampled_writes()):
         change = _differences(FORMS, before, bytes.fromhex(writes[0].value))[0]

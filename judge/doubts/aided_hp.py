@@ -1,4 +1,4 @@
-"""That a player lost no HP shows nothing while `protect` or `hp_assist` was keeping it up."""
+"""An assert that a player lost no HP proves nothing while `protect` or `hp_assist` is on."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

@@ -23,6 +23,9 @@ class LineBudget(NamedTuple):
     def tag(self) -> str:
         return self.heads[0].partition("]")[0] + "]"
 
+    def spent_message(self, log: Log) -> str:
+        return f"{log.name} had used up its {self.limit} `{self.heads[0].strip()}` lines"
+
 
 TAG = re.compile(r"\[(?!a-z)[a-z][a-z-]+( \d)?\](?![*+])")
 BOSS_ATTACKER = " attacker=B_"

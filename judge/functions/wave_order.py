@@ -47,7 +47,7 @@ def _naming(log: Log, episodes: Sequence[str]) -> Iterator[Line]:
 
 def _require_unspent(log: Log, mark: str) -> None:
     if budget := spent_budget_for(log, mark):
-        spent = f"{log.name} had used up its {budget.limit} `{budget.heads[0].strip()}` lines"
+        spent = budget.spent_message(log)
         raise Concluded(inconclusive(f"{spent}, so it cannot show the order"))
 
 

@@ -13,6 +13,7 @@ from runner.rig.interface import Rig, RigError, Tool
 
 Reply = dict[str, Any]
 DEFAULT_SECONDS = 120.0
+KILL_SECONDS = 20
 QUERIES = ("entities", "peek", "state", "instances", "fps")
 # C prints these in place of a number.
 NOT_A_NUMBER = re.compile(
@@ -79,3 +80,6 @@ class Tools:
         if reply.get("ok") is not True:
             raise CommandRefused(command, reply)
         return reply
+
+    async def kill(self, pid: int) -> None:
+        await self.call(("kill", "--pid", pid), seconds=KILL_SECONDS)

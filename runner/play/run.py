@@ -29,7 +29,6 @@ from scenarios.format.loading import ScenarioFile
 from scenarios.format.step import own_check_names
 
 CLIP_DRAIN_SECONDS = 185
-KILL_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -172,9 +171,7 @@ class _Run:
         stage = self._stage
         for service in reversed(stage.network.services.values()):
             await self._go_on_after_error(service.stop())
-        kills = (
-            stage.tools.call(("kill", "--pid", pid), seconds=KILL_SECONDS) for pid in stage.launched
-        )
+        kills = map(stage.tools.kill, stage.launched)
         await together(*map(self._go_on_after_error, kills))
 
     async def _close_record(self) -> None:

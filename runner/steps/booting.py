@@ -22,7 +22,6 @@ from scenarios.format.steps.games import Boot
 from scenarios.game.channels import DOWNED, WARP
 from scenarios.game.log_marks import GAME_FAULTS
 
-KILL_SECONDS = 20
 FILE_TIME_SLACK = 1  # a file's time is coarser than the clock
 
 
@@ -76,7 +75,7 @@ async def _end_failed_games(stage: Stage, start: GameStart) -> None:
     """End the game that failed to boot, and any that a refused launch left running."""
     seated = {game.pid for game in stage.games if game is not start.game}
     for pid in set(stage.launched) - seated:
-        await stage.tools.call(("kill", "--pid", pid), seconds=KILL_SECONDS)
+        await stage.tools.kill(pid)
 
 
 async def _boot_alone(step: Boot, stage: Stage, seat: int, first_error: RigError) -> Game:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import pytest
 
-import controls.evidence
+import controls.evidence_controls
 import judge.cli
 from controls import Refused, try_run, try_scenario
 from controls.cli import main
@@ -43,7 +43,7 @@ def test_a_check_that_cannot_fail_misses_each_of_its_controls(flagship, monkeypa
     def lenient(check, evidence):
         return passed() if check.called == "save-identity" else apply_check(check, evidence)
 
-    monkeypatch.setattr(controls.evidence, "apply_check", lenient)
+    monkeypatch.setattr(controls.evidence_controls, "apply_check", lenient)
     code, out, _ = call(main, flagship)
     assert code == 1
     assert re.search(r"MISSED +save-identity \(step \d+\) +the friend's SAVE\+0x34EE changes", out)
@@ -56,7 +56,7 @@ def test_the_right_status_from_another_rule_is_a_miss(flagship, monkeypatch):
     def confused(check, evidence):
         return replace(apply_check(check, evidence), rule="another", other_rules=())
 
-    monkeypatch.setattr(controls.evidence, "apply_check", confused)
+    monkeypatch.setattr(controls.evidence_controls, "apply_check", confused)
     ruled = [trial for trial in try_run(flagship).controls if trial.rule]
     assert ruled
     assert not any(trial.caught for trial in ruled)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controls.harmless import HARMLESS
+from controls.harmless_changes import HARMLESS
 from controls.spoiling.logs import appended, inserted, line_at, without
 from controls.spoiling.records import with_record
 from judge.evidence.loading import load_run

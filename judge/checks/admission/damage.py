@@ -35,7 +35,7 @@ def _losses(lease: Lease) -> list[Loss]:
 
 
 def _was_dealt(lease: Lease, loss: Loss) -> bool:
-    """A `kh2ctl hit` logs its loss, then [apply]; an enemy's hit has a [hit] line instead."""
+    """Whether `kh2ctl hit` caused the loss: [apply] follows it, and no enemy's [hit] is logged."""
     later = read(lease.held.after(loss.line.number), DealtHit)
     if not later or later[0].victim != loss.actor:
         return False
@@ -45,7 +45,7 @@ def _was_dealt(lease: Lease, loss: Loss) -> bool:
 
 
 def _was_forced(lease: Lease, line: Line) -> bool:
-    """The run has downed the player by then, and a downed player loses no more."""
+    """Whether the run had forced a down during the hold, before that line."""
     return bool(read(between(lease.held, None, line), DownForced))
 
 
@@ -57,7 +57,7 @@ def _own_losses(lease: Lease, *, dealt: bool) -> Iterator[Loss]:
 
 
 def _downs(lease: Lease, *, dealt: bool) -> Iterator[Down]:
-    """A down shows a loss even where no other line does."""
+    """The host's downs in the hold: those that the run caused (`dealt`), or the others."""
     for down in read(lease.held, Down):
         own = lease.host.own_body_at(down.line)
         killed = any(
@@ -89,7 +89,7 @@ def no_dealt_hit_lands_on_the_host(lease: Lease) -> Objections:
 
 
 def _unlogged_losses(lease: Lease) -> Objections:
-    """Once a lease is decided, only [hp] lines show a loss, and they run out."""
+    """Inconclusive if a loss after the decision could be hidden by the spent [hp] budget."""
     if not lease.decision or not is_spent(lease.held, HP_LOSSES):
         return
     waiting, host = lease.held.after(lease.decision.line.number), lease.host

@@ -13,7 +13,7 @@ from scenarios.format.checks import HoldWindow
 from scenarios.game.memory import ADMISSION_HOLD_MASK
 
 
-class Covered(NamedTuple):
+class SpanInAHold(NamedTuple):
     """A span that should lie inside one of the host's holds."""
 
     span: Span
@@ -31,12 +31,12 @@ class Covered(NamedTuple):
         return started[-1] if started else None
 
 
-def _windows(check: HoldWindow, evidence: Evidence) -> list[Covered]:
-    return [Covered(span, host_game(evidence)) for span in spans(evidence, check.window)]
+def _windows(check: HoldWindow, evidence: Evidence) -> list[SpanInAHold]:
+    return [SpanInAHold(span, host_game(evidence)) for span in spans(evidence, check.window)]
 
 
 @asked(_windows, HoldWindow)
-def hold_began_first(covered: Covered) -> Objections:
+def hold_began_first(covered: SpanInAHold) -> Objections:
     """The host had deferred both groups when the window opened."""
     if not covered.lease:
         message = f"the host was not yet held, or never was, at the start of {covered.span.name}"
@@ -44,7 +44,7 @@ def hold_began_first(covered: Covered) -> Objections:
 
 
 @asked(_windows, HoldWindow)
-def hold_outlasted_the_window(covered: Covered) -> Objections:
+def hold_outlasted_the_window(covered: SpanInAHold) -> Objections:
     """That hold had not ended when the window closed."""
     span, lease = covered.span, covered.lease
     inside = covered.host.log_during(span.start, span.end)
@@ -55,7 +55,7 @@ def hold_outlasted_the_window(covered: Covered) -> Objections:
 
 
 @asked(_windows, HoldWindow)
-def frozen_at_both_ends(covered: Covered) -> Objections:
+def frozen_at_both_ends(covered: SpanInAHold) -> Objections:
     """The host's memory showed the party and Axel frozen at each end of the window."""
     window = covered.span.window
     for moment in (window.opened, window.closed) if window else ():

@@ -6,7 +6,7 @@ from functools import partial
 
 from controls.catalogue.control import Case
 from controls.catalogue.leases import ending_with, release
-from controls.evidence import NOTHING_TO_SPOIL
+from controls.evidence_controls import NOTHING_TO_SPOIL
 from controls.results import Kind, Results, Trial, Untried
 from controls.spoiling.logs import line_at, rows_of, spliced, with_rows, without
 from controls.spoiling.not_applicable import NotApplicable, need

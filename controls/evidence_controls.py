@@ -19,7 +19,7 @@ from scenarios.format.step import Check
 NOTHING_TO_SPOIL = "the run has nothing for it to spoil"
 
 
-class Target(NamedTuple):
+class CheckToTry(NamedTuple):
     """A check, with the evidence that it is judged on."""
 
     check: Check
@@ -27,22 +27,22 @@ class Target(NamedTuple):
     step: int | None = None
 
 
-def targets(verdict: Verdict, added: Sequence[Check]) -> Iterator[Target]:
+def checks_to_try(verdict: Verdict, added: Sequence[Check]) -> Iterator[CheckToTry]:
     evidence = verdict.evidence
     for step in verdict.steps:
         if isinstance(step.step, Check):
             then = evidence.as_of(step.record.ended, step.number)
-            yield Target(step.step, replace(then, saved=step.saved), step.number)
-    yield from (Target(check, evidence) for check in added)
+            yield CheckToTry(step.step, replace(then, saved=step.saved), step.number)
+    yield from (CheckToTry(check, evidence) for check in added)
 
 
-def try_on_check(target: Target, results: Results) -> None:
-    check, evidence, step = target
+def try_on_check(to_try: CheckToTry, results: Results) -> None:
+    check, evidence, step = to_try
     was_skipped = step is not None and evidence.steps[step].skipped
     was_skipped |= apply_check(check, evidence).status is Status.SKIPPED
     controls = [control for control in CONTROLS if control.is_for(check)]
     for control in controls:
-        if was_skipped or not (trial := _try(control, target)):
+        if was_skipped or not (trial := _try(control, to_try)):
             why = "the check was skipped in this run" if was_skipped else NOTHING_TO_SPOIL
             results.not_applicable.append(Untried(Kind.EVIDENCE, control.name, check.called, why))
         else:
@@ -55,8 +55,8 @@ def try_on_check(target: Target, results: Results) -> None:
                 results.warnings.append(warning)
 
 
-def _try(control: Control, target: Target) -> Trial | None:
-    check, evidence, step = target
+def _try(control: Control, to_try: CheckToTry) -> Trial | None:
+    check, evidence, step = to_try
     try:
         if not (spoiled := control.spoiled(evidence, check)):
             return None
