@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from judge.checks.coop.session import came_together
 from judge.checks.encounter.census import (
-    Census,
+    BodyCensus,
     births_at_axel,
     censuses,
     encounter_body,
@@ -80,7 +80,7 @@ def clone_has_its_own_status(game: RecordedGame) -> Objections:
 
 
 @asked(censuses, Bodies)
-def dual_wield_has_its_form(census: Census) -> Objections:
+def dual_wield_has_its_form(census: BodyCensus) -> Objections:
     """Each dual-wield body is in form 10, and has a handle to its drive-form row."""
     for actor in census.scene.actors:
         if actor["name"] != DUAL_WIELD.name:

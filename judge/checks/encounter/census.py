@@ -69,7 +69,7 @@ def returns_from_axel(game: RecordedGame) -> list[tuple[Visit, Visit]]:
     return [(fights[back.previous], back) for back in returns if back.previous in fights]
 
 
-class Census(NamedTuple):
+class BodyCensus(NamedTuple):
     """A seat's scene, and the bodies that it should hold: its own first."""
 
     game: RecordedGame
@@ -102,7 +102,7 @@ def _moments_in(
     return there
 
 
-def _censuses_at_axel(game: RecordedGame, name: str | None) -> list[Census]:
+def _censuses_at_axel(game: RecordedGame, name: str | None) -> list[BodyCensus]:
     def is_at_axel(moment: Moment) -> bool:
         # The location changes when a load is requested; the bodies come later.
         seen = game.log_during(moment.start, moment.end).end.lines
@@ -113,20 +113,22 @@ def _censuses_at_axel(game: RecordedGame, name: str | None) -> list[Census]:
         return loaded and game.scene(moment).location == AXEL_II.location
 
     moments = _moments_in(game, name, is_at_axel, "at Axel II")
-    return [Census(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments]
+    return [
+        BodyCensus(game, moment, [encounter_body(game), *other_bodies(game)]) for moment in moments
+    ]
 
 
-def _censuses_after_continue(game: RecordedGame, name: str | None) -> list[Census]:
+def _censuses_after_continue(game: RecordedGame, name: str | None) -> list[BodyCensus]:
     def is_back(moment: Moment) -> bool:
         seen = game.log_during(moment.start, moment.end).end.lines
         loaded = any(back.load.line.number <= seen for _, back in returns_from_axel(game))
         return loaded and game.scene(moment).location == COMPUTER_ROOM
 
     moments = _moments_in(game, name, is_back, "in the Computer Room after Continue")
-    return [Census(game, moment, [selected_body(game)]) for moment in moments]
+    return [BodyCensus(game, moment, [selected_body(game)]) for moment in moments]
 
 
-def censuses(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[Census | Finding]:
+def censuses(check: Bodies | EncounterExit, evidence: Evidence) -> Iterator[BodyCensus | Finding]:
     if isinstance(check, EncounterExit):
         chosen = games(evidence, check.seats)
         return each(chosen, lambda game: _censuses_after_continue(game, check.moment))
@@ -138,7 +140,7 @@ def _listed(names: Counter[str]) -> str:
     return ", ".join(f"{count} {name}" for name, count in sorted(names.items())) or "none"
 
 
-def _counted(census: Census, what: str, names: Iterable[str], due: Iterable[str]) -> Objections:
+def _counted(census: BodyCensus, what: str, names: Iterable[str], due: Iterable[str]) -> Objections:
     among, expected = set(names), Counter(due)
     seen = Counter(actor["name"] for actor in census.scene.actors if actor["name"] in among)
     if seen != expected:
@@ -149,13 +151,13 @@ def _counted(census: Census, what: str, names: Iterable[str], due: Iterable[str]
 
 
 @asked(censuses, Bodies, EncounterExit)
-def holds_just_the_due_bodies(census: Census) -> Objections:
+def holds_just_the_due_bodies(census: BodyCensus) -> Objections:
     """No player's body is missing, doubled or of the wrong kind."""
     return _counted(census, "bodies", (b.name for b in BODIES), (b.name for b in census.due))
 
 
 @asked(censuses, Bodies, EncounterExit)
-def holds_just_their_keyblades(census: Census) -> Objections:
+def holds_just_their_keyblades(census: BodyCensus) -> Objections:
     """Two keyblades for each dual-wield body, one for Sora, and no stray one."""
     return _counted(
         census, "keyblades", KEYBLADES, (name for b in census.due for name in b.keyblades)
@@ -163,7 +165,7 @@ def holds_just_their_keyblades(census: Census) -> Objections:
 
 
 @asked(censuses, Bodies, EncounterExit)
-def plays_its_own_body(census: Census) -> Objections:
+def plays_its_own_body(census: BodyCensus) -> Objections:
     """The seat's player, and party member 0, are the body that it should have."""
     scene, own = census.scene, census.due[0]
     name = scene.me["name"] if scene.me else "no listed actor"
