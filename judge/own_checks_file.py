@@ -21,7 +21,7 @@ def load_own_checks(path: Path | None) -> None:
     before = dict(CHECKS)
     execute(path, CHECKS_MODULE)
     for name, kind in CHECKS.items():
-        if before.get(name) is not kind and (reason := _objection(kind)):
+        if before.get(name) is not kind and (reason := why_unusable(kind)):
             raise UnloadableCode(f"{path} declares the check {name!r}, {reason}")
 
 
@@ -31,7 +31,7 @@ def loaded_checks_file() -> Path | None:
     return Path(module.__file__) if module and module.__file__ else None
 
 
-def _objection(kind: type[Check]) -> str | None:
+def why_unusable(kind: type[Check]) -> str | None:
     from scenarios.format.schema import why_not_validatable  # slow to import
 
     rules, fields = rules_of(kind), declared_fields(kind)

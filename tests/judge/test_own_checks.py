@@ -13,8 +13,8 @@ from judge.checks import rules
 from judge.evidence import budgets, log
 from judge.evidence.lines import grammar
 from judge.own_checks_file import CHECKS_MODULE
+from judge.testing import sound
 from scenarios.format.step import CHECKS
-from tests.judge.checks import stories
 from tests.runner.playing import call, play, rejudge
 
 LAMP = """
@@ -165,7 +165,7 @@ def test_a_renamed_line_is_read_by_its_new_name_and_by_its_old(write):
 from runner.own_checks import renamed
 renamed("[combat-admission] published", "[combat-admission] announced", keys={"bound": "tied"})
 """
-    host, friend = ([text for _, text in stories.admitted().lines[seat]] for seat in (0, 1))
+    host, friend = ([text for _, text in sound.admitted().lines[seat]] for seat in (0, 1))
     new = [t.replace("published", "announced").replace("1 bound=", "1 tied=") for t in host]
     new = [t.replace("tied", "bound") if "announced" not in t else t for t in new]
     assert on_logs(write, "", new, friend)[1]["status"] == "fail"

@@ -3,19 +3,17 @@ from dataclasses import replace
 import pytest
 
 from judge.evidence.scene import FormState
+from judge.testing import CLONE, FOE, FRIEND, HOST, OWN, actor, mod_lines, outcome, scene, sound
 from scenarios.format.checks import Bodies, CloneMotions, EncounterExit, OwnersRevived
 from scenarios.game.objects import DUAL_WIELD, ROXAS
 from scenarios.game.places import COMPUTER_ROOM, HALL
-from tests.judge.checks import stories as s
-from tests.judge.checks.outcomes import outcome
-from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST, OWN, actor, scene
 
 BACK = "arrived epoch=5"
 EXIT = "[prologue] encounter exit at=02/15 evt=0: restoring the selected body 0x54"
 
 
 def friend_sees(moment, change, sora=None):
-    return s.encounter(
+    return sound.encounter(
         sora, lambda m, seat, seen: change(seen) if (m, seat) == (moment, FRIEND) else seen
     )
 
@@ -39,11 +37,11 @@ def clone_form(*state):
 @pytest.mark.parametrize("sora", [None, HOST, FRIEND])
 @pytest.mark.parametrize("check", [Bodies(), OwnersRevived(), CloneMotions(), EncounterExit()])
 def test_every_mix_of_profiles_passes(check, sora):
-    assert outcome(check, s.encounter(sora)) == "pass"
+    assert outcome(check, sound.encounter(sora)) == "pass"
 
 
 def test_logs_alone_pass_only_what_needs_no_actors():
-    logs = s.encounter(FRIEND).bare()
+    logs = sound.encounter(FRIEND).bare()
     found = [
         outcome(check(), logs) for check in (Bodies, OwnersRevived, CloneMotions, EncounterExit)
     ]
@@ -54,30 +52,35 @@ def test_logs_alone_pass_only_what_needs_no_actors():
     ("run", "expected"),
     [
         (friend_sees("after", plus("B_EX110")), "pass"),
-        (s.encounter().drop(FRIEND, "born"), "fail one_bound_pair_for_each_load"),
+        (sound.encounter().drop(FRIEND, "born"), "fail one_bound_pair_for_each_load"),
         (
-            s.encounter().swap(FRIEND, "bound=1", "bound=0").bare(),
+            sound.encounter().swap(FRIEND, "bound=1", "bound=0").bare(),
             "fail one_bound_pair_for_each_load",
         ),
-        (s.encounter().drop(HOST, "construction"), "fail one_bound_pair_for_each_load"),
+        (sound.encounter().drop(HOST, "construction"), "fail one_bound_pair_for_each_load"),
         (
-            s.encounter().log(HOST, "[missing-party] site=tt20-137 refused"),
+            sound.encounter().log(HOST, "[missing-party] site=tt20-137 refused"),
             "fail one_bound_pair_for_each_load",
         ),
-        (s.encounter().swap(HOST, "cloneObject=803", "cloneObject=90"), "fail born_as_selected"),
-        (s.encounter(HOST).swap(HOST, "localKey=1 ", "localKey=14 "), "fail born_as_selected"),
-        (s.encounter().swap(HOST, "A278", "A000").bare(), "fail clone_has_its_own_status"),
+        (
+            sound.encounter().swap(HOST, "cloneObject=803", "cloneObject=90"),
+            "fail born_as_selected",
+        ),
+        (sound.encounter(HOST).swap(HOST, "localKey=1 ", "localKey=14 "), "fail born_as_selected"),
+        (sound.encounter().swap(HOST, "A278", "A000").bare(), "fail clone_has_its_own_status"),
         (friend_sees("after", plus("P_EX110")), "fail holds_just_the_due_bodies"),
         (
-            friend_sees("before", lambda _: scene(s.AXEL, DUAL_WIELD, DUAL_WIELD), sora=HOST),
+            friend_sees(
+                "before", lambda _: scene(sound.AXEL_ROOM, DUAL_WIELD, DUAL_WIELD), sora=HOST
+            ),
             "fail holds_just_the_due_bodies",
         ),
         (friend_sees("after", without("W_EX010_20"), HOST), "fail holds_just_their_keyblades"),
         (friend_sees("after", lambda seen: replace(seen, member0=90)), "fail plays_its_own_body"),
         (friend_sees("after", clone_form(0, 5)), "fail dual_wield_has_its_form"),
         (friend_sees("after", clone_form(10, 0)), "fail dual_wield_has_its_form"),
-        (s.encounter().log(HOST, "[prologue] off (flag)"), "setup"),
-        (s.admitted(), "evidence"),
+        (sound.encounter().log(HOST, "[prologue] off (flag)"), "setup"),
+        (sound.admitted(), "evidence"),
     ],
 )
 def test_bodies(run, expected):
@@ -85,12 +88,12 @@ def test_bodies(run, expected):
 
 
 def test_a_moment_in_the_wrong_room_is_a_bad_setup():
-    assert outcome(Bodies("back"), s.encounter()) == "setup"
-    assert outcome(EncounterExit("hits"), s.encounter()) == "setup"
+    assert outcome(Bodies("back"), sound.encounter()) == "setup"
+    assert outcome(EncounterExit("hits"), sound.encounter()) == "setup"
 
 
 def stored(**changes):
-    run = s.encounter()
+    run = sound.encounter()
     next(record for *_, record in run.steps if "stored" in record)["stored"]["owner_downs"] |= (
         changes
     )
@@ -105,12 +108,12 @@ ONE_OWNER = {"0": None, "1": {"kind": "forced", "seat": 1}}
     [
         (stored(owners=ONE_OWNER), "fail step_recorded_the_down"),
         (stored(owners=ONE_OWNER, fullParty={"first": 1}), "setup no_wipe_cut_the_step_short"),
-        (s.encounter().drop(FRIEND, "gate intercept"), "fail went_down_and_stood_up"),
-        (s.encounter().drop(HOST, "revive returned"), "fail went_down_and_stood_up"),
-        (s.encounter().swap(HOST, "fault=0", "fault=1"), "fail revives_heal"),
-        (s.encounter().swap(HOST, "hp=5/22", "hp=1/22").bare(), "fail revives_heal"),
-        (s.encounter().swap(HOST, "sent=1", "sent=0"), "fail another_seat_asked_for_it"),
-        (s.admitted(), "evidence went_down_and_stood_up"),
+        (sound.encounter().drop(FRIEND, "gate intercept"), "fail went_down_and_stood_up"),
+        (sound.encounter().drop(HOST, "revive returned"), "fail went_down_and_stood_up"),
+        (sound.encounter().swap(HOST, "fault=0", "fault=1"), "fail revives_heal"),
+        (sound.encounter().swap(HOST, "hp=5/22", "hp=1/22").bare(), "fail revives_heal"),
+        (sound.encounter().swap(HOST, "sent=1", "sent=0"), "fail another_seat_asked_for_it"),
+        (sound.admitted(), "evidence went_down_and_stood_up"),
     ],
 )
 def test_owner_downs(run, expected):
@@ -120,16 +123,20 @@ def test_owner_downs(run, expected):
 @pytest.mark.parametrize(
     ("check", "run", "expected"),
     [
-        (CloneMotions(), s.encounter().drop(FRIEND, "-> 151"), "fail plays_enough_motions"),
-        (CloneMotions(at_least=2), s.encounter().drop(FRIEND, "-> 151"), "pass"),
+        (CloneMotions(), sound.encounter().drop(FRIEND, "-> 151"), "fail plays_enough_motions"),
+        (CloneMotions(at_least=2), sound.encounter().drop(FRIEND, "-> 151"), "pass"),
         (
             CloneMotions(),
-            s.encounter().swap(HOST, f"{CLONE:X}", f"{OWN:X}", "[puppet").bare(),
+            sound.encounter().swap(HOST, f"{CLONE:X}", f"{OWN:X}", "[puppet").bare(),
             "fail plays_enough_motions",
         ),
-        (CloneMotions(), s.encounter().cut(HOST, "-> 151").bare(), "evidence plays_enough_motions"),
-        (CloneMotions("hits"), s.encounter(), "setup plays_enough_motions"),
-        (CloneMotions(), s.session(), "evidence"),
+        (
+            CloneMotions(),
+            sound.encounter().cut(HOST, "-> 151").bare(),
+            "evidence plays_enough_motions",
+        ),
+        (CloneMotions("hits"), sound.encounter(), "setup plays_enough_motions"),
+        (CloneMotions(), sound.session(), "evidence"),
     ],
 )
 def test_clone_motions(check, run, expected):
@@ -145,8 +152,8 @@ UP = "[downed] revive returned hp=5/22"
     [([], [], "fail"), ([DOWN, UP], [], "fail"), ([DOWN], [], "setup"), ([], [DOWN, UP], "setup")],
 )
 def test_a_clone_is_not_blamed_for_the_stillness_of_a_downed_owner(before, during, blamed):
-    run = s.admitted().log(HOST, *before)
-    with run.window("moves", [scene(s.AXEL, DUAL_WIELD, DUAL_WIELD)] * 2):
+    run = sound.admitted().log(HOST, *before)
+    with run.window("moves", [scene(sound.AXEL_ROOM, DUAL_WIELD, DUAL_WIELD)] * 2):
         run.log(HOST, *during).call(HOST, "player-input", "--ly", 1)
         run.call(HOST, "player-press", "circle").call(HOST, "player-press", "cross")
     assert outcome(CloneMotions("moves", [FRIEND]), run) == f"{blamed} plays_enough_motions"
@@ -160,14 +167,23 @@ def test_a_clone_is_not_blamed_for_the_stillness_of_a_downed_owner(before, durin
             "fail holds_just_the_due_bodies",
         ),
         (friend_sees("back", plus("W_EX010_10")), "fail holds_just_their_keyblades"),
-        (s.encounter(FRIEND).drop(FRIEND, "encounter exit"), "fail exit_is_logged_for_sora_alone"),
-        (s.encounter(HOST).swap(HOST, "0x54", "0x5A"), "fail exit_is_logged_for_sora_alone"),
-        (s.encounter().insert(HOST, "continue-retry", EXIT), "fail exit_is_logged_for_sora_alone"),
-        (s.encounter().insert(FRIEND, BACK, s.motion(2)).bare(), "fail old_clone_is_never_driven"),
-        (s.encounter().insert(FRIEND, BACK, s.motion(2, FOE)), "pass"),
-        (s.enter(s.encounter(), 6, HALL.location).log(HOST, s.motion(2)), "pass"),
-        (s.encounter().swap(HOST, "armed=0", "armed=1"), "fail continue_never_arms"),
-        (s.admitted(), "evidence came_back_from_axel"),
+        (
+            sound.encounter(FRIEND).drop(FRIEND, "encounter exit"),
+            "fail exit_is_logged_for_sora_alone",
+        ),
+        (sound.encounter(HOST).swap(HOST, "0x54", "0x5A"), "fail exit_is_logged_for_sora_alone"),
+        (
+            sound.encounter().insert(HOST, "continue-retry", EXIT),
+            "fail exit_is_logged_for_sora_alone",
+        ),
+        (
+            sound.encounter().insert(FRIEND, BACK, mod_lines.motion(2)).bare(),
+            "fail old_clone_is_never_driven",
+        ),
+        (sound.encounter().insert(FRIEND, BACK, mod_lines.motion(2, FOE)), "pass"),
+        (sound.enter(sound.encounter(), 6, HALL.location).log(HOST, mod_lines.motion(2)), "pass"),
+        (sound.encounter().swap(HOST, "armed=0", "armed=1"), "fail continue_never_arms"),
+        (sound.admitted(), "evidence came_back_from_axel"),
     ],
 )
 def test_encounter_exit(run, expected):

@@ -4,10 +4,9 @@ import pytest
 
 from judge.evidence.journal_format import Header
 from judge.evidence.records import ClipRecord, Digests
+from judge.testing import HOST, SyntheticRun, finding_of, outcome
 from scenarios.format.checks import Clips, ProtectedFiles
 from tests.clips.footage import counting, film, flat
-from tests.judge.checks.outcomes import judged, outcome
-from tests.judge.synthetic import HOST, Run
 
 
 @pytest.fixture(scope="module")
@@ -33,13 +32,13 @@ def videos(tmp_path_factory):
 )
 def test_clips(videos, changes, expected):
     clip = ClipRecord("good.mp4", HOST, 0, 1, 30, ordered=0, finished=1)._replace(**changes)
-    run = Run().wait(2)
+    run = SyntheticRun().wait(2)
     run.files, run.clips = videos, {clip.file: clip}
     assert outcome(Clips(), run) == expected
 
 
 def test_no_clip_is_no_pass_unless_nothing_was_to_be_filmed():
-    evidence = Run().evidence()
+    evidence = SyntheticRun().evidence()
     assert outcome(Clips(), evidence) == "evidence"
     assert outcome(Clips(), replace(evidence, header=Header(video=False))) == "skipped"
 
@@ -48,7 +47,7 @@ SAME = Digests({"a": "1"}, {"a": "1"})
 
 
 def hashed(**digests):
-    return replace(Run().evidence(), digests=digests)
+    return replace(SyntheticRun().evidence(), digests=digests)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,9 @@ def test_protected_files(evidence, expected):
 
 def test_only_a_live_run_is_told_that_no_install_was_hashed():
     def warnings(rig, **digests):
-        return judged(ProtectedFiles(), replace(hashed(**digests), header=Header(rig=rig))).warnings
+        return finding_of(
+            ProtectedFiles(), replace(hashed(**digests), header=Header(rig=rig))
+        ).warnings
 
     assert "no install was hashed" in warnings("live", saves=SAME)[0]
     assert not warnings("live", saves=SAME, protected=SAME)

@@ -14,8 +14,8 @@ from judge.report.page.timeline import draw_timeline
 from judge.report.provenance import KEYBLADES, SIMULATED, Rejudged, not_shown
 from judge.report.summary import sentence
 from judge.report.writing import REPORTS, Reports
+from judge.testing import sound
 from judge.verdict import judge_run
-from tests.judge.checks import stories
 from tests.judge.journals import Run
 
 
@@ -72,7 +72,7 @@ def test_an_unreadable_line_costs_only_its_own_lane(tmp_path):
 
 @pytest.mark.parametrize("restored", [True, False])
 def test_protect_is_shown_until_the_team_is_restored(passing, restored):
-    run = stories.session().aid("protect", 1).sample(1, team=0).aid("protect", 1, False).wait(5)
+    run = sound.session().aid("protect", 1).sample(1, team=0).aid("protect", 1, False).wait(5)
     end = run.sample(1, team=1).t if restored else None
     evidence = run.wait(5).evidence()
     verdict = replace(judge_run(load_run(passing.folder)), evidence=evidence)
