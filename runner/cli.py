@@ -1,13 +1,15 @@
 """The `runner` command. What `--validate` does not need is imported where it is used."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judge.own_checks_file import loaded_checks_file
 from judge.report.terminal import say
 from judge.status import ExitCode
+from runner.json_answer import json_answer
 from runner.line_warnings import build_under_test, line_warnings
 from runner.options import check_usage, make_parser, where_it_would_run
 from runner.own_files import load_own_files
@@ -51,6 +53,11 @@ def _command(argv: Sequence[str] | None) -> int:
         from runner.cluster.cli import endpoint_or_exit
 
         options.scheduler = endpoint_or_exit(parser, options.scheduler, options.tls)
+    with json_answer(wanted=options.json and not options.validate) as answer:
+        return _on_its_rig(parser, options, answer)
+
+
+def _on_its_rig(parser: ArgumentParser, options: Namespace, answer: dict[str, Any]) -> int:
     config = _rig_config(options)
     if config and (options.seed is not None or options.fault):
         parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
@@ -60,7 +67,7 @@ def _command(argv: Sequence[str] | None) -> int:
         from runner.doctor import doctor
 
         return doctor(config, options.boot)
-    return _validate_and_run(options, config)
+    return _validate_and_run(options, config, answer)
 
 
 def _rig_config(options: Namespace) -> RigConfig | None:
@@ -88,7 +95,7 @@ def _withdraw_earlier_results(options: Namespace) -> None:
         config = _rig_config(options)
     except RigUnavailable:  # a live rig was meant, most likely that of the folder around
         config = RigConfig.of_checkout(find_checkout(Path.cwd()) or Path.cwd())
-    withdraw_results(_out_folder(options, config))
+    withdraw_results(_out_folder(options, config), live_checks=options.live_checks)
 
 
 def _rig_file_around(config: RigConfig | None) -> RigConfig | None:
@@ -100,7 +107,7 @@ def _rig_file_around(config: RigConfig | None) -> RigConfig | None:
         return None
 
 
-def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
+def _validate_and_run(options: Namespace, config: RigConfig | None, answer: dict[str, Any]) -> int:
     around = _rig_file_around(config)
     steps, checks, waived = (
         (around.steps, around.checks, around.waive) if around else (None, None, {})
@@ -108,7 +115,7 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
     own_steps = load_own_files(steps, options.checks or checks, waived)
     game_films = not config or config.clips != "screen"
     selection = select(options.files, _checkout(config), game_films=game_films)
-    for remark in selection.remarks:
+    for remark in () if options.quiet else selection.remarks:
         say(remark, error=options.validate)
     for why in selection.refused.values():
         say(why, error=True)
@@ -121,8 +128,9 @@ def _validate_and_run(options: Namespace, config: RigConfig | None) -> int:
         is_folder = any(Path(name).is_dir() for name in options.files)
         show_validation(selection, with_table=is_folder or not is_one_file)
     if options.validate or not selection.files:
+        answer["error"] = "\n".join(selection.refused.values())
         return ExitCode.FAILED if selection.refused else ExitCode.OK
-    return _run(options, config, selection, around, own_steps)
+    return _run(options, config, selection, around, own_steps, answer)
 
 
 def _until_step(options: Namespace, selection: Selection) -> int | None:
@@ -144,11 +152,13 @@ def _run(
     selection: Selection,
     around: RigConfig | None,
     own_steps: tuple[str, ...],
+    answer: dict[str, Any],
 ) -> int:
     from runner.suite.command import executors_here, run_suite
     from runner.suite.executor import RigSetup
     from runner.suite.job import SuiteScenario
     from runner.suite.running import SuiteRequest
+    from runner.suite.summary import summary_data
 
     checkout, out = _checkout(config) or Path.cwd(), _out_folder(options, config)
     setup = RigSetup.of(config, checkout, out, video=not options.no_video)
@@ -171,10 +181,16 @@ def _run(
         retries=options.retry,
         resume=options.resume,
         live_checks=options.live_checks,
+        stop_on_fail=options.stop_on_fail,
+        quiet=options.quiet,
     )
     if options.scheduler:
         from runner.cluster.remote_executor import remote_executors
 
-        return run_suite(request, remote_executors(options.scheduler, video=not options.no_video))
-    jobs = min(options.jobs, len(request.cases) * request.repeat)
-    return run_suite(request, executors_here(setup, jobs))
+        executors = remote_executors(options.scheduler, video=not options.no_video)
+    else:
+        jobs = min(options.jobs, len(request.cases) * request.repeat)
+        executors = executors_here(setup, jobs, quiet=options.quiet)
+    outcome = run_suite(request, executors)
+    answer |= summary_data(outcome, with_reports=options.json)
+    return outcome.exit_code

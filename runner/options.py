@@ -18,6 +18,9 @@ def make_parser() -> ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="the folder that receives the run folders")
     add("--repeat", type=int, default=1, metavar="N", help="run every file N times")
     add("--retry", type=int, default=0, metavar="N", help="rerun an inconclusive run up to N times")
+    add("--stop-on-fail", action="store_true", help="start no run after an unexpected ending")
+    add("--json", action="store_true", help="print one JSON object, and all else on stderr")
+    add("-q", "--quiet", action="store_true", help="print only verdicts")
     add("--jobs", type=int, default=1, metavar="N", help="play N simulated runs side by side")
     add("--resume", action="store_true", help="go on with the last suite of these files")
     add("--scheduler", metavar="ADDRESS", help="play on the rigs that have joined this scheduler")
@@ -42,6 +45,7 @@ def where_it_would_run(argv: Sequence[str] | None) -> Namespace:
     parser.add_argument("--out", nargs="?", type=Path)
     parser.add_argument("--rig", nargs="?")
     parser.add_argument("--scheduler", nargs="?")
+    parser.add_argument("--live-checks", action="store_true")
     options, rest = parser.parse_known_args(argv, make_parser().parse_args([]))
     options.files = [word for word in rest if not word.startswith("-")]
     return options
@@ -56,8 +60,8 @@ def check_usage(parser: ArgumentParser, options: Namespace) -> None:
             parser.error(f"unknown fault {options.fault!r}; {suggest(options.fault, FAULTS)}")
     if options.boot and not options.doctor:
         parser.error("--boot goes with --doctor")
-    if options.doctor and (options.files or options.rig == "simulated"):
-        parser.error("--doctor checks a live rig, and takes no FILE")
+    if options.doctor and (options.files or options.json or options.rig == "simulated"):
+        parser.error("--doctor checks a live rig, and takes no FILE and no --json")
     if options.live_checks and (options.files or options.doctor):
         parser.error("--live-checks runs its own scenarios, and takes no FILE")
     if not (options.files or options.doctor or options.live_checks):

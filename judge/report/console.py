@@ -84,4 +84,8 @@ def show_verdict(verdict: Verdict) -> None:
         say(f"not shown: {shorten(str(entry))}", "dim")
     for warning in verdict.warnings:
         say(f"warning: {shorten(warning)}", "yellow")
+    show_headline(verdict)
+
+
+def show_headline(verdict: Verdict) -> None:
     say(headline(verdict), f"bold {COLOURS[Status.PASS if verdict.ok else verdict.status]}")

@@ -1,6 +1,5 @@
 """report.json."""
 
-import json
 from typing import Any
 
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
@@ -8,6 +7,7 @@ from judge.evidence.model import Evidence
 from judge.evidence.records import THORN_FLOOR
 from judge.finding import Finding
 from judge.replay import StepVerdict
+from judge.report.plain_json import json_text, plain
 from judge.report.pointers import pointer
 from judge.report.provenance import Rejudged, not_shown
 from judge.status import Status
@@ -55,6 +55,7 @@ def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str,
         "checks": [_check(entry, evidence) for entry in verdict.checks],
         "standingChecks": [_check(entry, evidence) for entry in verdict.standing],
         "steps": [_step(step) for step in verdict.steps],
+        "saved": plain(evidence.saved),
         "aids": [aid._asdict() for aid in evidence.aids],
         "artifacts": artifacts,
         "desyncCollection": _desync_collection(artifacts),
@@ -73,9 +74,7 @@ def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str,
 
 
 def report_json(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
-    # The game's floats can be NaN, which JSON does not have.
-    strict = json.loads(json.dumps(report_data(verdict, rejudged)), parse_constant=lambda _: None)
-    return json.dumps(strict, indent=2)
+    return json_text(report_data(verdict, rejudged))
 
 
 def _check(entry: Entry, evidence: Evidence) -> dict[str, Any]:

@@ -16,12 +16,12 @@ def _text(text: object) -> str:
     return re.sub(r"[\\`*_\[\]<>|#&~!@$]|:(?=//)", r"\\\g<0>", " ".join(str(text).split()))
 
 
-def _listed(title: str, items: Iterable[str]) -> list[str]:
+def listed(title: str, items: Iterable[str]) -> list[str]:
     lines = [f"- {_text(shorten(item))}" for item in items]
     return [f"## {title}", "\n".join(lines)] if lines else []
 
 
-def _table(heads: str, rows: Iterable[Iterable[object]]) -> str:
+def table(heads: str, rows: Iterable[Iterable[object]]) -> str:
     cells = (" | ".join(_text(shorten(str(cell), LONGEST_CELL)) for cell in row) for row in rows)
     rule = " | ".join("---" for _ in heads.split("|"))
     return "\n".join(f"| {line} |" for line in (heads, rule, *cells))
@@ -40,8 +40,8 @@ def _steps(verdict: Verdict) -> list[str]:
         (number, step.called or step.do, finding.status, finding.message or step_subject(step))
         for number, step, _, finding, *_ in verdict.steps
     ]
-    table = _table("# | Step | Status | About", rows)
-    return [f"<details><summary>{len(rows)} steps</summary>", table, "</details>"] if rows else []
+    steps = table("# | Step | Status | About", rows)
+    return [f"<details><summary>{len(rows)} steps</summary>", steps, "</details>"] if rows else []
 
 
 def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
@@ -54,9 +54,9 @@ def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     blocks += [_text(f"{sentence(verdict)} {circumstances(evidence)}"), *_failures(verdict)]
     if verdict.checks:
         rows = ((c.name, c.finding.status, c.finding.message) for c in verdict.checks)
-        blocks += ["## Checks", _table("Check | Status | Finding", rows)]
+        blocks += ["## Checks", table("Check | Status | Finding", rows)]
     build = [f"{name}: {text}" for name, text in build_facts(header.build)]
-    blocks += _listed("Warnings", verdict.warnings)
-    blocks += _listed("Build", build or ["Not recorded."])
-    blocks += _listed("Not shown", (limit for limit in not_shown(verdict) if limit != SIMULATED))
+    blocks += listed("Warnings", verdict.warnings)
+    blocks += listed("Build", build or ["Not recorded."])
+    blocks += listed("Not shown", (limit for limit in not_shown(verdict) if limit != SIMULATED))
     return "\n\n".join([*blocks, *_steps(verdict)]) + "\n"

@@ -61,10 +61,8 @@ def _all_held(verdict: Verdict) -> str:
 def step_subject(step: Step) -> str:
     """The few words that tell a step from others of its kind."""
     written = step.as_written()
-    telling = ("note", "name", "as", "message", "expr", "route", "args", "role", "button")
+    telling = ("note", "name", "as", "expr", "route", "args", "role", "button")
     subject = next((written[key] for key in telling if key in written), "")
-    if subject == written.get("message"):  # it is what the step says if it does not hold
-        subject = f"or else: {subject}"
     seat = f"[seat {step.instance}]" if step.instance else ""
     return " ".join(f"{seat} {subject}".split())
 

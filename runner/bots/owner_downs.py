@@ -73,19 +73,33 @@ class OwnerDownsBot:
             for seat in SEATS
         ]
         self.record["guards"] = [guard.episodes for guard in guards]
+        self._stage.outcome.waiting = self._waiting_for
         try:
             while not await self._is_over():
                 if errors := [guard.task.error for guard in guards if guard.task.error]:
                     raise _gave_up(f"a reviver stopped: {errors[0]}")
                 if self._elapsed > step.timeout_ms / 1000:
-                    waiting = [games[int(s)].name for s, down in self._owners.items() if not down]
-                    raise _gave_up(f"the {waiting[0]} was not downed and revived in time")
+                    raise _gave_up(f"the {self._next_owner} was not downed and revived in time")
                 await asyncio.sleep(POLL_SECONDS)
         finally:
             for guard in guards:
                 guard.task.stopping.set()
         for guard in guards:
             await guard.stop()
+
+    @property
+    def _next_owner(self) -> str:
+        waiting = (self._games[int(seat)].name for seat, done in self._owners.items() if not done)
+        return next(waiting, "party")
+
+    def _waiting_for(self) -> str:
+        seen = [f"the {g.name} {'down' if g.seat in self._down else 'up'}" for g in self._games]
+        if self._asking_since is not None and not self._down:
+            seen.append(f"killWhen {self.record.get('killWhenError', 'false')}")
+        goal = f"the {self._next_owner} to be downed and revived"
+        if self._both_down_since is not None:
+            goal = "the game over"
+        return f"{goal}; last saw {', '.join(seen)}"
 
     async def _is_over(self) -> bool:
         for game in self._games:

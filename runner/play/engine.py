@@ -1,9 +1,9 @@
 """Play a scenario's steps in order, journalling each and having the judge look at it."""
 
 import asyncio
-from collections.abc import Callable
 from copy import replace
 from itertools import takewhile
+from typing import Protocol
 
 from judge.evidence.journal_format import StepEnded, StepProblem, StepStarted
 from judge.finding import Cause, inconclusive
@@ -11,6 +11,7 @@ from judge.replay import StepVerdict
 from runner.control.waiting import together
 from runner.play.evaluation import evaluate
 from runner.play.failure_scene import keep_failure_scene
+from runner.play.long_waits import report_long_wait
 from runner.play.stage import Stage, StepOutcome, finding_for
 from runner.play.watchdog import Watchdog
 from runner.recording.folder import keep_traceback, write_json
@@ -21,7 +22,11 @@ from scenarios.format.step import Step
 
 MAX_FAILURE_SCENES = 5
 
-Progress = Callable[[float, int, Step], None]
+
+class Progress(Protocol):
+    """Told when a step starts, and again with a `remark` while it takes long."""
+
+    def __call__(self, now: float, number: int, step: Step, remark: str = "", /) -> None: ...
 
 
 class Engine:
@@ -62,6 +67,9 @@ class Engine:
         stage.logs.catch_up()
         stage.journal.write(StepStarted(step.do))
         self._progress(stage.now(), number, step)
+        reporter = asyncio.create_task(
+            report_long_wait(stage, lambda text: self._progress(stage.now(), number, step, text))
+        )
         end = StepEnded()
         try:
             if step.skip_if is not None and await evaluate(stage, step.skip_if, "skipIf"):
@@ -81,6 +89,7 @@ class Engine:
             keep_traceback(stage.folder.path, finding)
             end = StepEnded(problem=StepProblem.of(stage.end_reason or finding))
         finally:
+            reporter.cancel()
             stage.logs.catch_up()
             outcome = stage.outcome
             stage.journal.write(replace(end, stored=outcome.stored, observed=outcome.observed))

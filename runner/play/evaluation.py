@@ -3,12 +3,14 @@
 import ast
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from judge.evidence.journal_format import Evaluated
 from judge.finding import Cause, Concluded
 from judge.functions import Sources
 from judge.functions.sources import LOG_END
+from judge.report.console import shorten
 from runner.control.waiting import together
 from runner.play.earlier_looks import EarlierLooks
 from runner.play.reads import is_about_actors, make_reads
@@ -20,7 +22,14 @@ from scenarios.expressions.interpreter import MAX_READS
 from scenarios.expressions.syntax import parse
 
 MAX_RESTARTS = 3
+SHOWN_SOURCE = 120
 SHORTEST_POLL_SECONDS = 0.01
+
+
+def _sources(stage: Stage, reads: dict[Read, Any], *, logs_now: bool) -> Sources:
+    evidence = stage.evidence()
+    moment = evidence.now if logs_now else None
+    return Sources(evidence, stage.replay.expressions.saved, reads, moment)
 
 
 async def _attempt(
@@ -31,9 +40,7 @@ async def _attempt(
     *,
     logs_now: bool,
 ) -> Any:
-    evidence = stage.evidence()
-    moment = evidence.now if logs_now else None
-    sources = Sources(evidence, stage.replay.expressions.saved, reads, moment)
+    sources = _sources(stage, reads, logs_now=logs_now)
     # A scenario's own pattern may take seconds, and the watchdog must keep running.
     if earlier is None:
         return await asyncio.to_thread(sources.evaluate, source)
@@ -106,9 +113,18 @@ async def wait_until(stage: Stage, source: str, field: str, seconds: float, poll
                 raise
         if (left := deadline - stage.now()) <= 0:
             return False
+        stage.outcome.waiting = partial(_last_look, source, _sources(stage, reads, logs_now=False))
         with suppress(TimeoutError):
             async with asyncio.timeout(max(min(poll, left), SHORTEST_POLL_SECONDS)):
                 await _logs_change_it(stage, source, reads, earlier)
+
+
+def _last_look(source: str, sources: Sources) -> str:
+    try:
+        seen = " ".join(" ".join(sources.explain(source)).split())
+    except (ExpressionError, Interruption) as error:
+        seen = f"no value: {error}"
+    return f"{shorten(source, SHOWN_SOURCE)}; last saw {seen or 'that it is false'}"
 
 
 async def _logs_change_it(

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,8 @@ class StepOutcome:
     stored: dict[str, Any] = field(default_factory=dict)
     observed: Any = None
     exports: dict[str, Path] = field(default_factory=dict)
+    # Says what the step is waiting for and what it last saw. It is asked only in a long wait.
+    waiting: Callable[[], str] | None = None
 
 
 def finding_for(error: Exception) -> Finding:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any
 
 from judge.finding import Cause, Concluded, Finding
@@ -35,15 +36,21 @@ async def _until_ready(
         seen = dict(zip(map(str, seats), await together(*map(observe, games)), strict=True))
         stage.outcome.observed = seen
         try:
-            if assess(seen)[0].holds:
+            if (finding := assess(seen)[0]).holds:
                 return True
         except Concluded as conclusion:
             if conclusion.finding.cause is not Cause.EVIDENCE:  # a log that is empty so far
                 raise
+            finding = conclusion.finding
+        stage.outcome.waiting = partial(_not_ready, finding)
         if (left := deadline - stage.now()) <= 0:
             stage.outcome.exports[step.as_] = stage.folder.claim(f"{step.as_}_failed", ".json")
             return False
         await asyncio.sleep(min(POLL_SECONDS, left))
+
+
+def _not_ready(finding: Finding) -> str:
+    return f"the seats to be in step; last saw {finding.message}"
 
 
 def _slot(stage: Stage, seat: int) -> int:

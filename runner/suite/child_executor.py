@@ -2,6 +2,7 @@
 
 import multiprocessing
 import pickle
+import sys
 import threading
 import traceback
 from collections.abc import Mapping
@@ -66,6 +67,7 @@ class ChildExecutor:
 
 
 def _serve(setup: RigSetup, calls: Any, lifeline: Any) -> None:
+    sys.stdout = sys.stderr  # what the users' own steps print must not get into `--json`
     stop, executor = StopRequest(), LocalExecutor(setup, quiet=True)
 
     def watch_parent() -> None:

@@ -5,15 +5,16 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 
 from runner.stop_request import StopRequest
 from runner.suite.executor import Executor, LocalExecutor, RigSetup
+from runner.suite.outcome import SuiteOutcome
 from runner.suite.results import write_results
 from runner.suite.running import Suite, SuiteRequest
 from runner.suite.summary import show_summary
 
 
 @contextmanager
-def executors_here(setup: RigSetup, count: int) -> Iterator[Sequence[Executor]]:
+def executors_here(setup: RigSetup, count: int, *, quiet: bool) -> Iterator[Sequence[Executor]]:
     if count == 1:
-        with closing(LocalExecutor(setup)) as executor:
+        with closing(LocalExecutor(setup, quiet=quiet)) as executor:
             yield [executor]
         return
     from runner.suite.child_executor import ChildExecutor
@@ -23,14 +24,16 @@ def executors_here(setup: RigSetup, count: int) -> Iterator[Sequence[Executor]]:
         yield [children.enter_context(closing(ChildExecutor(name, setup))) for name in names]
 
 
-def run_suite(request: SuiteRequest, executors: AbstractContextManager[Sequence[Executor]]) -> int:
+def run_suite(
+    request: SuiteRequest, executors: AbstractContextManager[Sequence[Executor]]
+) -> SuiteOutcome:
     stop = StopRequest()
     with stop.on_signals():
         with executors as ready:
             outcome = Suite(request, ready, stop).run()
         if request.live_checks:
-            from runner.suite.live_checks import show_live_checks
+            from runner.suite.live_checks import report_live_checks
 
-            outcome.gaps += show_live_checks(outcome)
-        show_summary(outcome, write_results(outcome))
-    return outcome.exit_code
+            outcome.gaps += report_live_checks(outcome)
+        show_summary(outcome, write_results(outcome), quiet=request.quiet)
+    return outcome

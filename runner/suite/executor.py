@@ -124,10 +124,10 @@ class LocalExecutor:
         file = job.case.file
         total = len(file.scenario.all_steps)
 
-        def progress(now: float, number: int, step: Step) -> None:
+        def progress(now: float, number: int, step: Step, remark: str = "") -> None:
             place = f"{spell_time(now):>8}  step {number:>{len(str(total))}}"
             gist = shorten(f"{step.do} {step_subject(step)}".rstrip(), 90)
-            self._say(f"{place}  {gist}", "dim")
+            self._say(f"{place}  {shorten(remark) or gist}", "dim")
 
         with closing(self._rig_for(job)) as rig:
             build = rig.describe()

@@ -22,14 +22,15 @@ from runner.suite.outcome import SuiteOutcome
 from runner.suite.summary import notices, summary_data, summary_line
 
 SUMMARY, INDEX = "last_suite.json", "index.html"
+LIVE_CHECKS_JSON, LIVE_CHECKS_MARKDOWN = LIVE_CHECKS_FILES = "live_checks.json", "live_checks.md"
 
 
-def withdraw_results(out: Path) -> None:
+def withdraw_results(out: Path, *, live_checks: bool = False) -> None:
     """Delete the last suite's results, so that nobody takes them for this command's.
 
     An incomplete summary stays: it is no pass, and its suite may still be running.
     """
-    for path in (out / name for name in (SUMMARY, JUNIT, INDEX)):
+    for path in (out / name for name in (SUMMARY, JUNIT, INDEX, *LIVE_CHECKS_FILES * live_checks)):
         try:
             if path.is_file() and not (path.name == SUMMARY and _is_incomplete(path)):
                 path.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.report.console import show_verdict
+from judge.report.console import show_headline, show_verdict
 from judge.report.terminal import say
 from runner.play.stage import RunSettings, finding_for
 from runner.recording.folder import TRACEBACKS, RunFolder, keep_traceback
@@ -36,6 +36,8 @@ class SuiteRequest:
     retries: int
     resume: bool
     live_checks: bool
+    stop_on_fail: bool = False
+    quiet: bool = False
 
 
 class PlayedJob(NamedTuple):
@@ -54,7 +56,7 @@ class Suite:
         self._resume_log = ResumeLog(self._out, request.names, request.repeat)
         self._rigs: dict[Executor, RigIdentity] = {}
         self._retired: dict[Executor, str] = {}
-        self._started = False
+        self._started = self._has_failed = False
 
     def run(self) -> SuiteOutcome:
         """Raises RigUnavailable if no run could be started."""
@@ -114,8 +116,10 @@ class Suite:
     def _next_work(self, executor: Executor) -> Work[PlayedJob] | None:
         if self._stop.reason or self._outcome.changed_files or executor in self._retired:
             return None
+        if self._request.stop_on_fail and self._has_failed:
+            return None
         job = self._outcome.schedule.take()
-        if job and executor.name:
+        if job and executor.name and not self._request.quiet:
             say(f"{job.name} starts on {executor.name}: {job.case.file.path}", "dim")
         return partial(self._play, executor, job) if job else None
 
@@ -169,16 +173,24 @@ class Suite:
         run = Run(job, folder, verdict, executor.name, rig.setup, interrupted)
         self._guard.note(run)
         retry = self._outcome.schedule.record(run)
+        self._has_failed |= not (verdict.ok or retry)
         if not interrupted:
             with suppress(OSError):  # a resumed suite then plays it again, in plain sight
                 self._resume_log.note_finish(folder)
-        show_verdict(verdict)
-        if page := try_reports(verdict, folder):
-            say(f"report: {page}")
-        else:
+        page = try_reports(verdict, folder)
+        if not page:
             self._outcome.warnings.append(f"{folder.name} lacks a report; `judge` can read it")
-        if (folder / TRACEBACKS).exists():
-            say(f"traceback: {folder / TRACEBACKS}")
+        self._show(run, page, retry)
+        write_progress(self._outcome)
+
+    def _show(self, run: Run, page: Path | None, retry: Job | None) -> None:
+        if self._request.quiet:
+            show_headline(run.verdict)
+            return
+        show_verdict(run.verdict)
+        if page:
+            say(f"report: {page}")
+        if (run.folder / TRACEBACKS).exists():
+            say(f"traceback: {run.folder / TRACEBACKS}")
         if retry:
             say(f"retry {retry.retry} of {self._request.retries}, as {retry.name}", "yellow")
-        write_progress(self._outcome)

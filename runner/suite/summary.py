@@ -9,7 +9,7 @@ from runner.suite.job import Run
 from runner.suite.outcome import SuiteOutcome
 
 
-def summary_data(outcome: SuiteOutcome) -> dict[str, Any]:
+def summary_data(outcome: SuiteOutcome, *, with_reports: bool = False) -> dict[str, Any]:
     schedule, runs = outcome.schedule, outcome.schedule.runs
     digests = [run.verdict.evidence.digests for run in runs]
     return {
@@ -35,7 +35,11 @@ def summary_data(outcome: SuiteOutcome) -> dict[str, Any]:
         "notRun": [job.name for job in schedule.unfinished],
         "suspectedRegressions": [run.job.case.name for run in schedule.suspected_regressions],
         "warnings": [*outcome.gaps, *outcome.warnings],
-        "attempts": [_attempt(run, counts=not schedule.is_superseded(run)) for run in runs],
+        "attempts": [
+            _attempt(run, counts=not schedule.is_superseded(run))
+            | ({"report": run.report} if with_reports else {})
+            for run in runs
+        ],
     }
 
 
@@ -93,18 +97,22 @@ def summary_line(outcome: SuiteOutcome) -> str:
     return "; ".join([held, *parts])
 
 
-def show_summary(outcome: SuiteOutcome, index: Path | None) -> None:
-    schedule = outcome.schedule
-    if len(schedule.runs) + len(outcome.refused) > 1:
-        say("")
-        for run in schedule.runs:
-            if not run.verdict.ok:
-                note = "run again: " if schedule.is_superseded(run) else ""
-                say(f"{note}{headline(run.verdict)}", COLOURS[run.verdict.status])
-        for name in outcome.refused:
-            say(f"refused: {name}", "red")
-        if index:
-            say(f"index: {index}")
+def show_summary(outcome: SuiteOutcome, index: Path | None, *, quiet: bool) -> None:
+    if len(outcome.schedule.runs) + len(outcome.refused) > 1:
+        if not quiet:
+            _show_recap(outcome, index)
         say(summary_line(outcome), f"bold {COLOURS[outcome.status]}")
     for notice in notices(outcome):
         say(notice, "yellow")
+
+
+def _show_recap(outcome: SuiteOutcome, index: Path | None) -> None:
+    say("")
+    for run in outcome.schedule.runs:
+        if not run.verdict.ok:
+            note = "run again: " if outcome.schedule.is_superseded(run) else ""
+            say(f"{note}{headline(run.verdict)}", COLOURS[run.verdict.status])
+    for name in outcome.refused:
+        say(f"refused: {name}", "red")
+    if index:
+        say(f"index: {index}")
