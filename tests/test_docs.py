@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,12 @@ def assert_shows(output, shown):
 def in_this_process(command, *args):
     code, stdout, stderr = call(COMMANDS[command], *args)
     return code, stdout + stderr
+
+
+def in_another_process(folder, *words):
+    command = [sys.executable, "-m", *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.returncode, done.stdout + done.stderr
 
 
 def type_in(console, run=None, start=in_this_process):
@@ -80,13 +87,26 @@ def test_three_files_add_a_check_with_its_control(tmp_path):
     for name, code in edits:
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(code)
-
-    def in_the_copy(*words):
-        command = [sys.executable, "-m", *words]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        return done.returncode, done.stdout + done.stderr
-
+    in_the_copy = partial(in_another_process, tmp_path)
     assert type_in(example("development.md", "console"), run, in_the_copy) == [0, 0]
+
+
+def test_an_own_check_and_its_tests_go_as_their_pages_say(tmp_path, monkeypatch):
+    """In other processes, since a check stays declared for the life of one."""
+    check, renaming = examples("own-checks.md", "python")
+    tests = examples("testing-checks.md", "python")
+    host, friend = examples("own-checks.md", "text")
+    files = {"lamp.py": check, "host.log": host, "friend.log": friend, "conftest.py": renaming}
+    files |= {f"test_{number}.py": code for number, code in enumerate(tests)}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    start = partial(in_another_process, tmp_path)
+    assert type_in(example("own-checks.md", "console"), start=start) == [1]
+    code, output = start("pytest", "--basetemp", "runs")
+    assert code == 0, output
+    assert len((check + tests[0]).splitlines()) < 40
 
 
 @pytest.mark.parametrize(("page", "code"), [("asserts.md", 1), ("log-lines.md", 4)])
