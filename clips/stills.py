@@ -1,12 +1,14 @@
-"""Read a screenshot, or take one of a window."""
+"""Read a screenshot, or take one of a window or from a clip."""
 
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clips.container import opened
 from clips.desktop import find_window
 from clips.errors import ClipError
+from clips.timing import read_capture_times
 
 if TYPE_CHECKING:
     from clips.likeness import Pixels
@@ -22,6 +24,28 @@ def window_picture(pid: int) -> Pixels:
             return np.array(screen.grab(window.clear_area()))[:, :, :3]
     except mss.ScreenShotError as error:
         raise ClipError(f"cannot read the screen: {error}") from error
+
+
+def save_frame(clip: Path, seconds: float, png_path: Path) -> None:
+    """Save the frame that was on the screen this long after the clip's first."""
+    import av
+    import cv2
+
+    taken, shown = read_capture_times(clip), None
+    try:
+        with opened(clip) as file, av.open(file, "r", format="mp4") as container:
+            for index, frame in enumerate(container.decode(video=0)):
+                # A stall puts the video off its pace, and then only the game's times are right.
+                at = taken[index] - taken[0] if taken and index < len(taken) else frame.time
+                if shown and at > seconds:
+                    break
+                shown = frame
+            if shown is None:
+                raise ClipError(f"{clip.name} has no frames")
+            _, png = cv2.imencode(".png", shown.to_ndarray(format="bgr24"))
+            png_path.write_bytes(png.tobytes())
+    except av.FFmpegError as error:
+        raise ClipError(f"cannot read {clip.name}: {error.strerror}") from error
 
 
 def read_picture(png_path: Path) -> Pixels:

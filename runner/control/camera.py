@@ -11,7 +11,8 @@ from typing import Any
 
 from clips.container import index_problem
 from clips.errors import ClipError
-from clips.timing import read_capture_times, write_timing
+from clips.stills import save_frame
+from clips.timing import read_capture_times, read_timing, write_timing
 from judge.evidence.journal_format import ClipFilmed, ClipOrdered
 from runner.control.game import Game
 from runner.control.tools import Reply
@@ -108,6 +109,17 @@ class Camera:
         async with self._queues[game.seat]:
             self._warn_if_late(path, ordered)
             return await game.command("capture", "--out", path)
+
+    async def frame_from_a_clip(self, game: Game, t: float, path: Path) -> bool:
+        """Wait for the seat's clips, and save the frame of time `t` if one of them has it."""
+        jobs = [job for job in self._jobs if job.game is game and job.source == "game"]
+        await _finish(jobs)
+        for job in jobs:
+            timing = read_timing(job.path)  # only a whole clip has one
+            if timing and 0 <= (offset := t - timing.start) <= job.seconds:
+                await asyncio.to_thread(save_frame, job.path, offset, path)
+                return True
+        return False
 
     def film(
         self, game: Game, path: Path, seconds: float, fps: int = USUAL_FPS, *, background: bool

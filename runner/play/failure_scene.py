@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.evidence.journal_format import SceneKept
+from runner.control.camera import LATE_SECONDS
 from runner.control.game import Game
 from runner.control.scenes import read_scene
 from runner.control.waiting import together
@@ -30,6 +31,7 @@ async def keep_failure_scene(
 async def _seat_scene(stage: Stage, game: Game, play_goes_on: bool) -> dict[str, Any]:
     """One seat's screen, actors and SAVE. What cannot be read is listed under `errors`."""
     seat: dict[str, Any] = {"seat": game.seat, "errors": []}
+    failed_at = stage.now()
     try:
         async with asyncio.timeout(LOOK_SECONDS):
             seat |= (await read_scene(game, list(RANGES.values()))).to_json()
@@ -40,10 +42,21 @@ async def _seat_scene(stage: Stage, game: Game, play_goes_on: bool) -> dict[str,
         seat["errors"].append("screen: the game was busy with a clip")
         return seat
     try:
-        screen = stage.folder.claim(f"failure_{game.seat}", ".png")
         async with asyncio.timeout(SCREEN_SECONDS):
-            await stage.camera.capture(game, screen)
-        seat["screen"] = screen.name
+            seat |= await _screen(stage, game, failed_at)
     except Exception as error:
         seat["errors"].append(f"screen: {finding_for(error).message or 'timed out'}")
     return seat
+
+
+async def _screen(stage: Stage, game: Game, failed_at: float) -> dict[str, Any]:
+    """A game that is busy with a clip cannot capture, but the clip may show the failure."""
+    camera, screen = stage.camera, stage.folder.claim(f"failure_{game.seat}", ".png")
+    if camera.is_busy(game):
+        if await camera.frame_from_a_clip(game, failed_at, screen):
+            return {"screen": screen.name, "screenAt": failed_at, "screenFromClip": True}
+        if stage.now() - failed_at > LATE_SECONDS:
+            screen = stage.folder.claim(f"after_failure_{game.seat}", ".png")
+    taken = stage.now()
+    await camera.capture(game, screen)
+    return {"screen": screen.name, "screenAt": taken}

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from clips.errors import ClipError
-from clips.stills import read_pixels
+from clips.stills import read_picture, read_pixels, save_frame
+from tests.clips.footage import counting, number_in, write_capture_times
 
 
 @pytest.fixture
@@ -35,3 +36,15 @@ def test_a_missing_file_is_named(tmp_path):
 def test_a_point_off_the_screen_is_refused(shot):
     with pytest.raises(ClipError, match="outside"):
         read_pixels(shot, [(-1, 0)], (1920, 1080))
+
+
+def test_a_clips_frame_is_chosen_by_the_games_times_if_it_stalled(tmp_path):
+    clip, png = counting(tmp_path / "é.mp4", frames=30), tmp_path / "é.png"
+
+    def number_at(seconds):
+        save_frame(clip, seconds, png)
+        return number_in(read_picture(png)[:, :, 0])
+
+    assert [number_at(seconds) for seconds in (0, 0.51, 9)] == [0, 15, 29]
+    write_capture_times(clip, [100 + n / 30 + (n > 5) for n in range(30)])
+    assert [number_at(seconds) for seconds in (0.51, 1.51)] == [5, 15]
