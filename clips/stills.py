@@ -36,7 +36,7 @@ def save_frame(clip: Path, seconds: float, png_path: Path) -> None:
         with opened(clip) as file, av.open(file, "r", format="mp4") as container:
             for index, frame in enumerate(container.decode(video=0)):
                 # A stall puts the video off its pace, and then only the game's times are right.
-                at = taken[index] - taken[0] if taken and index < len(taken) else frame.time
+                at = taken[index] - taken[0] if taken and index < len(taken) else frame.time or 0
                 if shown and at > seconds:
                     break
                 shown = frame

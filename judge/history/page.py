@@ -21,6 +21,7 @@ class ListedRun(NamedTuple):
     remarks: Sequence[str]
     message: str
     counts: bool
+    marks: Sequence[str]  # flaky, slow
 
 
 class SuiteView(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isfinite
 from typing import Any, NamedTuple, Self
 
 from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, Lease, find_leases
@@ -11,6 +12,7 @@ from judge.finding import Cause, Concluded
 from judge.status import Status
 
 UNRECORDED = "unrecorded"
+FAULTY = (Status.FAIL, Status.CRASH, Status.HANG)
 MOD_PARTS = ("dll", "relay", "runtime")
 
 
@@ -26,6 +28,12 @@ class HoldTiming(NamedTuple):
     late_ms: int | None  # past the deadline, if that is what released it
 
 
+class NamedMeasure(NamedTuple):
+    name: str
+    unit: str
+    value: float
+
+
 @dataclass(frozen=True)
 class RunRecord:
     rig: str
@@ -38,6 +46,14 @@ class RunRecord:
     holds: Sequence[HoldTiming] = ()
     file: str = ""  # the scenario's, as that PC's command line named it
     digest: str = ""  # of that file; the mod's own runner records none
+    steps_digest: str = ""
+    started: str = ""
+    seconds: float = 0.0
+    measures: Sequence[NamedMeasure] = ()
+
+    @property
+    def failed(self) -> bool:
+        return not self.passed and self.status in FAULTY
 
     @classmethod
     def of(cls, report: Mapping[str, Any], evidence: Evidence) -> Self:
@@ -64,6 +80,14 @@ class RunRecord:
             holds=_holds_in(evidence),
             file=str(report.get("file", "")),
             digest=str(build.get("scenarioSha256", "")),
+            steps_digest=str(report.get("stepsSha256", build.get("scenarioSha256", ""))),
+            started=str(report.get("started", "")),
+            seconds=float(report.get("seconds") or 0),
+            measures=[
+                NamedMeasure(name, str(one["unit"]), float(one["value"]))
+                for name, one in report.get("measures", {}).items()
+                if isfinite(one["value"])
+            ],
         )
 
 

@@ -1,4 +1,4 @@
-"""Keep apart the runs of different files that give their scenario one name."""
+"""Keep apart the runs of different files, or different steps, under one scenario name."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,23 @@ from judge.history.record import RunRecord
 
 
 def with_distinct_names(records: Sequence[RunRecord]) -> list[RunRecord]:
-    """Where a row would pool several files, each one's path is added to its scenario's name."""
-    rows = defaultdict(list)
+    """Where a row would pool several files or versions, each gets a scenario name of its own."""
+    rows, scenarios = defaultdict(list), defaultdict(list)
     for run in records:
         rows[run.rig, run.scenario, run.build].append(run)
-    return [run for row in rows.values() for run in _labelled(row)]
+    for run in (run for row in rows.values() for run in _labelled(row)):
+        scenarios[run.rig, run.scenario].append(run)
+    return [run for runs in scenarios.values() for run in _versioned(runs)]
+
+
+def _versioned(runs: Sequence[RunRecord]) -> Iterator[RunRecord]:
+    """Each edit of the steps makes a version. They are numbered as they were first played."""
+    in_order = sorted(runs, key=lambda run: run.started)
+    digests = dict.fromkeys(run.steps_digest for run in in_order if run.steps_digest)
+    versions = {digest: number for number, digest in enumerate(digests, 1)}
+    for run in runs:
+        version = len(versions) > 1 and versions.get(run.steps_digest)
+        yield replace(run, scenario=f"{run.scenario} (version {version})") if version else run
 
 
 def _labelled(runs: Sequence[RunRecord]) -> Iterator[RunRecord]:

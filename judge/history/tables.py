@@ -1,18 +1,19 @@
 """History as tables. No row mixes rig kinds, scenarios or builds."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from judge.finding import Cause
-from judge.history.record import RunRecord
+from judge.history.record import FAULTY, RunRecord
+from judge.history.reliability import is_flaky, pass_interval
 from judge.status import Status
 
 KEYS = ["rig", "scenario", "build"]
 STEPS_SHOWN = 3
 QUANTILES = {"min": 0.0, "median": 0.5, "p90": 0.9, "max": 1.0}
-FAULTY = (Status.FAIL, Status.CRASH, Status.HANG)
 
 
 class Tables(NamedTuple):
@@ -21,6 +22,7 @@ class Tables(NamedTuple):
     steps_that_take_longest: pd.DataFrame
     hold_length: pd.DataFrame
     release_lateness: pd.DataFrame
+    measures: pd.DataFrame
 
 
 def tables(records: Sequence[RunRecord]) -> Tables:
@@ -29,12 +31,16 @@ def tables(records: Sequence[RunRecord]) -> Tables:
         ((run, step) for run in records for step in run.steps if step.status is not Status.SKIPPED),
     )
     holds = _frame(["outcome", "ms", "late"], ((run, h) for run in records for h in run.holds))
+    measures = _frame(
+        ["measure", "unit", "value"], ((run, one) for run in records for one in run.measures)
+    )
     return Tables(
         _runs(records),
         _failing(steps),
         _slowest(steps),
         _spread(holds, "ms", "outcome", counted="holds", unit="ms"),
         _spread(holds, "late", counted="releases", unit="ms"),
+        _spread(measures, "value", "measure", "unit", counted="runs", unit="", digits=6),
     )
 
 
@@ -59,6 +65,13 @@ def _runs(records: Sequence[RunRecord]) -> pd.DataFrame:
     flags = _frame(names, ((run, list(counts(run).values())) for run in records))
     table = flags.astype(dict.fromkeys(names, int)).groupby(KEYS).sum()
     table.insert(2, "pass %", (100 * table["passed"] / table["runs"]).round(1))
+    intervals = list(map(pass_interval, table["passed"], table["runs"], strict=True))
+    table.insert(3, "low %", [low for low, _ in intervals])
+    table.insert(4, "high %", [high for _, high in intervals])
+    rows = defaultdict(list)
+    for run in records:
+        rows[run.rig, run.scenario, run.build].append(run)
+    table.insert(5, "flaky", [is_flaky(rows[key]) for key in table.index])
     return table.reset_index()
 
 
@@ -83,8 +96,12 @@ def _top(table: pd.DataFrame, *by: str) -> pd.DataFrame:
     return table.sort_values([*KEYS, *by], ascending=order).groupby(KEYS).head(STEPS_SHOWN)
 
 
-def _spread(rows: pd.DataFrame, value: str, *by: str, counted: str, unit: str) -> pd.DataFrame:
+def _spread(
+    rows: pd.DataFrame, value: str, *by: str, counted: str, unit: str, digits: int = 1
+) -> pd.DataFrame:
     """For each group, its size in a column named `counted`, then the quantiles of `value`."""
     groups = rows.astype({value: float}).dropna(subset=[value]).groupby([*KEYS, *by])[value]
-    spread = {f"{name} {unit}": groups.quantile(q).round(1) for name, q in QUANTILES.items()}
+    spread = {
+        f"{name} {unit}".strip(): groups.quantile(q).round(digits) for name, q in QUANTILES.items()
+    }
     return pd.DataFrame({counted: groups.size(), **spread}).reset_index()

@@ -1,21 +1,27 @@
 """report.json."""
 
+import json
+from hashlib import sha256
 from typing import Any
 
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
 from judge.evidence.records import THORN_FLOOR
 from judge.finding import Finding
+from judge.measures import measures_of
 from judge.replay import StepVerdict
 from judge.report.plain_json import json_text, plain
 from judge.report.pointers import pointer
 from judge.report.provenance import Rejudged, not_shown
 from judge.status import Status
 from judge.verdict import Entry, Verdict
+from scenarios.declaration import to_json
+from scenarios.format.scenario import Scenario
 from scenarios.format.steps.games import Protect
 
 DESYNC_REPORTS = "desync-reports/"
 PAGE, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
+WORDING = ("description", "note", "message")
 REJUDGED = "rejudged"  # starts the name of each folder of later judgements
 
 
@@ -56,10 +62,13 @@ def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str,
         "standingChecks": [_check(entry, evidence) for entry in verdict.standing],
         "steps": [_step(step) for step in verdict.steps],
         "saved": plain(evidence.saved),
+        "measures": {name: one._asdict() for name, one in measures_of(verdict).items()},
         "aids": [aid._asdict() for aid in evidence.aids],
         "artifacts": artifacts,
         "desyncCollection": _desync_collection(artifacts),
     }
+    if evidence.scenario:
+        report["stepsSha256"] = _steps_digest(evidence.scenario)
     if rejudged:
         report["rejudged"] = rejudged._asdict()
     if verdict.problems:
@@ -75,6 +84,14 @@ def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str,
 
 def report_json(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     return json_text(report_data(verdict, rejudged))
+
+
+def _steps_digest(scenario: Scenario) -> str:
+    """It changes with what is played or required, and not with the file's layout or wording."""
+    parts = [to_json(scenario), *(step.as_written() for step in scenario.all_steps)]
+    parts[0] |= {"name": None, "steps": len(scenario.steps), "cleanup": None}
+    meant = [{key: value for key, value in part.items() if key not in WORDING} for part in parts]
+    return sha256(json.dumps(plain(meant), sort_keys=True).encode()).hexdigest()
 
 
 def _check(entry: Entry, evidence: Evidence) -> dict[str, Any]:

@@ -11,7 +11,14 @@ from runner.steps.binding import Result, harness_failure, perform
 from scenarios.expressions.errors import ExpressionError
 from scenarios.format.checks import Clips, Coop, ProtectedFiles
 from scenarios.format.step import Check
-from scenarios.format.steps.control import Assert, Checkpoint, Kh2ctl, Save, Wait, WaitUntil
+from scenarios.format.steps.control import (
+    Assert,
+    Checkpoint,
+    Kh2ctl,
+    Save,
+    Wait,
+    WaitUntil,
+)
 
 COMMANDS_ON_ACTORS = ("hit", "poke", "entities", "capture")
 

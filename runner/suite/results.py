@@ -1,14 +1,18 @@
 """The files that a suite leaves beside its run folders."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from judge.evidence.files import REPORT
+from judge.evidence.loading import RUN_NAME
 from judge.finding import Cause
 from judge.history.page import ListedRun, SuiteView, index_html
+from judge.history.reading import read_run
 from judge.history.record import RunRecord
+from judge.history.reliability import marks
 from judge.history.runs_with_one_name import with_distinct_names
 from judge.history.sections import sections_of
 from judge.report.console import shorten
@@ -17,11 +21,13 @@ from judge.report.junit import junit_xml
 from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
 from judge.status import Status
+from runner.recording.folder import safe_stem
 from runner.suite.job import Run
 from runner.suite.outcome import SuiteOutcome
 from runner.suite.summary import notices, summary_data, summary_line
 
 SUMMARY, INDEX = "last_suite.json", "index.html"
+EARLIER_RUNS = 20  # of each scenario, to tell the flaky and the slow by
 LIVE_CHECKS_JSON, LIVE_CHECKS_MARKDOWN = LIVE_CHECKS_FILES = "live_checks.json", "live_checks.md"
 
 
@@ -99,15 +105,30 @@ def _junit_cases(outcome: SuiteOutcome) -> Iterator[Mapping[str, Any]]:
 
 def _index(outcome: SuiteOutcome) -> str:
     schedule, runs = outcome.schedule, outcome.schedule.runs
-    records = with_distinct_names([RunRecord.of(run.report, run.verdict.evidence) for run in runs])
-    listed = [_listed(run, counts=not schedule.is_superseded(run)) for run in runs]
+    own, earlier = [RunRecord.of(r.report, r.verdict.evidence) for r in runs], _earlier(outcome)
+    listed = [
+        _listed(run, marks(record, own, earlier), counts=not schedule.is_superseded(run))
+        for run, record in zip(runs, own, strict=True)
+    ]
+    records = with_distinct_names(own)
     view = SuiteView(outcome.status, summary_line(outcome), listed, outcome.refused)
     # With one run of each, the tables would only repeat the list, and pandas is slow to load.
     repeated = len(runs) > len({run.job.case for run in runs})
     return index_html(records, sections_of(records) if repeated else [], notices(outcome), view)
 
 
-def _listed(run: Run, *, counts: bool) -> ListedRun:
+def _earlier(outcome: SuiteOutcome) -> list[RunRecord]:
+    """The latest runs of the suite's scenarios that other suites left in the output folder."""
+    own = {run.folder.name for run in outcome.schedule.runs}
+    folders: dict[str, list[Path]] = {safe_stem(r.job.case.name): [] for r in outcome.schedule.runs}
+    for report in sorted(outcome.out.glob(f"*/{REPORT}")):
+        if (named := RUN_NAME.fullmatch(report.parent.name)) and named[0] not in own:
+            folders.get(named["scenario"], []).append(report.parent)
+    found = (read_run(path)[0] for paths in folders.values() for path in paths[-EARLIER_RUNS:])
+    return list(filter(None, found))
+
+
+def _listed(run: Run, marked: Sequence[str], *, counts: bool) -> ListedRun:
     verdict, seed = run.verdict, run.verdict.evidence.header.build.get("seed")
     remarks = {
         f"cause: {verdict.finding.cause}": verdict.finding.cause,
@@ -126,4 +147,5 @@ def _listed(run: Run, *, counts: bool) -> ListedRun:
         [remark for remark, applies in remarks.items() if applies],
         shorten(str(verdict.problems[0])) if verdict.problems else "",
         counts,
+        marked,
     )

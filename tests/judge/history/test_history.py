@@ -8,7 +8,7 @@ from judge.cli import main
 from judge.history.csv_sheet import as_text
 from runner.suite.single import simulate
 from scenarios.format.loading import BUNDLED, load_scenario
-from tests.runner.playing import call
+from tests.runner.playing import call, play
 
 TIMEOUT = "net_prologue_mansion_barrier_timeout"
 
@@ -101,13 +101,14 @@ def test_causes_are_counted_and_live_builds_told_apart(tmp_path):
 def test_two_files_with_one_name_are_not_pooled(tmp_path):
     runs = [
         ("a/old.json", "first", "pass"),
-        ("a/old.json", "edited", "pass"),
-        ("D:\\another pc\\old.json", "edited", "pass"),
+        ("a/old.json", "reworded", "pass"),
+        ("D:\\another pc\\old.json", "reworded", "pass"),
         ("a/copy.json", "first", "fail"),
         ("b/old.json", "other", "fail"),
     ]
     for number, (file, content, status) in enumerate(runs):
-        old_run(tmp_path, number, status, file=file, build={"scenarioSha256": content})
+        build = {"scenarioSha256": content}
+        old_run(tmp_path, number, status, file=file, build=build, stepsSha256="same")
     assert pick(history(tmp_path)["runs"], "scenario", "runs", "passed") == [
         ("old (D:\\another pc\\old.json)", 3, 3),
         ("old (a/copy.json)", 1, 0),
@@ -115,6 +116,60 @@ def test_two_files_with_one_name_are_not_pooled(tmp_path):
     ]
     alone = history(*sorted(tmp_path.iterdir())[:3])
     assert pick(alone["runs"], "scenario", "runs") == [("old", 3)]
+
+
+def on_build(letter):
+    return {"files": {"dll": {"sha256": letter * 64}}}
+
+
+def test_a_pass_rate_has_its_interval_and_only_one_build_makes_a_flake(tmp_path):
+    statuses = {
+        "a": ["pass"] * 8 + ["fail", "crash"],
+        "b": ["pass"] * 3,
+        "c": ["fail"],
+        "d": ["pass", "inconclusive"],
+        "": ["pass", "fail"],
+    }
+    runs = [(letter, status) for letter, each in statuses.items() for status in each]
+    for number, (letter, status) in enumerate(runs):
+        old_run(tmp_path, number, status, build=on_build(letter))
+    assert pick(history(tmp_path)["runs"], "build", "low %", "high %", "flaky") == [
+        ("dll aaaaaaaa", 49, 94.3, True),
+        ("dll bbbbbbbb", 43.9, 100, False),
+        ("dll cccccccc", 0, 79.3, False),
+        ("dll dddddddd", 9.5, 90.5, False),
+        ("unrecorded", 9.5, 90.5, False),
+    ]
+
+
+def test_edited_steps_start_a_new_version_and_new_wording_does_not(tmp_path):
+    holds = {"do": "assert", "expr": "exists('/')"}
+    for scenario in (
+        {"steps": [holds]},
+        {"description": "d", "steps": [holds | {"message": "m", "note": "n", "setup": False}]},
+        {"steps": [holds | {"expr": "not exists('/')"}]},
+    ):
+        play(scenario, tmp_path)
+    assert pick(history(tmp_path / "runs")["runs"], "scenario", "runs", "passed", "flaky") == [
+        ("case (version 1)", 2, 2, False),
+        ("case (version 2)", 1, 0, False),
+    ]
+
+
+def test_measures_are_tabled_and_plotted_by_build_in_the_order_played(tmp_path):
+    for number, (letter, value) in enumerate([("b", 0.25), ("b", 0.75), ("a", -2)]):
+        measures = {"<gap>": {"value": value, "unit": "m"}, "none": {"value": 0, "unit": ""}}
+        old_run(tmp_path, number, build=on_build(letter), measures=measures, started=str(number))
+    rows = history(tmp_path, "--out", tmp_path / "page")["measures"]
+    assert pick(rows[::2], "build", "measure", "unit", "runs", "median") == [
+        ("dll aaaaaaaa", "<gap>", "m", 1, -2),
+        ("dll bbbbbbbb", "<gap>", "m", 2, 0.5),
+    ]
+    page = (tmp_path / "page/history.html").read_text(encoding="utf-8")
+    assert page.index("&lt;gap&gt; in m, live runs") < page.index("old · dll b")
+    assert (
+        page.index("old · dll b") < page.index("median 0.5, max 0.75") < page.index("old · dll a")
+    )
 
 
 def cut(file):
@@ -169,7 +224,7 @@ def test_the_sheet_and_the_page_keep_text_as_text(good, tmp_path):
     assert (first["scenario"], first["pass %"]) == ("'=1+1 <b>é\\ud800", "100")
     page = (out / "history.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;" in page
-    assert page.count("<circle") == 2
+    assert page.partition("arrivalLag")[0].count("<circle") == 2
     assert "Release lateness in ms, simulated runs" in page
 
 

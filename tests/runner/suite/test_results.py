@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -176,3 +177,25 @@ def test_one_run_can_be_had_quietly(shelf, capsys):
     build = json.loads((folder / "report.json").read_bytes())["build"]
     assert (verdict.status, build["seed"], build["fault"]) == ("fail", 5, "late-deadline")
     assert capsys.readouterr() == ("", "")
+
+
+def test_the_page_marks_the_flaky_and_the_slow(shelf):
+    ready = "exists('ready')"
+    shelf.put(
+        flaky=[{"do": "assert", "expr": ready}],
+        slowed=[{"do": "wait", "ms": 20_000, "skipIf": ready}],
+        long=[{"do": "wait", "ms": 99_000}],
+        quick=[{"do": "wait"}],
+    )
+    (shelf.folder / "ready").touch()
+    shelf.run("set", "--repeat", 2)
+    assert (
+        re.findall('"mark">(.*?)<', shelf.index)
+        == ["slow: 99 s against the other scenarios&#39; 0 s"] * 2
+    )
+    (shelf.folder / "ready").unlink()
+    shelf.run("set/flaky.json", "set/slowed.json")
+    assert re.findall('"mark">(.*?)<', shelf.index) == [
+        "flaky: 2 passed and 1 failed on this build",
+        "slow: 20 s against its usual 0 s",
+    ]
