@@ -60,7 +60,13 @@ class Scenario(Declaration):
     def provocations(self) -> Mapping[int, Provocation]:
         """The harm that its steps do on purpose, by step."""
         done = ((number, step.provokes()) for number, step in enumerate(self.all_steps))
-        return {number: provocation for number, provocation in done if provocation}
+        joins = {step.instance: n for n, step in reversed(self.steps_of(Runtime).items())}
+        # A seat that has not joined yet cannot be put out of step.
+        return {
+            number: harm
+            for number, harm in done
+            if harm and not (harm.what == "desync" and number < joins.get(harm.seat, 0))
+        }
 
     @cached_property
     def slots(self) -> Mapping[int, int]:
