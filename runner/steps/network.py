@@ -88,6 +88,7 @@ async def _runtime(step: Runtime, stage: Stage) -> Result:
         "--link-loss": step.link.loss_pct,
     }
     link_flags = [word for flag, v in link.items() if v is not None for word in (flag, str(v))]
+    stage.network.port = step.port or stage.network.port
     args: list[object] = ["--network", "--server", step.server, "--port", stage.network.port]
     args += ["--pid", game.pid, "--role", step.role]
     args += ["--peer-id", step.peer_name]

@@ -108,6 +108,9 @@ class Runtime(Step, called="runtime"):
 
     role: Annotated[Literal["player", "friend1", "friend2", "spectator"], "`player` hosts."]
     server: Annotated[str, "The relay's address."] = LOOPBACK
+    port: Annotated[
+        int | None, Limits(1, 65535), "The relay's port, for this and later runtimes."
+    ] = field(default=None, kw_only=True)
     peer_id: Annotated[Name | None, "Its name at the relay; `peer<instance>` if left out."] = None
     link: Annotated[Link, "Impairs its connection."] = field(default_factory=Link)
     args: Arguments = ()
