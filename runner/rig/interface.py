@@ -58,6 +58,11 @@ class Console(Stream, Protocol):
     async def stop(self) -> None:
         """End it. Its last output can still be read afterwards."""
 
+    def suspend(self) -> None:
+        """Stop every thread of a runtime. Raises RigError if it cannot, as `resume` does."""
+
+    def resume(self) -> None: ...
+
 
 class GameWindow(Protocol):
     """A game as a screen recorder sees it. Each call raises ClipError if it is out of sight."""
@@ -125,6 +130,10 @@ class Rig(ABC):
     @abstractmethod
     async def wait_for_output(self) -> None:
         """Return once a log or console may have grown. Returning early is allowed."""
+
+    @abstractmethod
+    def tick_ms(self) -> int:
+        """The clock that the mod's programs log: milliseconds since the PC started."""
 
     @abstractmethod
     def is_running(self, pid: int) -> bool:

@@ -11,10 +11,14 @@ import time
 from contextlib import closing, suppress
 from functools import partial
 
+import psutil
+
 from runner.control.waiting import first_of
 from runner.rig.live import processes
+from runner.rig.live.system import system
 from runner.rig.simulated.arguments import Arguments
 from runner.rig.simulated.clock import TICK_RATE
+from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game import title
 from runner.rig.simulated.net.relay import DEFAULT_PORT
@@ -30,6 +34,7 @@ from tools.standins.options import parser, quirks_of
 from tools.standins.peer import Peer
 
 SILENCE_SECONDS = 1  # a game that has not beaten for this long is suspended
+SUSPENSION_POLL_SECONDS = 0.05
 DYING_CODE = 70
 GARBAGE = '{"ok":tr\x00\ufffd not a reply\r\n'
 
@@ -65,6 +70,7 @@ class WorldServer:
 
     async def _tick(self) -> None:
         clock, began = self._world.clock, time.monotonic()
+        clock.uptime_ms = system.tick_ms()
         while True:
             await asyncio.sleep(began + (clock.ticks + 1) / TICK_RATE - time.monotonic())
             while clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
@@ -116,7 +122,8 @@ class WorldServer:
             if mischief and not await _misbehave(peer, mischief) and mischief.manner == "hang":
                 program.terminate()
             else:
-                await self._world.clock.until(lambda: program.exit_code is not None)
+                ended = self._world.clock.until(lambda: program.exit_code is not None)
+                await first_of(ended, _follow_suspension(peer, program))
                 peer.order("leave", program.exit_code)
             await asyncio.Future()
         finally:
@@ -184,6 +191,19 @@ async def _holds_port(relay: Peer) -> bool:
     port = given.text("--port", str(DEFAULT_PORT))
     relay.order("hold_port", int(port) if port.isdecimal() else 0)
     return await relay.hear() is not None
+
+
+async def _follow_suspension(peer: Peer, program: ConsoleProgram) -> None:
+    """Stall the simulated program for as long as its real process is suspended."""
+    was_stopped = False
+    with suppress(psutil.Error):
+        process = psutil.Process(peer.pid)
+        while peer.program == "runtime":
+            if (is_stopped := process.status() == psutil.STATUS_STOPPED) != was_stopped:
+                (program.suspend if is_stopped else program.resume)()
+            was_stopped = is_stopped
+            await asyncio.sleep(SUSPENSION_POLL_SECONDS)
+    await asyncio.Future()
 
 
 async def _misbehave(peer: Peer, mischief: Mischief) -> bool:

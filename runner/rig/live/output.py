@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +16,7 @@ import psutil
 from pexpect.popen_spawn import PopenSpawn
 from pexpect.spawnbase import SpawnBase
 
+from runner.rig.interface import RigError
 from runner.rig.live import processes
 from runner.rig.live.system import system
 
@@ -110,6 +111,20 @@ class LiveConsole:
         while not self._child.flag_eof and time.monotonic() < deadline:
             time.sleep(0.001)
             self.size()
+
+    def suspend(self) -> None:
+        self._on_each_process(psutil.Process.suspend)
+
+    def resume(self) -> None:
+        self._on_each_process(psutil.Process.resume)
+
+    def _on_each_process(self, act: Callable[[psutil.Process], None]) -> None:
+        """The program may run under a launcher."""
+        try:
+            for process in processes.with_descendants(self.process):
+                act(process)
+        except psutil.Error as error:
+            raise RigError(f"cannot {act.__name__} process {self.pid}: {error}") from error
 
     async def stop(self) -> None:
         tree = processes.with_descendants(self.process)

@@ -3,6 +3,7 @@
 import mmap
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,10 @@ FAMILY_VARIABLE = "TWOSEAT_FAMILY"
 def tool_options(*, held: bool = False) -> dict[str, Any]:
     """How to start a child: in a session of its own, which the terminal's Ctrl-C does not reach."""
     return {"start_new_session": True}
+
+
+def tick_ms() -> int:
+    return time.monotonic_ns() // 10**6
 
 
 def has_desktop() -> bool:

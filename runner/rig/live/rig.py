@@ -163,6 +163,9 @@ class LiveRig(Rig):
     async def wait_for_output(self) -> None:
         await self._watch.wait()
 
+    def tick_ms(self) -> int:
+        return system.tick_ms()
+
     def is_running(self, pid: int) -> bool:
         return pid in self._games and processes.is_alive(self._games[pid])
 

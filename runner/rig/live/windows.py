@@ -37,6 +37,10 @@ def tool_options(*, held: bool = False) -> dict[str, Any]:
     return {"creationflags": flags | (win32con.CREATE_SUSPENDED if held else 0)}
 
 
+def tick_ms() -> int:
+    return int(ctypes.WINFUNCTYPE(ctypes.c_uint64)(("GetTickCount64", ctypes.windll.kernel32))())
+
+
 def has_desktop() -> bool:
     session = win32ts.ProcessIdToSessionId(os.getpid())  # type: ignore[no-untyped-call]
     return bool(session != SERVICES_SESSION)

@@ -17,7 +17,7 @@ def ticks(seconds: float) -> int:
 class Clock:
     def __init__(self, uptime_ms: int) -> None:
         self.ticks = 0
-        self._uptime_ms = uptime_ms
+        self.uptime_ms = uptime_ms
         self._due: defaultdict[int, list[Callable[[], None]]] = defaultdict(list)
         self._waiters: list[tuple[Callable[[], object], float, asyncio.Future[bool]]] = []
 
@@ -29,7 +29,7 @@ class Clock:
     def tick_ms(self) -> int:
         """What GetTickCount64 would give, with its coarse steps."""
         steps = self.ticks * 1000 / TICK_RATE // SYSTEM_TIMER_MS
-        return self._uptime_ms + int(steps * SYSTEM_TIMER_MS)
+        return self.uptime_ms + int(steps * SYSTEM_TIMER_MS)
 
     def at(self, tick: int, action: Callable[[], None]) -> None:
         self._due[tick].append(action)

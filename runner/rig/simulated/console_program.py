@@ -23,5 +23,11 @@ class ConsoleProgram:
             self.exit_code = 1
             self._fall_silent()
 
+    def suspend(self) -> None:
+        raise NotImplementedError("the simulator does not model a suspended relay")
+
+    def resume(self) -> None:
+        """Go on, if it is suspended."""
+
     def _fall_silent(self) -> None:
         """Have the program's peers notice, after a while, that it has ended."""

@@ -51,6 +51,12 @@ class _SimulatedConsole(_Output):
     async def stop(self) -> None:
         self._program.terminate()
 
+    def suspend(self) -> None:
+        self._program.suspend()
+
+    def resume(self) -> None:
+        self._program.resume()
+
 
 class _Mapping:
     def __init__(self, data: memoryview) -> None:
@@ -124,6 +130,9 @@ class SimulatedRig(Rig):
     async def wait_for_output(self) -> None:
         machine, seen = self._machine, self._machine.writes
         await self.world.clock.until(lambda: machine.writes != seen)
+
+    def tick_ms(self) -> int:
+        return self.world.clock.tick_ms
 
     def is_running(self, pid: int) -> bool:
         return pid in self.world.games

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from runner.rig.simulated.game import memory
 from runner.rig.simulated.game.memory import AddressSpace, layout
+from scenarios.game.actor_list import split_link
 from scenarios.game.memory import (
     STATUS_COUNT,
     STATUS_POOL,
@@ -77,6 +78,7 @@ class Actor(ctypes.Structure):
         move_state=ActorAt.MOVE_STATE,
         objentry=ActorAt.OBJENTRY,
         flags=ActorAt.FLAGS,
+        next=ActorAt.NEXT,
         target_handle=ActorAt.TARGET,
         ignore_hits=ActorAt.IGNORE_HIT_TIMER,
         form=ActorAt.FORM,
@@ -167,7 +169,17 @@ class ActorPool:
         actor.status = StatusRecord(hp=-1, max_hp=-1) if status is None else status
         actor.status_pointer = 0 if status is None else status.address
         self.actors.append(actor)
+        self.link()
         return actor
+
+    def link(self) -> None:
+        """Chain the actors in memory, in the order of the list."""
+        following = 0
+        for actor in reversed(self.actors):
+            actor.next, following = following, 0x80000000 | actor.address & 0x7FFFFFFF
+            index, low = split_link(following)
+            self._memory.link_table[index] = actor.address - low
+        self._memory.globals.list_tail = self.actors[-1].address if self.actors else 0
 
     def add_body(self, body: Body, position: Point, status: StatusRecord) -> Actor:
         """What the game's constructor does for a player, whether that is its own or a clone."""

@@ -55,6 +55,7 @@ class Encounter:
         if self.corpses and game.frame - (self.corpses[0].died_at or 0) >= CORPSE_FRAMES:
             gone = self.corpses.pop(0)
             game.actor_pool.actors.remove(gone.actor)
+            game.actor_pool.link()
             self._hooks.corpse_removed(gone)
         if self._waiting and game.frame % SLOW_EVERY == 0 and self._hooks.allows_waves():
             for wave in [wave for wave in self._waiting if self._is_due(wave, player)]:

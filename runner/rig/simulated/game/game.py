@@ -193,6 +193,7 @@ class SimulatedGame(GameState):
         if actors:
             actors.remove(self.player.actor)
             actors.insert(len(actors) if self._event else 0, self.player.actor)
+        self.actor_pool.link()
         self.state.list_head = self._warp_channel.list_head = actors[0].address if actors else 0
 
     def _start_event(self, seconds: float, exit_to: Location | None) -> None:

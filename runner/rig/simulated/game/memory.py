@@ -4,6 +4,7 @@ import ctypes
 from typing import Any
 
 from scenarios.game import memory as at
+from scenarios.game.actor_list import LINK_TABLE_LENGTH, SPAWN_BLOCK_SIZE
 from scenarios.game.channels import MAGIC, VERSION, Channel
 from scenarios.game.memory import KINDS, Field
 from scenarios.game.overrides import Overrides
@@ -29,6 +30,8 @@ LIVE_SPANS = (
     (at.MISSION.offset, 8),
     (at.OWN_PLAYER.offset, at.MEMBER_0.offset + 2 - at.OWN_PLAYER.offset),
     (at.GAME_OVER_TASK.offset, 8),
+    (at.SPAWN_CACHE.offset, 8),
+    (at.LINK_TABLE.offset, 8 * LINK_TABLE_LENGTH),
     (OBJENTRIES, ACTOR_SLOTS * OBJENTRY_SIZE),
     (MISSION_RECORD, MISSION_SIZE),
     (ACTORS, ACTOR_SLOTS * ACTOR_SIZE),
@@ -72,6 +75,8 @@ GLOBALS = dict(
     reaction=at.REACTION_COMMAND,
     own_player=at.OWN_PLAYER,
     list_head=at.ENTITY_LIST_HEAD,
+    list_tail=at.ENTITY_LIST_TAIL,
+    spawn_cache=at.SPAWN_CACHE,
     game_over_task=at.GAME_OVER_TASK,
     mission=at.MISSION,
     member_0=at.MEMBER_0,
@@ -97,6 +102,9 @@ class AddressSpace:
         self.base = base
         self.image = image
         self.globals = _globals_in(image, update)
+        self.globals.spawn_cache = base + update.address(at.SPAWN_CACHE.offset) - SPAWN_BLOCK_SIZE
+        table = image[update.address(at.LINK_TABLE.offset) :][: 8 * LINK_TABLE_LENGTH]
+        self.link_table = table.cast("Q")
         self.save = image[update.address(SAVE) :][:SAVE_SIZE]
 
     def span(self, address: int, length: int) -> memoryview | None:

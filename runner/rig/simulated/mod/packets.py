@@ -8,6 +8,7 @@ from scenarios.game.places import Location
 
 HOST = 0
 SLOTS = (0, 1, 2)
+RESYNC_SECONDS = 30
 
 
 class Seat(NamedTuple):
@@ -16,6 +17,12 @@ class Seat(NamedTuple):
     slot: int
     connection: int
     profile: int
+    session: str = ""
+    is_returning: bool = False  # its control lease had expired
+
+    @property
+    def delivery(self) -> int:
+        return 2 * self.connection
 
 
 class Roster(NamedTuple):
@@ -118,6 +125,32 @@ class RemoteHitPacket(NamedTuple):
     object_id: int
     attack_id: int
     damage: int
+
+
+class ResyncOrder(NamedTuple):
+    host: int  # its connection
+    request: int
+    targets: tuple[Seat, ...]
+    is_for_a_return: bool
+    generation: int
+    announcement: Announcement
+    progress: Progress
+    enemies: int
+    cut: int
+    digest: str
+
+    @property
+    def key(self) -> str:
+        """As log lines name the request."""
+        return f"session={self.targets[0].session} host={self.host} request={self.request}"
+
+
+class ResyncAckPacket(NamedTuple):
+    request: int
+
+
+class ResyncEnd(NamedTuple):
+    fields: str  # as the relay and the host's runtime both log them
 
 
 UNRELIABLE = (Pose, EnemyStream)

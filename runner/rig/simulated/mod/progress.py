@@ -43,6 +43,10 @@ class ProgressSync(ModPart):
         self.log(f"[progresssync] host {head} version={self._version} {change}")
         self.session.send(Progress(self._version, data))
 
+    def latest(self) -> Progress:
+        self.publish()
+        return Progress(self._version, self._published)
+
     def receive(self, sender: Seat, progress: Progress) -> None:
         self._pending = progress
 

@@ -13,6 +13,8 @@ FOLLOWER_LOADS_LONGER = 0.3  # seconds
 
 
 class Travel(ModPart):
+    announced: Announcement  # the last, once this seat has hosted a room
+
     def __init__(
         self,
         context: ModContext,
@@ -79,7 +81,8 @@ class Travel(ModPart):
             f"[enemysync] host arrived epoch={self.epoch.number} room={location_fields(location)}"
         )
         self._trace.row("host-room-published", self.epoch.number)
-        self.session.send(Announcement(self.epoch.number, location, challenge, difficulty))
+        self.announced = Announcement(self.epoch.number, location, challenge, difficulty)
+        self.session.send(self.announced)
 
     def _arrive(self, announcement: Announcement) -> None:
         self.following = None

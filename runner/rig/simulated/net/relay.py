@@ -1,6 +1,8 @@
 """The relay: it admits runtimes, stamps what they send and passes it on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from hashlib import sha256
 from math import hypot
 from typing import Any, Protocol
 
@@ -16,6 +18,7 @@ from runner.rig.simulated.world import World
 FLAGS = "--port --build --content --mod --bind --desync-dir --heartbeat-timeout-ms --max-peers"
 DEFAULT_PORT = 7782
 REVIVE_RANGE = 200
+CONVERGED, DEADLINE = 0, 6  # how a resync ends
 # What a friend that joins late is sent, so that it arrives under the current epoch.
 REPLAYED = (packets.Progress, packets.Announcement, packets.Census)
 
@@ -50,6 +53,9 @@ class SimulatedRelay(ConsoleProgram):
         self._last_from_host: dict[type, Any] = {}
         self._poses: dict[int, packets.Pose] = {}
         self._desync = DesyncWatch()
+        self._session = sha256(b"%d" % world.clock.tick_ms).hexdigest()[:32]
+        self._resync: packets.ResyncOrder | None = None
+        self._converged: set[Seat] = set()
         try:
             given = Arguments(args, FLAGS, ignore_unknown=True)
             self._port = given.integer("--port", DEFAULT_PORT, 1, 65535)
@@ -64,7 +70,17 @@ class SimulatedRelay(ConsoleProgram):
         else:
             self.fail("Failed to start session host.")
 
-    def admit(self, runtime: RelayPeer) -> None:
+    def readmit(self, runtime: RelayPeer) -> None:
+        """It is sent nothing that was stored: the host resyncs it."""
+        if self._is_member(runtime):
+            del self._members[runtime.slot]
+            self.say(f"[Server] Peer disconnected: {runtime.peer_id}")
+        self.admit(runtime, is_returning=True)
+
+    def _is_member(self, runtime: RelayPeer) -> bool:
+        return runtime.slot in self._members and self._members[runtime.slot][1] is runtime
+
+    def admit(self, runtime: RelayPeer, is_returning: bool = False) -> None:
         if self.exit_code is not None:
             return
         if runtime.slot not in self._members and len(self._members) >= self._max_peers:
@@ -75,22 +91,22 @@ class SimulatedRelay(ConsoleProgram):
             runtime.downlink.carry(lambda: runtime.turn_away(reason))
             return
         self._connections += 1
-        seat = Seat(runtime.slot, self._connections, runtime.profile)
+        seat = Seat(runtime.slot, self._connections, runtime.profile, self._session, is_returning)
         self._members[seat.slot] = seat, runtime
         self.say(f"[Server] Peer joined: {runtime.peer_id} as slot {seat.slot}")
         runtime.downlink.carry(lambda: runtime.welcome(self, seat))
         self._send_roster()
         if seat.slot == HOST:
             self._last_from_host.clear()
-        elif HOST in self._members:
+        elif HOST in self._members and not is_returning:
             for packet in filter(None, map(self._last_from_host.get, REPLAYED)):
                 runtime.pass_down(self._members[HOST][0], packet)
 
-    def notice_silence(self, runtime: RelayPeer) -> None:
+    def notice_silence(self, runtime: RelayPeer, lasts: Callable[[], bool] = lambda: True) -> None:
         def drop() -> None:
-            if runtime.slot in self._members and self._members[runtime.slot][1] is runtime:
+            if self._is_member(runtime) and lasts():
                 del self._members[runtime.slot]
-                self.say(f"[Server] Peer left: {runtime.peer_id} (heartbeat timeout)")
+                self.say(f"[Server] Peer timed out: {runtime.peer_id}")
                 self._send_roster()
 
         self._world.clock.after(self._timeout, drop)
@@ -124,6 +140,8 @@ class SimulatedRelay(ConsoleProgram):
         if isinstance(packet, packets.Pose):
             self._poses[sender.slot] = packet
             return packets.SLOTS
+        if isinstance(packet, packets.ResyncOrder | packets.ResyncAckPacket):
+            return self._follow_resync(sender, packet)
         match packet:
             case _ if isinstance(packet, REPLAYED):
                 self._last_from_host[type(packet)] = packet
@@ -142,6 +160,33 @@ class SimulatedRelay(ConsoleProgram):
             case packets.RemoteHitPacket(slot):
                 return (slot,)
         return packets.SLOTS if sender.slot == HOST else (HOST,)
+
+    def _follow_resync(
+        self, sender: Seat, packet: packets.ResyncOrder | packets.ResyncAckPacket
+    ) -> tuple[int, ...]:
+        if isinstance(packet, packets.ResyncOrder):
+            self._resync, self._converged = packet, set()
+            deadline = partial(self._end_resync, packet, DEADLINE)
+            self._world.clock.after(packets.RESYNC_SECONDS, deadline)
+            return tuple(seat.slot for seat in packet.targets)
+        if (order := self._resync) and order.request == packet.request:
+            self._converged.add(sender)
+            if self._converged == set(order.targets):
+                self._end_resync(order, CONVERGED)
+        return ()
+
+    def _end_resync(self, order: packets.ResyncOrder, reason: int) -> None:
+        if order is not self._resync:
+            return
+        self._resync = None
+        fields = f"{order.key} reason={reason} targetCount={len(order.targets)}"
+        for n, seat in enumerate(order.targets):
+            state = f"2,{order.cut},{order.digest}" if seat in self._converged else f"0,0,{0:064}"
+            fields += f" target{n}={seat.slot},{seat.connection},{seat.delivery},{state},-"
+        self.say(f"[resync-result] component=relay observerSlot=255 observerConnection=0 {fields}")
+        if HOST in self._members:
+            seat, runtime = self._members[HOST]
+            runtime.pass_down(seat, packets.ResyncEnd(fields))
 
     def _answers_announcement(self, ack: packets.AdmissionAck) -> bool:
         announcement = self._last_from_host.get(packets.Announcement, ())

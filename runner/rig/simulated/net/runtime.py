@@ -1,14 +1,16 @@
 """The runtime: it stands between one game's mod and the relay."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from runner.rig.simulated.arguments import Arguments, Refusal
 from runner.rig.simulated.console_program import ConsoleProgram
 from runner.rig.simulated.machine import Sink
+from runner.rig.simulated.mod import packets
 from runner.rig.simulated.mod.difficulty import MODES, OFF
-from runner.rig.simulated.mod.packets import SLOTS, UNRELIABLE, Seat
+from runner.rig.simulated.mod.packets import HOST, SLOTS, UNRELIABLE, Seat
 from runner.rig.simulated.mod.session import ModSession
+from runner.rig.simulated.net.control_lease import LEASE_MS, ControlLease
 from runner.rig.simulated.net.link import ImpairedLink, Impairment
 from runner.rig.simulated.net.relay import SimulatedRelay
 from runner.rig.simulated.world import World
@@ -33,6 +35,10 @@ class SimulatedRuntime(ConsoleProgram):
         self._session: ModSession | None = None
         self._membership: tuple[SimulatedRelay, Seat] | None = None
         self._networking = False
+        self._has_control = env.get(PREFIX + "EVENT_HOLD_CONTROL") == "1"
+        self._lease: ControlLease | None = None
+        self._suspended_at: int | None = None
+        self._backlog: list[Callable[[], None]] = []
         try:
             given = Arguments(args, FLAGS, switches="--network --no-camera")
             self.slot = ROLES.index(given.choice("--role", ROLES, "player"))
@@ -56,9 +62,34 @@ class SimulatedRuntime(ConsoleProgram):
         self.downlink = ImpairedLink(world.clock, random, impairment)
         world.clock.after(START_SECONDS, self._start)
 
-    def pass_up(self, packet: object) -> None:
+    def suspend(self) -> None:
+        since = self._suspended_at = self._world.clock.tick_ms
         if self._membership:
+            self._membership[0].notice_silence(self, lambda: self._suspended_at == since)
+
+    def resume(self) -> None:
+        if self._suspended_at is None:
+            return
+        now = self._world.clock.tick_ms
+        silent_ms, self._suspended_at = now - self._suspended_at, None
+        if self._lease and self._membership and silent_ms > LEASE_MS:
+            self._lease.expire(now)
+            self._uplink.carry(partial(self._membership[0].readmit, self))
+            self._membership = None
+        backlog, self._backlog = self._backlog, []
+        for work in backlog:
+            work()
+
+    def _keep_for_later(self, packet: object, work: Callable[[], None]) -> None:
+        if not isinstance(packet, UNRELIABLE):
+            self._backlog.append(work)
+
+    def pass_up(self, packet: object) -> None:
+        if self._suspended_at is not None:
+            self._keep_for_later(packet, partial(self.pass_up, packet))
+        elif self._membership:
             relay, seat = self._membership
+            self._say_what_passes(packet, seat)
             deliver = partial(relay.receive, seat, packet)
             self._uplink.carry(deliver, not isinstance(packet, UNRELIABLE))
 
@@ -73,6 +104,10 @@ class SimulatedRuntime(ConsoleProgram):
         self._membership = relay, seat
         if self._session:
             self._session.join(seat)
+        if self._lease:
+            self._lease.seat = seat
+        elif self._has_control and seat.slot != HOST:
+            self._lease = ControlLease(self.say, self.peer_id, seat)
         ready = "[Runtime] Verified membership; native bootstrap remains separate"
         self._world.clock.after(VERIFY_SECONDS, partial(self.say, ready))
 
@@ -119,8 +154,32 @@ class SimulatedRuntime(ConsoleProgram):
             self.stop_networking("connection timed out")
 
     def _hand_to_game(self, sender: Seat, packet: object) -> None:
-        if self._membership and self._session and self._pid in self._world.games:
+        if self._suspended_at is not None:
+            self._keep_for_later(packet, partial(self._hand_to_game, sender, packet))
+        elif self._membership and self._session and self._pid in self._world.games:
+            self._say_what_passes(packet, self._membership[1])
             self._session.inbox.append((sender, packet))
+
+    def _say_what_passes(self, packet: object, own: Seat) -> None:
+        if isinstance(packet, UNRELIABLE) or not self._session:
+            return
+        lease, generation = self._lease, self._session.generation
+        match packet:
+            case packets.Roster() if lease:
+                lease.see_roster(packet, generation)
+            case packets.ResyncOrder() if lease:
+                lease.see_order(packet, generation)
+            case packets.ResyncAckPacket() if lease:
+                lease.see_convergence(generation)
+            case packets.ResyncOrder(is_for_a_return=True, targets=[seat]) if own.slot == HOST:
+                self.say(
+                    "[returning-seat-resync] action=submitted reason=host-generated-request"
+                    f" slot={seat.slot} connection={seat.connection}"
+                    f" epoch={packet.announcement.epoch} request={packet.request}"
+                )
+            case packets.ResyncEnd(fields):
+                observer = f"observerSlot={own.slot} observerConnection={own.connection}"
+                self.say(f"[resync-result] component=runtime {observer} {fields}")
 
     def _fall_silent(self) -> None:
         if self._membership:

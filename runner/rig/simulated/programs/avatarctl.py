@@ -4,8 +4,7 @@ import asyncio
 
 from runner.rig.simulated.mod.packets import Pose
 from runner.rig.simulated.programs.tool_run import Reply, ToolCommand, ToolRun, six_digits
-
-HELD = 8
+from scenarios.game.session import HELD_FLAG
 
 
 def _describe(pose: Pose, owner: int, flags: int = 0) -> Reply:
@@ -35,7 +34,7 @@ async def peek(call: ToolRun) -> Reply:
     for index, slot in enumerate(avatars.driven_slots):
         reply[f"puppet{index}"] = None
         if pose := avatars.poses.get(slot):
-            described = _describe(pose, slot, 0 if avatars.fresh_pose(slot) else HELD)
+            described = _describe(pose, slot, 0 if avatars.fresh_pose(slot) else HELD_FLAG)
             reply[f"puppet{index}"] = {"active": slot in session.others, "pose": described}
     return reply
 
