@@ -15,10 +15,9 @@ from judge.evidence.records import JOURNAL
 from judge.own_checks_file import checks_named_around, load_own_checks
 from judge.own_code import UnloadableCode
 from judge.report.terminal import say
+from judge.selection import check_name_mistakes
 from judge.status import ExitCode
 from scenarios.format.problems import InvalidScenario
-from scenarios.format.step import CHECKS
-from scenarios.suggestion import suggest
 
 MOST_JOBS = 4
 
@@ -56,9 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         load_own_checks(options.checks or checks_named_around(Path.cwd(), runs))
     except UnloadableCode as error:
         parser.error(str(error))
-    for name in options.check:
-        if name not in CHECKS:
-            parser.error(f"unknown check {name!r}; {suggest(name, CHECKS)}")
+    for mistake in check_name_mistakes(options.check):
+        parser.error(mistake)
     try:
         results = _try(options)
     except InvalidScenario as error:

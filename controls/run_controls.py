@@ -15,7 +15,6 @@ from judge.evidence.model import Evidence
 from judge.selection import choose_checks
 from judge.status import Status
 from judge.verdict import judge_run
-from scenarios.declaration import declared_fields
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS, Check, own_check_names
 
@@ -51,9 +50,7 @@ def _passing_checks(evidence: Evidence) -> list[Check]:
     """The user's own checks that pass on it. With no check steps, the built-in ones too."""
     has_check_steps = evidence.scenario and evidence.scenario.steps_of(Check)
     names = own_check_names() if has_check_steps else CHECKS
-    every = choose_checks(
-        evidence, [n for n in names if not any(f.required for f in declared_fields(CHECKS[n]))]
-    ).asked
+    every = choose_checks(evidence, [n for n in names if not CHECKS[n].required_keys()]).asked
     return [check for check in every if apply_check(check, evidence).status is Status.PASS]
 
 

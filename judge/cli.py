@@ -19,19 +19,20 @@ from judge.report.control_results import read_control_results
 from judge.report.provenance import Rejudged
 from judge.report.terminal import say
 from judge.report.writing import Reports
+from judge.scenario_on_logs import with_applied_scenario
+from judge.selection import check_name_mistakes
 from judge.status import ExitCode
 from judge.verdict import judge_run, overall_status
 from scenarios.documents import DocumentError
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.step import CHECKS
-from scenarios.suggestion import suggest
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("judge", description="Judge recorded runs, with no rig.")
     add = parser.add_argument
     add("runs", nargs="*", type=Path, metavar="RUN", help="a run folder, or a zip of one")
-    add("--scenario", type=Path, metavar="FILE", help="judge this edited scenario instead")
+    add("--scenario", type=Path, metavar="FILE", help="apply this file to the run or the logs")
     add("--check", action="append", default=[], metavar="NAME", help="also make this check")
     add("--checks", type=Path, metavar="FILE.py", help="your own checks; by default rig.yaml's")
     add("--log", action="append", default=[], type=Path, help="a bare game log; the host's first")
@@ -94,13 +95,10 @@ def _load_own_checks(parser: ArgumentParser, options: Namespace) -> None:
 
 
 def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
-    for name in options.check:
-        if name not in CHECKS:
-            parser.error(f"unknown check {name!r}; {suggest(name, CHECKS)}")
+    for mistake in check_name_mistakes(options.check):
+        parser.error(mistake)
     if bool(options.runs) == bool(options.log):
         parser.error("give either run folders or --log files")
-    if options.log and options.scenario:
-        parser.error("--scenario needs a run folder; bare logs have no steps")
     if options.log and options.pack is not None:
         parser.error("--pack needs a run folder")
     if options.pack and not options.pack.lower().endswith(".zip"):
@@ -127,14 +125,16 @@ def _history(parser: ArgumentParser, options: Namespace) -> int:
 
 def _list_checks() -> None:
     for name, check in CHECKS.items():
-        say(f"{name + '*' * check.logs_only:<19} {(getdoc(check) or '').partition('\n')[0]}")
+        marks = "*" * check.logs_only + "+" * bool(check.required_keys())
+        say(f"{name + marks:<19} {(getdoc(check) or '').partition('\n')[0]}")
     say("\n* needs only logs, so it works with --log")
+    say("+ has fields that must be given, so it goes in a scenario file and not after --check")
 
 
 def _judge(run: Path | None, options: Namespace, controls: dict[str, Any] | None) -> Reports:
     evidence = load_run(run) if run else load_logs(options.log, options.relay_log)
     if options.scenario:
-        evidence = _edited(evidence, options.scenario)
+        evidence = _with_file(evidence, options.scenario, len(options.log))
     verdict = judge_run(evidence, options.check)
     if not run or not (options.scenario or options.check):
         return Reports(verdict, controls)
@@ -142,16 +142,19 @@ def _judge(run: Path | None, options: Namespace, controls: dict[str, Any] | None
     return Reports(verdict, controls, Rejudged(edited, list(dict.fromkeys(options.check))))
 
 
-def _edited(evidence: Evidence, path: Path) -> Evidence:
+def _with_file(evidence: Evidence, path: Path, bare_logs: int) -> Evidence:
     from judge.editing import with_scenario
     from scenarios.format.loading import parse_scenario, read_or_refuse
 
-    scenario, _ = parse_scenario(read_or_refuse(path), path, evidence.header.foreign_steps)
+    document, foreign = read_or_refuse(path), evidence.header.foreign_steps
+    scenario, warnings = parse_scenario(document, path, foreign, bare_logs)
+    for warning in warnings:
+        say(f"warning: {warning}", "yellow", error=True)
     if mistakes := [
         f"{path}: waive: {why}" for why in waiver_mistakes(w.rule for w in scenario.waive)
     ]:
         raise InvalidScenario(mistakes)
-    return with_scenario(evidence, scenario)
+    return (with_applied_scenario if bare_logs else with_scenario)(evidence, scenario)
 
 
 def _print_json(judged: Sequence[Reports], options: Namespace) -> None:

@@ -119,7 +119,8 @@ def _coop_verdict(step: CoopVerdict, recorded: RecordedStep) -> Derived:
     if problems and step.require:
         checked = apply_check(Coop(step.host, friends), evidence)
         finding = replace(checked, message="; ".join(problems[:5]), details=(), warnings=())
-        finding = replace(finding, status=Status.FAIL, cause=None)
+        if not evidence.applied:  # bare logs may simply stop too soon
+            finding = replace(finding, status=Status.FAIL, cause=None)
     result = {key: summary[key] for key in ("pass", "problems", "warnings")}
     return Derived(
         finding.with_warnings(*summary["warnings"]), {**recorded.record.result, **result}

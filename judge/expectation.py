@@ -10,10 +10,14 @@ from scenarios.format.scenario import Scenario
 type Problems = Sequence[tuple[int | None, Finding]]  # each with its step; the gravest is first
 
 
+def expected_status(evidence: Evidence) -> Status:
+    scenario = evidence.scenario or evidence.applied
+    return Status(scenario.expect if scenario else Status.PASS)
+
+
 def compare_with_expected(evidence: Evidence, problems: Problems) -> tuple[bool, list[Finding]]:
     """Whether the run ended as expected, and any findings that say why it did not."""
-    scenario = evidence.scenario
-    expected = Status(scenario.expect if scenario else Status.PASS)
+    scenario, expected = evidence.scenario or evidence.applied, expected_status(evidence)
     if not scenario or expected is Status.PASS:
         return not problems, []
     if not problems:

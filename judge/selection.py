@@ -1,6 +1,6 @@
 """Which checks to make on a whole run, beside those that its scenario has as steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge.checks.applying import has_a_subject
@@ -8,11 +8,22 @@ from judge.checks.rules import SHOWN, RuleKind, rules_of
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
 from scenarios.format.step import CHECKS, Check
+from scenarios.suggestion import suggest
 
 
 class ChosenChecks(NamedTuple):
     asked: list[Check]  # all of their rules apply
     standing: list[Check]  # the evidence shows their subject, so their standing rules apply
+
+
+def check_name_mistakes(names: Iterable[str]) -> Iterator[str]:
+    """Why a check cannot be asked for by its name alone."""
+    for name in names:
+        if name not in CHECKS:
+            yield f"unknown check {name!r}; {suggest(name, CHECKS)}"
+        elif keys := CHECKS[name].required_keys():
+            how = "write it as a step of a scenario file, which `judge --scenario` can apply"
+            yield f"the check {name!r} needs its {' and '.join(f'`{k}`' for k in keys)}; {how}"
 
 
 def choose_checks(evidence: Evidence, named: Sequence[str | Check] = ()) -> ChosenChecks:

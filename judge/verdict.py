@@ -7,9 +7,10 @@ from typing import NamedTuple
 from judge.checks import apply_check, apply_standing_rules
 from judge.completeness import gaps
 from judge.evidence.model import Evidence
-from judge.expectation import compare_with_expected
+from judge.expectation import compare_with_expected, expected_status
 from judge.finding import Cause, Finding, inconclusive, passed, protected_files_changed, worst
 from judge.replay import Replay, StepVerdict
+from judge.scenario_on_logs import replay_on_logs
 from judge.selection import choose_checks
 from judge.status import Status
 from scenarios.format.step import Check
@@ -44,7 +45,7 @@ class Verdict:
 
     @property
     def expected(self) -> Status:
-        return Status(self.evidence.scenario.expect if self.evidence.scenario else Status.PASS)
+        return expected_status(self.evidence)
 
     @property
     def changed_files(self) -> list[str]:
@@ -154,6 +155,8 @@ def _nothing_judged(
 
 def _replay(evidence: Evidence) -> tuple[Evidence, list[StepVerdict], list[Entry]]:
     """The evidence with all that was saved, each step's verdict, and the first step not played."""
+    if evidence.applied:
+        return *replay_on_logs(evidence, evidence.applied), []
     if evidence.scenario is None:
         return evidence, [], []
     replay = Replay(evidence.scenario)

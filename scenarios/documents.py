@@ -98,8 +98,10 @@ def _parse_yaml(data: bytes) -> Any:
         pairs = [(str(key.value), loader.construct_object(item, True)) for key, item in node.value]
         merged = _Object(pairs)
         for key, item in node.value:
-            # So do environment values: the mod must get 0x54, not 84.
-            if key.value in ("env", "player_defaults") and isinstance(item, yaml.MappingNode):
+            # So do values that the mod gets or logs: 0x54 must not become 84.
+            if key.value in ("env", "player_defaults", "where") and isinstance(
+                item, yaml.MappingNode
+            ):
                 typed = ((name, text) for name, text in item.value if text.id == "scalar")
                 merged[key.value].update({str(name.value): text.value for name, text in typed})
         merged.repeated = written.repeated

@@ -45,6 +45,7 @@ class Evidence:
 
     header: Header = field(default_factory=Header)
     scenario: Scenario | None = None
+    applied: Scenario | None = None  # a file that is applied to bare logs, and was never played
     seats: Sequence[SeatRecord] = ()
     logs: Mapping[str, LogFile] = field(default_factory=dict)
     # When each log reached each length, in order.
@@ -66,6 +67,8 @@ class Evidence:
 
     def as_of(self, now: Instant, step: int) -> Self:
         """What was known when that step ended."""
+        if self.applied:
+            return replace(self, scenario=None, steps={})
         return replace(
             self,
             now=now,

@@ -61,10 +61,14 @@ def read_or_refuse(path: Path) -> Any:
 
 
 def parse_scenario(
-    document: Any, source: object, foreign_steps: Collection[str] = ()
+    document: Any, source: object, foreign_steps: Collection[str] = (), bare_logs: int = 0
 ) -> tuple[Scenario, tuple[str, ...]]:
-    """The scenario and its warnings. Routes are not looked for."""
-    reader, problems = _ScenarioReader(document, foreign_steps, lambda part: ()), Problems()
+    """The scenario and its warnings. Routes are not looked for.
+
+    `bare_logs` counts the seats that need no `boot`, because their logs are given.
+    """
+    reader = _ScenarioReader(document, foreign_steps, lambda part: (), bare_logs)
+    problems = Problems()
     scenario = reader.read()
     problems.add(reader.problems, source, document)
     return scenario, problems.warnings_or_refusal()
@@ -80,14 +84,18 @@ def _top_level(kind: type[Declaration], document: Any, problems: list[Problem]) 
 class _ScenarioReader:
     """Reads on past each problem. What it gives is whole only if it has found no error."""
 
-    def __init__(self, document: Any, foreign: Collection[str], objections: Objections) -> None:
+    def __init__(
+        self, document: Any, foreign: Collection[str], objections: Objections, bare_logs: int = 0
+    ) -> None:
         self._foreign_steps, self._objections = foreign, objections
         self.problems: list[Problem] = []
         self.routes: dict[str, KeyPath] = {}  # each with the first step that plays it
         self._fields = _top_level(Scenario, document, self.problems)
         self._top = Scenario.from_json(self._fields | {"steps": [], "cleanup": []})
         has_unread_opt_ins = any(problem.at[:1] == ("testOnly",) for problem in self.problems)
-        self._references = References(None if has_unread_opt_ins else self._top.test_only)
+        self._references = References(
+            None if has_unread_opt_ins else self._top.test_only, bare_logs
+        )
 
     def _foreign_kind(self, written: dict[str, Any]) -> type[ForeignStep | ForeignCheck] | None:
         """A recorded run lists the user's steps by name, and the user's checks as `check NAME`."""

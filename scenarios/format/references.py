@@ -20,8 +20,9 @@ SLIP_LIKENESS = 0.925  # a slip of a letter or two, and not another switch of th
 class References:
     """What exists so far, as the steps are read in order."""
 
-    def __init__(self, opt_ins: Sequence[str] | None) -> None:
+    def __init__(self, opt_ins: Sequence[str] | None, bare_logs: int = 0) -> None:
         self._opt_ins = opt_ins  # None if they could not be read
+        self._bare_logs = bare_logs
         self._seats = 0
         # What steps that could not be read may have provided: seats, and how names start.
         self._possible_seats = 0
@@ -72,7 +73,7 @@ class References:
                 self._possible_names[role].add(_start_of(written.get("name")))
 
     def may_have_seat(self, seat: int) -> bool:
-        return 0 <= seat < self._seats + self._possible_seats
+        return 0 <= seat < max(self._seats + self._possible_seats, self._bare_logs)
 
     def _may_have(self, role: Role, name: object) -> bool:
         return str(name).startswith(tuple(self._possible_names[role]))
@@ -112,7 +113,10 @@ class References:
             except ExpressionError as error:
                 yield Problem(at, str(error))
         elif role is Role.SEAT:
-            if not self.may_have_seat(value):
+            if self._bare_logs and not self.may_have_seat(value):
+                given = f"{self._bare_logs} log(s) are given"
+                yield Problem(at, f"seat {value} has no `--log`; seats count from 0, and {given}")
+            elif not self.may_have_seat(value):
                 launched = f"only {self._seats} boot or launch step(s) come before this"
                 yield Problem(
                     at, f"seat {value} is not launched yet; seats count from 0, and {launched}"

@@ -15,7 +15,7 @@ from scenarios.declaration import (
     to_json,
     unwrap,
 )
-from scenarios.format import checks, steps  # noqa: F401 (importing enlists them)
+from scenarios.format import checks, pattern_checks, steps  # noqa: F401 (importing enlists them)
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import CHECKS, STEPS, Step
 

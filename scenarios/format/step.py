@@ -4,7 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from scenarios.declaration import Declaration, Expression, Role, Scalar, Seat, parts, to_json
+from scenarios.declaration import (
+    Declaration,
+    Expression,
+    Role,
+    Scalar,
+    Seat,
+    declared_fields,
+    parts,
+    to_json,
+)
 from scenarios.format.waiver import Provocation
 
 USUAL_FPS = 30
@@ -151,6 +160,11 @@ class Check(Step):
         if taken and not is_reloaded:
             raise ValueError(f"there is already a check called {cls.called!r}")
         CHECKS[cls.called] = cls
+
+    @classmethod
+    def required_keys(cls) -> list[str]:
+        """With any, it can only be written out as a step, and not asked for by name."""
+        return [field.key for field in declared_fields(cls) if field.required]
 
     @classmethod
     def is_own(cls) -> bool:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from controls import try_scenario
+from controls import try_run, try_scenario
 from controls.applicable_faults import REQUIREMENTS
 from controls.catalogue import CONTROLS
 from judge.checks import RULES, rules_of
@@ -12,6 +12,8 @@ from judge.checks.rules import RuleKind
 from runner.rig.simulated.faults import FAULTS
 from scenarios.format.loading import BUNDLED
 from scenarios.format.step import CHECKS
+from tests.controls.test_patterns import PATTERN_STEPS
+from tests.runner.playing import play
 
 NAMES = sorted(path.stem for path in BUNDLED.glob("*.json"))
 EVERY_RULE = {rule.name for rule in RULES if rule.kind is not RuleKind.CAUTION}
@@ -31,11 +33,12 @@ def test_every_fault_says_when_it_applies():
 
 
 @pytest.mark.slow
-def test_the_bundled_scenarios_catch_every_control_and_every_fault():
+def test_the_bundled_scenarios_catch_every_control_and_every_fault(tmp_path):
     """One test, so that parallel workers do not each play them all."""
     results = {name: try_scenario(name, jobs=2) for name in NAMES}
     wrong = {name: [*r.missed, *r.vacuous, *r.not_shown] for name, r in results.items()}
     assert wrong == {name: [] for name in NAMES}
+    results["patterns"] = try_run(play(PATTERN_STEPS, tmp_path, "--no-video").folder)
     trials = [trial for found in results.values() for trial in found.controls]
     assert EVERY_RULE - {trial.rule for trial in trials} == set()
     assert set(CHECKS) - {trial.check for trial in trials} == set()

@@ -2,12 +2,19 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import repeat
 
+from judge.evidence.loading import from_logs
+from judge.evidence.log import LogFile
+from judge.evidence.records import SeatRecord
+from judge.verdict import judge_run
+from scenarios.format.pattern_checks import Follows, LinePattern
 from tools.benchmarks.inputs import Json, newest_run, write_scenario
 from tools.benchmarks.processes import Finished, run
 from tools.benchmarks.rows import Row, within
 
 USUAL_LAPS = 10
+PAIRS_PER_LAP = 2000
 GROWTH = 10
 WAITED_SECONDS_PER_LAP = 20
 SESSION: list[Json] = [
@@ -65,6 +72,23 @@ def _commands(laps: int) -> dict[str, Finished]:
         }
 
 
+def _following_seconds(pairs: int) -> float:
+    """The quickest of three verdicts, in this process, so that no start-up flatters the ratio."""
+    sent, applied = LinePattern(0, "[lamp] sent"), LinePattern(1, "[lamp] applied")
+    check = Follows(sent, applied, ["seq"], ["colour"], within_ms=500)
+    texts = {
+        head: "".join(f"{head} seq={n} colour=red tickMs={16 * n + lag}\r\n" for n in range(pairs))
+        for head, lag in ((sent.line, 0), (applied.line, 32))
+    }
+
+    def judge() -> None:
+        logs = {name: LogFile.of(name, text.encode()) for name, text in texts.items()}
+        verdict = judge_run(from_logs([SeatRecord(0, name, {}) for name in logs], logs), [check])
+        assert verdict.ok, verdict.finding
+
+    return min(repeat(judge, "import gc; gc.enable()", repeat=3, number=1))
+
+
 def measure(laps: int = USUAL_LAPS) -> list[Row]:
     _commands(1)  # warms the caches
     usual, large = _commands(laps), _commands(GROWTH * laps)
@@ -75,4 +99,6 @@ def measure(laps: int = USUAL_LAPS) -> list[Row]:
             within(f"{what}, {sizes}", ours.seconds, usual[what].seconds, "s", GROWTH),
             within("Its peak memory", ours.megabytes, usual[what].megabytes, "MB", GROWTH),
         ]
-    return rows
+    few, many = PAIRS_PER_LAP * laps, GROWTH * PAIRS_PER_LAP * laps
+    seconds = _following_seconds(many), _following_seconds(few)
+    return [*rows, within(f"`follows`, {many:,} pairs beside {few:,}", *seconds, "s", 12)]

@@ -76,12 +76,16 @@ def _came_after(evidence: Evidence, step: int, line: Line) -> bool:
     return line.number > evidence.steps[step].start.logs.get(line.log, Position()).lines
 
 
-def _desyncs(session: Session) -> Iterable[Desync]:
-    """The relay's distinct reports. None for bare game logs that come without the relay's."""
-    evidence = session.evidence
+def desync_reports(evidence: Evidence) -> list[Desync]:
+    """The relay's. None for bare game logs that come without its log."""
     if RELAY_LOG not in evidence.logs and evidence.files is None and not evidence.steps:
         return []
-    reports = read(evidence.log(RELAY_LOG), Desync)
+    return read(evidence.log(RELAY_LOG), Desync)
+
+
+def _desyncs(session: Session) -> Iterable[Desync]:
+    """The distinct reports."""
+    reports = desync_reports(session.evidence)
     return {(d.peer, d.fields, d.epoch): d for d in reports}.values()
 
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.checks.applying import asked_findings
-from judge.checks.coop.in_step import pairs, relay_saw_no_desync
+from judge.checks.coop.in_step import desync_reports, pairs, relay_saw_no_desync
 from judge.checks.coop.session import Member, Pair, Session
 from judge.checks.rules import rules_of
 from judge.evidence.lines.grammar import read
-from judge.evidence.lines.sync import Desync, FollowQueued, ProgressRefused
+from judge.evidence.lines.sync import FollowQueued, ProgressRefused
 from judge.evidence.model import Evidence
-from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding
 from scenarios.format.checks import Coop
 
@@ -72,7 +71,7 @@ def _friend_summary(pair: Pair, findings: Sequence[Finding]) -> dict[str, Any]:
 def coop_summary(evidence: Evidence, host: int, friends: Sequence[int]) -> dict[str, Any]:
     """Concludes inconclusive if a log is missing or empty, or has a damaged line that matters."""
     session = Session(evidence, host, friends)
-    desyncs = read(evidence.log(RELAY_LOG), Desync)
+    desyncs = desync_reports(evidence)
     for friend in session.friends:
         # The rules would take a damaged line of these kinds for a problem.
         read(friend.log, ProgressRefused)

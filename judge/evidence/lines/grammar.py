@@ -155,10 +155,22 @@ def _renamed_keys(head: str, words: Words) -> Words:
     return {old: words[new] for keys in renames for old, new in keys if new in words}
 
 
+def words_of(text: str) -> dict[str, str]:
+    """Its `key=value` words. Of a key that occurs twice, the first counts."""
+    return dict(reversed(_KEYED_WORD.findall(f" {text}")))
+
+
+def own_text(line: Line, text: str) -> str:
+    """That part of the line, less stray bytes and any other line that has run into it."""
+    if line.number == 1 and _LINE_AFTER_CR.search(line.text):
+        message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
+        raise Concluded(unreadable(message))
+    return _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
+
+
 def _record(kind: Any, line: Line, rest: str) -> Any:
     """None if the text after the head does not parse."""
-    # Of a key that occurs twice, the first counts.
-    words = dict(reversed(_KEYED_WORD.findall(f" {rest}")))
+    words = words_of(rest)
     if RENAMED_KEYS:
         words |= _renamed_keys(_GRAMMARS[kind].head, words)
     if pattern := _GRAMMARS[kind].pattern:
@@ -172,11 +184,8 @@ def _record(kind: Any, line: Line, rest: str) -> Any:
 
 
 def _texts_after(grammar: _Grammar, log: Log, line: Line) -> Iterator[str]:
-    if line.number == 1 and _LINE_AFTER_CR.search(line.text):
-        message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
-        raise Concluded(unreadable(message))
     for text in line.text.split(log.file.as_logged(grammar.head))[1:]:
-        rest = _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
+        rest = own_text(line, text)
         if not grammar.when or re.match(grammar.when, rest):
             yield rest
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from judge.evidence.loading import game_log_name, load_run
 from judge.evidence.model import Evidence
+from scenarios.format.pattern_checks import Follows, LinePattern, Never
 from scenarios.format.step import CHECKS
 from tests.judge.checks import stories as s
 from tests.judge.checks.outcomes import judged, standing_failures
@@ -23,17 +24,29 @@ SEEDED = settings(
 BARRIER = ("admission", "admission-exit", "hold-no-damage", "coop")
 FIXTURE = ("fight-starts", "hold-window", "hp", "save-identity")
 ENCOUNTER = ("bodies", "owner-downs", "clone-motions", "encounter-exit")
+WRITTEN_OUT = {
+    "follows": Follows(
+        LinePattern(HOST, "[enemy-target] forward", {"sent": 1}),
+        LinePattern(FRIEND, "[enemy-target] remote-hit seq="),
+        join=["seq"],
+        same=["damage"],
+    ),
+    "never": Never(
+        LinePattern(HOST, "[enemy-target] veto"), LinePattern(HOST, "[enemy-target] forward")
+    ),
+}
 GOOD_RUNS = {
     "encounter": (s.encounter(FRIEND), (*BARRIER, *FIXTURE, *ENCOUNTER)),
     "retry": (s.retried(), (*BARRIER, "admission-retry")),
     "timeout": (s.timed_out(), ("admission-timeout", "admission-exit", "hold-no-damage", "coop")),
     "mirror": (s.mirrored(), ("target-mirror",)),
-    "forward": (s.forwarded(), ("target-forward",)),
+    "forward": (s.forwarded(), ("target-forward", *WRITTEN_OUT)),
 }
 
 
 def findings(names, evidence):
-    return {name: judged(CHECKS[name](), evidence) for name in names}
+    checks = {name: WRITTEN_OUT.get(name) or CHECKS[name]() for name in names}
+    return {name: judged(check, evidence) for name, check in checks.items()}
 
 
 def assert_nothing_is_blamed(names, evidence):

@@ -1,0 +1,1 @@
+"""`follows` and `never`: rules about any tagged lines, which a scenario states by itself."""
