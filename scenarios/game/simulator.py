@@ -23,7 +23,7 @@ MODULE_ALIGNMENT = 2**26
 CLOSED_ROOMS = (HALL.location[:2], AXEL_II.location[:2])
 MODELLED_EXITS = {COMPUTER_ROOM[:2]: HALL.location}
 
-# What the simulated runtime can print, up to the first `=`.
+# What the simulated runtime can print as it starts, up to the first `=`.
 RUNTIME_OUTPUT = (
     "[Runtime] Waiting for the KH2 process",
     "[Runtime] Attached to KH2 process (PID",
@@ -31,6 +31,8 @@ RUNTIME_OUTPUT = (
     "[Runtime] Network: refused by relay: Version mismatch: build",
     *(f"[Runtime] Network: refused by relay: Requested slot {n} is already taken" for n in "012"),
     "[Runtime] Networking stopped: ",
+    "[eventhold-control] armed generation",
+    "[runtime-identity] schema",
 )
 
 

@@ -5,7 +5,6 @@ from math import atan2, hypot
 from random import Random
 from typing import NamedTuple
 
-from runner.rig.simulated.game import memory
 from runner.rig.simulated.game.memory import AddressSpace, layout
 from scenarios.game.actor_list import split_link
 from scenarios.game.memory import (
@@ -18,6 +17,7 @@ from scenarios.game.memory import (
 )
 from scenarios.game.objects import Body, ObjectType, Team
 from scenarios.game.save import SAVE, form_row
+from scenarios.game.simulator import ACTORS, OBJENTRIES
 
 Point = tuple[float, float, float]
 ON_GROUND, IN_AIR = 2, 3
@@ -138,7 +138,7 @@ class ActorPool:
     def clear(self) -> None:
         """Free every actor. An address comes back in a later room, but not in the next."""
         self.actors = []
-        self._free_slots = [n for n in range(memory.ACTOR_SLOTS) if n not in self._used_slots]
+        self._free_slots = [n for n in range(ACTORS.slots) if n not in self._used_slots]
         self._random.shuffle(self._free_slots)
         self._used_slots = []
         self._free_statuses = list(range(STATUS_COUNT))
@@ -157,11 +157,11 @@ class ActorPool:
     ) -> Actor:
         slot = self._free_slots.pop()
         self._used_slots.append(slot)
-        rva = memory.ACTORS + slot * memory.ACTOR_SIZE
-        entry_rva = memory.OBJENTRIES + slot * memory.OBJENTRY_SIZE
+        rva = ACTORS.start + slot * ACTORS.size
+        entry_rva = OBJENTRIES.start + slot * OBJENTRIES.size
         entry = _Objentry.from_buffer(self._memory.image, entry_rva)
         entry.object_id, entry.type, entry.name = model.object_id, model.type, model.name.encode()
-        self._memory.clear(rva, memory.ACTOR_SIZE)
+        self._memory.clear(rva, ACTORS.size)
         actor = Actor.from_buffer(self._memory.image, rva)
         actor.address, actor.objentry = self._memory.base + rva, self._memory.base + entry_rva
         actor.model, actor.team, actor.move_state, actor.weapons = model, team, ON_GROUND, []

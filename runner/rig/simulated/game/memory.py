@@ -10,15 +10,10 @@ from scenarios.game.memory import KINDS, Field
 from scenarios.game.overrides import Overrides
 from scenarios.game.places import Location
 from scenarios.game.save import SAVE, SAVE_SIZE
+from scenarios.game.simulator import ACTORS, MISSION, OBJENTRIES
 
-OBJENTRIES = 0x2B00000
-OBJENTRY_SIZE = 0x60
 EVENT_RECORD = 0x2B08000
 GAME_OVER_RECORD = 0x2B09000
-MISSION_RECORD, MISSION_SIZE = 0x2B0A000, 0x400
-ACTORS = 0x2C00000
-ACTOR_SIZE = 0xF00
-ACTOR_SLOTS = 64
 IMAGE_SIZE = 0x2D00000
 
 # The (RVA, length) spans that the model writes. The rest of the image stays zero unless poked.
@@ -32,9 +27,7 @@ LIVE_SPANS = (
     (at.GAME_OVER_TASK.offset, 8),
     (at.SPAWN_CACHE.offset, 8),
     (at.LINK_TABLE.offset, 8 * LINK_TABLE_LENGTH),
-    (OBJENTRIES, ACTOR_SLOTS * OBJENTRY_SIZE),
-    (MISSION_RECORD, MISSION_SIZE),
-    (ACTORS, ACTOR_SLOTS * ACTOR_SIZE),
+    *((table.start, table.size * table.slots) for table in (OBJENTRIES, MISSION, ACTORS)),
 )
 
 _C_TYPES: dict[str, Any] = {
