@@ -7,15 +7,17 @@ from typing import NamedTuple
 from judge.checks.admission.lease import ALL_ARRIVED, DEADLINE, continues_from_axel, find_leases
 from judge.checks.encounter.census import births_at_axel
 from judge.checks.games import RecordedGame
+from judge.evidence.lines.bosses import ClaimSent, TakeOver
 from judge.evidence.lines.grammar import read
 from judge.evidence.lines.hits import DealtHit, Hit
 from judge.evidence.lines.targeting import Assign, TargetingConfigured
 from judge.evidence.model import Evidence
 from runner.rig.simulated.faults import Fault
 from scenarios.format import checks
-from scenarios.format.step import Check
+from scenarios.format.step import Step
+from scenarios.format.steps.ledgers import HpLedgerStep, TargetLedgerStep
 from scenarios.game import log_marks
-from scenarios.game.objects import DUAL_WIELD, KEYBLADES
+from scenarios.game.objects import AXEL, DUAL_WIELD, KEYBLADES
 from scenarios.game.session import HOST_SLOT
 
 Reached = Callable[[RecordedGame], object]  # asked of each game; one is enough
@@ -29,7 +31,7 @@ class Requirement(NamedTuple):
     """
 
     reached: Reached
-    checks: tuple[type[Check], ...] = ()
+    checks: tuple[type[Step], ...] = ()
     text: str = ""
 
 
@@ -69,6 +71,20 @@ def _hurts_a_friend(game: RecordedGame) -> bool:
     return not game.is_host and any(map(game.log.count, marks))
 
 
+def _claims_a_hit_on_a_boss(game: RecordedGame) -> bool:
+    return any(claim.object_id == AXEL.object_id for claim in read(game.log, ClaimSent))
+
+
+def _drives_a_boss(game: RecordedGame) -> bool:
+    return any(run.object_id == AXEL.object_id for run in read(game.log, TakeOver))
+
+
+def _demands_downs_of_a_boss_fight(game: RecordedGame) -> bool:
+    steps = (step for _, step, _ in game.evidence.finished_steps())
+    return any(isinstance(s, checks.TargetLedger | TargetLedgerStep) and s.downs for s in steps)
+
+
+_HP_LEDGERS = (checks.HpLedger, HpLedgerStep)
 _HELD = Requirement(_logs(log_marks.HOLD_STARTED))
 _TARGETING = (checks.TargetMirror, checks.TargetForward)
 
@@ -91,6 +107,10 @@ REQUIREMENTS: dict[Fault, Requirement] = {
     Fault.FORWARD_IN_MIRROR: Requirement(_mirrors_a_hit_on_a_clone),
     Fault.NEVER_TARGETS_FRIEND: Requirement(_targets_a_friend, _TARGETING, r"target\\?\] assign"),
     Fault.OWNER_IMMUNE: Requirement(_hurts_a_friend, _TARGETING, r"mirror\\?\] hit"),
+    Fault.HIT_COUNTED_TWICE: Requirement(_claims_a_hit_on_a_boss, _HP_LEDGERS),
+    Fault.LOST_CLAIM: Requirement(_claims_a_hit_on_a_boss, _HP_LEDGERS),
+    Fault.SECOND_BRAIN: Requirement(_drives_a_boss, _HP_LEDGERS),
+    Fault.DOWNED_SEAT_CHOSEN: Requirement(_demands_downs_of_a_boss_fight),
     Fault.SAVE_FILE_WRITTEN: Requirement(lambda game: True),
 }
 
@@ -100,7 +120,7 @@ def why_not_applicable(fault: Fault, clean: Evidence) -> str | None:
     if not any(reached(RecordedGame(clean, seat)) for seat in range(len(clean.seats))):
         return "the run never gets to it"
     has_its_check = any(map(clean.finished_steps_of, claims))
-    has_its_text = any(
+    has_its_text = text and any(
         re.search(text, step.main_expression) for _, step, _ in clean.finished_steps()
     )
     if claims and not (has_its_check or has_its_text):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from judge.checks import apply_check
 from judge.checks.coop import coop_summary
+from judge.checks.ledgers.steps import judge_hp_ledger, judge_target_ledger
 from judge.evidence.lines.loggable import CANNOT_APPEAR
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
@@ -21,6 +22,7 @@ from scenarios.format.checks import Coop
 from scenarios.format.step import Check, Step
 from scenarios.format.steps.control import Assert, Save, WaitUntil
 from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
+from scenarios.format.steps.ledgers import HpLedgerStep, TargetLedgerStep
 from scenarios.format.steps.movement import WalkTo
 from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 
@@ -151,6 +153,20 @@ def _readiness(
     return Derived(
         finding if finding.holds else replace(finding, at=(recorded.record.ended.t,)), result
     )
+
+
+@derive.register
+def _ledger(step: HpLedgerStep | TargetLedgerStep, case: RecordedStep) -> Derived:
+    evidence, saved = case.evidence_then, case.expressions.saved
+    if isinstance(step, HpLedgerStep):
+        finding, ledger = judge_hp_ledger(step, evidence, saved)
+    else:
+        finding, ledger = judge_target_ledger(step, evidence, saved)
+    case.expressions.store_ledger(step.as_, ledger, finding)
+    if not (finding.holds or step.require):
+        finding = passed().with_warnings(f"not required, and {finding.status}: {finding.message}")
+    told = {key: value for key, value in ledger.items() if key != "chain"}
+    return Derived(finding, {**case.record.result, **told})
 
 
 @derive.register

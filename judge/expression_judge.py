@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from judge.doubts import doubts_about_a_condition, doubts_about_an_assert
+from judge.doubts.ledgers import decided_by_a_ledger
 from judge.evaluation import Evaluation, evaluate, sources_of, unknown_lines_in
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Concluded, Finding, inconclusive
@@ -19,6 +20,7 @@ class ExpressionJudge:
         # Replaced and never changed, because an expression's value may hold it.
         self.saved: Mapping[str, Any] = {}
         self._saves: dict[str, Evaluation] = {}
+        self._unmet_ledgers: dict[str, Finding] = {}
         self._warnings: tuple[str, ...] = ()
 
     def store(self, values: Mapping[str, Any]) -> None:
@@ -26,6 +28,12 @@ class ExpressionJudge:
             self.saved = {**self.saved, **values}
         for name in values:
             self._saves.pop(name, None)
+            self._unmet_ledgers.pop(name, None)
+
+    def store_ledger(self, name: str, ledger: Mapping[str, Any], finding: Finding) -> None:
+        self.store({name: ledger})
+        if not finding.holds:
+            self._unmet_ledgers[name] = finding
 
     def sources(self, evidence: Evidence, index: int, field: str) -> Sources:
         return sources_of(evidence, index, field, self.saved)
@@ -64,6 +72,7 @@ class ExpressionJudge:
         """The value of a condition that judges the mod."""
         evaluation = self.evaluate(step.expr, evidence, index, "expr")
         _conclude_on(doubts_about_an_assert(step, evaluation, evidence))
+        _conclude_on(decided_by_a_ledger(step.message, evaluation, evidence, self._unmet_ledgers))
         return evaluation.value
 
 

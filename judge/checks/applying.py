@@ -34,6 +34,22 @@ def apply_check(check: Check, evidence: Evidence) -> Finding:
     return _decide(check, evidence, asked_findings, SUMMARIES.get(type(check), _every_rule_holds))
 
 
+def apply_to_subject[S](
+    check: Check, subject: S, summarise: Callable[[S], Finding], evidence: Evidence
+) -> tuple[Finding, list[str]]:
+    """For a step that builds the subject itself. Also gives the message of every objection."""
+    found: list[Finding] = []
+
+    def findings(check: Check, evidence: Evidence) -> list[Finding]:
+        objected = _objections_to(subject, rules_of(type(check)), evidence)
+        found.extend(as_waived(finding, evidence) for finding in objected)
+        return found
+
+    finding = _decide(check, evidence, findings, lambda *_: summarise(subject))
+    raised = (each.message for each in (finding, *found) if not each.holds and not each.waiver)
+    return finding, list(dict.fromkeys(raised))
+
+
 def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check]) -> Finding:
     """A rule that several `shown` checks share is applied once, by the first that it names."""
     kinds = set(map(type, shown))

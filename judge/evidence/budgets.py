@@ -60,6 +60,8 @@ REMOTE_HITS = LineBudget(
     ("[enemy-target] remote-hit seq=",), 256, counters=("ownerApplied", "ownerRefused")
 )
 DROPPED_HITS = LineBudget(("[enemy-target] remote-hit admission refused",), 32)
+CLAIM_NOTES = LineBudget(("[hitclaim] ",), 512)
+BOSS_CHOICES = LineBudget(("[enemy-target] boss-target ",), 256)
 ADVERTISEMENTS = LineBudget(("[enemy-target] authority-rx ",), 64)
 BUDGETS = [
     BOSS_HITS,
@@ -74,7 +76,7 @@ BUDGETS = [
     LineBudget(("[drop] ",), 60),
     LineBudget(("[downed] gate pass ",), 16),
     LineBudget(("[hitwitness] ",), 64),
-    LineBudget(("[hitclaim] ",), 512),
+    CLAIM_NOTES,
     LineBudget(("[mission-mirror] client end deferred",), 64),
     LineBudget(tuple(f"[enemysync] {head}" for head in SYNC_LINES), 400),
     LineBudget(tuple(f"[enemy-mirror] {head}" for head in MIRROR_RUN_EVENTS), 512),
@@ -82,7 +84,7 @@ BUDGETS = [
     LineBudget(("[enemy-mirror] refused-far ",), 16),
     LineBudget(("[enemy-target] authority frame=",), 64),
     ADVERTISEMENTS,
-    LineBudget(("[enemy-target] boss-target ",), 256),
+    BOSS_CHOICES,
     DROPPED_HITS,
     LineBudget(("[enemy-target] authority admission refused",), 32),
     LineBudget(("[axel-boundary] site=",), 16384),

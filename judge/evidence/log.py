@@ -4,6 +4,7 @@ It is kept as an index of blocks, never whole. A question skips each block whose
 the text out, and a block is searched once for each text.
 """
 
+import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -69,6 +70,7 @@ class LogFile:
         self._blocks: list[_Block] = []
         self._candidates: dict[bytes, tuple[int, list[_Block]]] = {}
         self._hits: dict[tuple[bytes, int], _Hits] = {}
+        self._last_read: tuple[_Block | None, bytes] = None, b""
         self._lock = Lock()  # the runner evaluates expressions off its event loop
 
     @classmethod
@@ -116,7 +118,12 @@ class LogFile:
         return text
 
     def data_of(self, block: _Block) -> bytes:
-        return self.read(block.start, block.end - block.start)
+        """A search and the reading of its lines follow each other, so the last block is kept."""
+        kept, data = self._last_read
+        if kept is not block:
+            data = self.read(block.start, block.end - block.start)
+            self._last_read = block, data
+        return data
 
     def reaches(self, position: Position) -> bool:
         if position.lines > self._lines and position.lines > self.end().lines:
@@ -233,15 +240,20 @@ class Log:
                     self.name, number, decode(data[start : data.find(b"\n", start)]).rstrip("\r")
                 )
 
-    def skim(self, text: str) -> Iterator[list[bytes]]:
-        """What follows each `text` on its finished line, in batches. Quicker than `find`."""
-        self.file.reaches(self.end)
-        needle = self.file.as_logged(text).encode()
+    def _pieces(self, needle: bytes) -> Iterator[tuple[int, bytes]]:
+        """The finished lines of each block that may hold `needle`, and how many precede them."""
         blocks = self._blocks_for(needle)
         first, last = map(self.file.offset_after, (self.start, self.end.lines))
         for block in blocks:
             start = max(block.start, first)
             data = self.file.read(start, max(min(block.end, last) - start, 0))
+            yield max(block.lines_before, self.start), data
+
+    def skim(self, text: str) -> Iterator[list[bytes]]:
+        """What follows each `text` on its finished line, in batches. Quicker than `find`."""
+        self.file.reaches(self.end)
+        needle = self.file.as_logged(text).encode()
+        for _, data in self._pieces(needle):
             yield [rest.partition(b"\n")[0] for rest in data.split(needle)[1:]]
 
     def text(self) -> str:
@@ -249,3 +261,21 @@ class Log:
         start = self.file.offset_after(self.start)
         length = self.file.offset_after(self.end.lines) + self.end.tail - start
         return decode(self.file.read(start, max(length, 0)))
+
+
+class LogWithoutRepeats(Log):
+    """Its `find` skips each line that repeats an earlier one in all but its `frame`."""
+
+    def find(self, text: str) -> Iterator[Line]:
+        self.file.reaches(self.end)
+        needle, seen = self.file.as_logged(text).encode(), set[object]()
+        pattern = re.compile(re.escape(needle) + rb"(\S*+)(?: frame=\d++|)(.*)")
+        for number, data in self._pieces(needle):
+            new, counted = set(pattern.findall(data)) - seen, 0
+            seen |= new
+            matches = pattern.finditer(data)
+            while new:
+                if (match := next(matches)).groups() in new:
+                    new.remove(match.groups())
+                    number, counted = number + data.count(b"\n", counted, match.end()), match.end()
+                    yield Line(self.name, number + 1, decode(match[0]).rstrip("\r"))

@@ -10,6 +10,7 @@ from runner.steps import (  # noqa: F401
     evidence,
     games,
     launching,
+    ledgers,
     movement,
     network,
     piloting,

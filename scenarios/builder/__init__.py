@@ -16,11 +16,15 @@ from scenarios.format.checks import (
     HoldNoDamage,
     HoldWindow,
     Hp,
+    HpLedger,
     OwnersRevived,
     ProtectedFiles,
     SaveIdentity,
     TargetForward,
+    TargetLedger,
     TargetMirror,
+    WindowPhase,
+    WindowRound,
 )
 from scenarios.game.save import CHARACTERS, FORMS
 
@@ -45,13 +49,17 @@ __all__ = [
     "HoldNoDamage",
     "HoldWindow",
     "Hp",
+    "HpLedger",
     "OwnHpUnchanged",
     "OwnersRevived",
     "Plan",
     "ProtectedFiles",
     "SaveIdentity",
     "TargetForward",
+    "TargetLedger",
     "TargetMirror",
+    "WindowPhase",
+    "WindowRound",
     "formula",
     "legs",
 ]

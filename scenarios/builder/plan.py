@@ -20,6 +20,7 @@ from scenarios.format.steps import (
     downing,
     evidence,
     games,
+    ledgers,
     movement,
     piloting,
     sync,
@@ -105,6 +106,10 @@ class Plan:
     revive_guard = _step(downing.ReviveGuard)
     owner_downs = _step(downing.OwnerDowns)
     press_continue = _on_seat(downing.PressContinue)
+
+    stats_mark = _step(ledgers.StatsMark)
+    hp_ledger = _step(ledgers.HpLedgerStep)
+    target_ledger = _step(ledgers.TargetLedgerStep)
 
     pilot = _on_seat(piloting.Pilot)
     pilot_wait = _step(piloting.PilotWait)

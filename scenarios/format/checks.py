@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
-from scenarios.declaration import Count, Limits, MomentName, Seat, Seats, WindowName
+from scenarios.declaration import Count, Declaration, Limits, MomentName, Seat, Seats, WindowName
 from scenarios.format.step import Check
 from scenarios.format.steps.evidence import PERSONAL_ROWS, Rows, range_mistakes
+from scenarios.format.steps.ledgers import DELIVERY_MS, DeliveryMillis, PhaseDemands, RoundSeat
 
 AnyWindow = Annotated[WindowName | None, "The window; every window if left out."]
 Stretch = Annotated[WindowName | None, "Judge only this window; the whole run if left out."]
 AnySeats = Annotated[Seats | None, "Whose game; every seat's if left out."]
 Victim = Annotated[Seat, Limits(1), "The friend that enemies should attack."]
+AnyBoss = Annotated[Count | None, "The boss's `objectId`; every boss if left out."]
 Outcome = Literal[
     "all-arrived",
     "deadline",
@@ -138,6 +140,46 @@ class TargetForward(Check, called="target-forward"):
     logs_only = True
 
     friend: Victim = 1
+
+
+class WindowPhase(PhaseDemands):
+    """A part of a fight, and what the play must have shown in it."""
+
+    window: Annotated[WindowName, "The window."]
+
+
+class HpLedger(Check, called="hp-ledger"):
+    """A boss has one HP pool, each seat's hit on it counts once, and its copy has no brain."""
+
+    logs_only = True
+    depends_on_play = False
+
+    object_id: AnyBoss = None
+    window: Stretch = None
+    phases: Annotated[Sequence[WindowPhase], "If none, both seats must hit and be hit."] = ()
+
+    def mistakes(self) -> Iterator[tuple[str, str]]:
+        if self.phases and not self.window:
+            yield "phases", "give the `window` that holds them"
+
+
+class WindowRound(Declaration):
+    """A part of a fight in which the boss chooses one seat, and hits it."""
+
+    window: Annotated[WindowName, "The window."]
+    seat: RoundSeat
+
+
+class TargetLedger(Check, called="target-ledger"):
+    """A boss chooses only standing seats, and hits the seat that it chose."""
+
+    logs_only = True
+    depends_on_play = False
+
+    object_id: AnyBoss = None
+    rounds: Annotated[Sequence[WindowRound], "Where the boss must go for one seat."] = ()
+    downs: Annotated[WindowName | None, "The window in which each seat goes down."] = None
+    delivery_ms: DeliveryMillis = DELIVERY_MS
 
 
 class Coop(Check, called="coop"):

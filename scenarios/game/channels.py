@@ -24,11 +24,17 @@ VERSION = Field(4, "u32")
 
 WARP = Channel("warp", 96, 0x50574B48, 2)
 DOWNED = Channel("downed", 360, 0x4E574448, 7)
+MARK = Channel("mark", 16, 0x4B52414D, 1)
 
 
 class WarpAt:
     FRAME = Field(76, "i32")
     LIST_HEAD = Field(80, "u64")
+
+
+class MarkAt:
+    REQUESTED = Field(8, "u32")
+    LOGGED = Field(12, "u32")
 
 
 class DownedAt:

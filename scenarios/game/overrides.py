@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scenarios.game import memory
-from scenarios.game.channels import DOWNED, WARP, Channel
+from scenarios.game.channels import DOWNED, MARK, WARP, Channel
 from scenarios.game.memory import KINDS, ActorAt, Field, ObjentryAt, StatusAt
 from scenarios.game.save import SAVE, SAVE_SIZE
 
@@ -40,7 +40,7 @@ RECORD_OFFSETS: dict[str, tuple[Field, ...]] = {
     for name, value in vars(offsets).items()
     if name.isupper() and isinstance(value, tuple)
 }
-CHANNELS = {channel.stem: channel for channel in (WARP, DOWNED)}
+CHANNELS = {channel.stem: channel for channel in (WARP, DOWNED, MARK)}
 
 
 @dataclass(frozen=True)

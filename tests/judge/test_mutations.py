@@ -20,6 +20,17 @@ HARMLESS = {
         "PuppetMotion *",
         "Down *",
     ],
+    "Only a ledger reads it, and only of its boss. test_ledgers.py has the sweep of those lines.": [
+        "ClaimSent *",
+        "ClaimApplied *",
+        "CopyBound *",
+        "TakeOver *",
+        "CopyCounters *",
+        "EnemyScaled *",
+        "RoomScaled *",
+        "TraceSummary *",
+        "HitWitness *",
+    ],
     "It records what the run itself did, which is no promise of the mod's.": [
         "DealtHit *",
         "DownForced *",

@@ -124,7 +124,9 @@ def test_a_stale_file_is_noticed(tmp_path):
 
 def test_list_shows_every_bundled_scenario():
     listed = call(scenarios.cli.main, "list")[1]
-    assert sum(path.name in listed for path in BUNDLED.glob("*.json")) == 13
+    names = [path.name for path in BUNDLED.glob("*.json")]
+    assert len(names) >= 14
+    assert [name for name in names if name not in listed] == []
 
 
 def test_editors_can_check_files_with_the_schema():

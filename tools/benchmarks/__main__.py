@@ -18,6 +18,7 @@ BENCHMARKS = {
     "rig-time": "rig_time:measure",
     "recording": "recording:measure",
     "logs": "commands:logs",
+    "ledgers": "ledgers:measure",
     "start-up": "commands:start_up",
     "simulated": "commands:simulated",
     "scaling": "scaling:measure",

@@ -16,6 +16,9 @@ class Down(NamedTuple):
 
     line: Line
     episode: Hex
+    actor: Hex = 0
+    frame: int = 0
+    tick_ms: int | None = None
 
 
 @headed(f"{_TAG}kill actor=")
@@ -53,6 +56,7 @@ class ReviveReturned(NamedTuple):
     dead_action: int = 0  # only Sora logs these three
     controller_off: int = 0
     guard_used: int = 1
+    tick_ms: int | None = None
 
     @property
     def is_ready(self) -> bool:

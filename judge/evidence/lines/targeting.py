@@ -50,6 +50,9 @@ class BossTarget(NamedTuple):
     line: Line
     owner: int
     object_id: int
+    target: int  # the candidate: 0 the host, above that a clone, below it nobody
+    valid: int  # a bit for each candidate
+    tick_ms: int | None = None
 
 
 @headed(f"{_TAG}authority-rx ")
@@ -147,6 +150,8 @@ class MirrorHit(NamedTuple):
     victim: Hex
     damage: int
     stat: int
+    actor: Hex
+    atkp: int
 
     @property
     def is_host_driven_attack(self) -> bool:

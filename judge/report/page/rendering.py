@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from judge.evidence.model import seat_name
 from judge.report.console import shorten
+from judge.report.page.boss_hp import boss_charts
 from judge.report.page.findings import list_findings
 from judge.report.page.footage import gather_footage
 from judge.report.page.logs import embedded_logs
@@ -88,6 +89,7 @@ def report_html(
         timeline=timeline,
         logs=logs,
         saves=save_comparisons(evidence),
+        bosses=boss_charts(evidence),
         aid_effects=AID_EFFECTS,
         controls=controls,
         build=list(build_facts(evidence.header.build)),

@@ -20,6 +20,10 @@ class Fault(StrEnum):
     FORWARD_IN_MIRROR = "forward-in-mirror"
     NEVER_TARGETS_FRIEND = "never-targets-friend"
     OWNER_IMMUNE = "owner-immune"
+    HIT_COUNTED_TWICE = "hit-counted-twice"
+    LOST_CLAIM = "lost-claim"
+    SECOND_BRAIN = "second-brain"
+    DOWNED_SEAT_CHOSEN = "downed-seat-chosen"
     SAVE_FILE_WRITTEN = "save-file-written"
 
 
@@ -42,6 +46,10 @@ FAULTS: dict[str, str] = {
         Fault.FORWARD_IN_MIRROR: "The host forwards hits on a clone in Mirror mode too",
         Fault.NEVER_TARGETS_FRIEND: "The target search never lets a clone win",
         Fault.OWNER_IMMUNE: "A friend cancels every enemy hit and refuses the forwarded ones",
+        Fault.HIT_COUNTED_TWICE: "The host applies each claim of a friend's hit on a boss twice",
+        Fault.LOST_CLAIM: "The host queues a friend's first claim on a boss, and forgets it",
+        Fault.SECOND_BRAIN: "A friend's copy of a boss runs its own AI beside the host's stream",
+        Fault.DOWNED_SEAT_CHOSEN: "A boss's target search picks whichever seat is down",
         Fault.SAVE_FILE_WRITTEN: "The save guard lets a write reach a protected file",
     }.items()
 }

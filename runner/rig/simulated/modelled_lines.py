@@ -4,14 +4,13 @@ from scenarios.log_lines.documented import DOCUMENTED_LINES
 
 # A failure that depends on a line which starts in any other way is not held against the mod.
 _WHOLE_TAGS = (
-    "apply coop-difficulty crash drop enemy-binding hit hitwitness hp privatestatus puppet "
-    "saveguard statehash warp"
+    "apply coop-difficulty crash damagepolicy drop enemy-binding hit hitwitness hp "
+    "privatestatus puppet saveguard statehash warp"
 )
 _HEADS = {
     "axel-boundary": "configured=|site=|stop",
     "combat-admission": "configured=|deferred|forwarded|published|client ack|ack|decided|released"
     "|release-waiting|retired|continue-retry|hp-loss",
-    "damagepolicy": "event",
     "downed": "configure requested= control= fixture=|command|gate|kill|episode|revive episode="
     "|revive returned|revive-request|logical|sitting out|hold lost|full party down episode=",
     "enemy-mirror": "configured=|hit|take-over|release|retire frame=|actor|stats|trace-|host"
@@ -20,6 +19,7 @@ _HEADS = {
     "|veto|remote-hit|stats|stop",
     "enemysync": "host|client|spawn|native census",
     "hitclaim": "receive|reject epoch=",
+    "hittrace": "event|context|actor|input|summary",
     "missing-party": "born",
     "mission-mirror": "host|client end deferred|client end like",
     "progresssync": "host|apply version=",

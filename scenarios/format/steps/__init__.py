@@ -6,12 +6,13 @@ from scenarios.format.steps import (
     downing,
     evidence,
     games,
+    ledgers,
     movement,
     piloting,
     sync,
 )
 
-FAMILIES = (games, control, movement, combat, evidence, sync, downing, piloting)
+FAMILIES = (games, control, movement, combat, evidence, sync, downing, ledgers, piloting)
 
 # Steps of the existing format that are refused by name.
 UNSUPPORTED_STEPS = (
@@ -23,7 +24,6 @@ UNSUPPORTED_STEPS = (
     "enemy_hash_control",
     "forced_resync",
     "forced_resync_evidence",
-    "hp_ledger",
     "native_enemy_census",
     "pilot_until",
     "progress_fault_resync",
@@ -32,6 +32,4 @@ UNSUPPORTED_STEPS = (
     "reconnect_mark",
     "runtime_pause",
     "spawn_late_birth",
-    "stats_mark",
-    "target_ledger",
 )

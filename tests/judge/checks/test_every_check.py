@@ -11,6 +11,7 @@ from judge.evidence.model import Evidence
 from scenarios.format.pattern_checks import Follows, LinePattern, Never
 from scenarios.format.step import CHECKS
 from tests.judge.checks import stories as s
+from tests.judge.checks.boss_fights import boss_fight
 from tests.judge.checks.outcomes import judged, standing_failures
 from tests.judge.synthetic import FRIEND, HOST, Run
 
@@ -38,6 +39,7 @@ WRITTEN_OUT = {
 GOOD_RUNS = {
     "encounter": (s.encounter(FRIEND), (*BARRIER, *FIXTURE, *ENCOUNTER)),
     "retry": (s.retried(), (*BARRIER, "admission-retry")),
+    "boss": (boss_fight(), ("hp-ledger", "target-ledger")),
     "timeout": (s.timed_out(), ("admission-timeout", "admission-exit", "hold-no-damage", "coop")),
     "mirror": (s.mirrored(), ("target-mirror",)),
     "forward": (s.forwarded(), ("target-forward", *WRITTEN_OUT)),

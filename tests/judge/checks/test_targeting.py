@@ -44,7 +44,7 @@ def with_hp_lines_spent(hp_after):
             "fail nothing_is_forwarded",
         ),
         (sound.mirrored().log(HOST, STOP), "fail nothing_is_forwarded"),
-        (sound.mirrored().swap(HOST, "assign", "boss-target"), "pass"),
+        (sound.mirrored().swap(HOST, "assign", "boss-target valid=3"), "pass"),
         (sound.mirrored().log(FRIEND, mod_lines.target_stats(vetoes=1)), "fail nothing_is_vetoed"),
         (
             sound.mirrored().log(FRIEND, mod_lines.remote_hit(1, refusal=7)),

@@ -44,9 +44,11 @@ class SimulatedEnemy:
         self.net_id = 0
         self.died_at: int | None = None
         self.driven = False  # by the host's stream, in place of the brain
+        self.keeps_its_brain = False  # even while it is driven
         self.target: Actor | None = None
         self.pending_attack: EnemyAttack | None = None
         self._game, self._hooks, self._turns = game, hooks, turns
+        self.is_guarding = species.guards  # against this game's player
         self._group = 1 << species.model.type
         self._wait = self._pause()
         self._brain: Iterator[int] = self._live()
@@ -54,7 +56,8 @@ class SimulatedEnemy:
     @property
     def can_be_hit(self) -> bool:
         actor = self.actor
-        return actor.status.hp > 0 and actor.team == Team.ENEMY and actor.ignore_hits <= 0
+        is_open = actor.ignore_hits <= 0 and not self.is_guarding
+        return actor.status.hp > 0 and actor.team == Team.ENEMY and is_open
 
     def update(self, frozen_groups: int) -> None:
         actor = self.actor
@@ -65,7 +68,7 @@ class SimulatedEnemy:
             return
         if self.pending_attack and actor.motion_time >= ATTACK_LANDS:
             self._land(self.pending_attack)
-        if not self.driven:
+        if not self.driven or self.keeps_its_brain:
             self._wait -= 1
             if self._wait <= 0:
                 self._wait = next(self._brain)
@@ -82,14 +85,15 @@ class SimulatedEnemy:
         self._wait, self._brain = self._pause(), self._live()
 
     def _land(self, attack: EnemyAttack) -> None:
-        self.pending_attack, victim = None, self.target
-        if (
-            victim is not None
-            and victim.team == Team.PARTY
-            and victim.ignore_hits <= 0
-            and self.actor.distance(victim) <= ATTACK_REACH
-        ):
-            self._hooks.enemy_strikes(self, victim, attack)
+        self.pending_attack = None
+        for victim in self._bodies() if self.species.sweeps else filter(None, [self.target]):
+            is_exposed = victim.team == Team.PARTY and victim.ignore_hits <= 0
+            in_reach = is_exposed and self.actor.distance(victim) <= ATTACK_REACH
+            if in_reach and (victim is self.target or self._may_attack(attack, victim)):
+                self._hooks.enemy_strikes(self, victim, attack)
+
+    def _bodies(self) -> list[Actor]:
+        return [a for a in self._game.actor_pool.actors if a.model.type == ObjectType.PLAYER]
 
     def _pause(self) -> int:
         return ticks(self._game.random.uniform(*self.species.pause))
@@ -148,7 +152,7 @@ class SimulatedEnemy:
 
     def _far_side(self) -> tuple[float, float]:
         """A place on the rim, clear of every seat, and nearer to another than to the last one."""
-        bodies = [a for a in self._game.actor_pool.actors if a.model.type == ObjectType.PLAYER]
+        bodies = self._bodies()
         last = bodies[0] if self.target is None else self.target
         radius, turn = self._game.room.walls[2], self._game.random.uniform(0, tau)
 

@@ -8,6 +8,7 @@ from scenarios.game.objects import ROXAS, SORA, Body
 from scenarios.game.places import COMPUTER_ROOM, Location
 
 SORAS_START = Location(4, 10, 99, 0, 0, 0)  # a free choice; the real one is unconfirmed
+TWILIGHT_TOWN = Location(2, 1, 0, 0, 0, 0)  # also a free choice, and not modelled
 WORLDS = 19
 CHARACTER_ROWS, HP_IN_ROW = 13, 4
 NATIVE_PARTY = bytes((0, 1, 2, 18))
@@ -23,12 +24,12 @@ class SaveSlot(NamedTuple):
 
 SLOTS = (
     None,
-    None,
+    SaveSlot("FM-01", ROXAS, 22, 3, TWILIGHT_TOWN),
     SaveSlot("FM-02", ROXAS, 22, 3, COMPUTER_ROOM),
     SaveSlot("Sora", SORA, 24, 1, SORAS_START),
 )
 LAST_USED = 3
-NEW_GAME = SaveSlot("New game", ROXAS, 20, 1, Location(2, 1, 0, 0, 0, 0))
+NEW_GAME = SaveSlot("New game", ROXAS, 20, 1, TWILIGHT_TOWN)
 
 
 class SaveBlock:

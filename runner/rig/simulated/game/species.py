@@ -22,6 +22,8 @@ class Species(NamedTuple):
     breather: float  # seconds for which an attacked seat is then left alone
     leaves_hp: int  # it holds back an attack that would leave a seat with less
     dodge_frames: int = 0  # once hit, it slips away and cannot be hit for this long
+    guards: bool = False  # it blocks a player's blows until it has struck that player
+    sweeps: bool = False  # its swing also hits whoever stands by its target
 
 
 DUSK = Species(
@@ -66,4 +68,6 @@ AXEL = Species(
     pause=(2, 3.5),
     breather=4,
     leaves_hp=1,
+    guards=True,
+    sweeps=True,
 )

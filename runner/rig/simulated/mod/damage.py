@@ -1,8 +1,10 @@
 """Every hit passes through here: the mod lets it land, zeroes it, or turns it into a claim."""
 
 from collections import deque
+from functools import partial
 from typing import NamedTuple
 
+from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game.actors import Actor
 from runner.rig.simulated.game.enemy import SimulatedEnemy
 from runner.rig.simulated.game.species import EnemyAttack
@@ -13,7 +15,7 @@ from runner.rig.simulated.mod.mirror import Mirror
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.packets import HitClaim, Seat
 from runner.rig.simulated.mod.revive_prompt import RevivePrompt
-from scenarios.game.objects import ENEMY_TYPES
+from scenarios.game.objects import ENEMY_TYPES, ObjectType
 
 
 class DropFilter(NamedTuple):
@@ -57,7 +59,8 @@ class Damage(ModPart):
         self.dropped: deque[DroppedHit] = deque(maxlen=64)
         self.drop_count = 0
         self._claims = 0
-        self._hit_trace = HitTrace(context)
+        self._has_lost_a_claim = False
+        self.hit_trace = HitTrace(context)
 
     def enemy_strikes(self, enemy: SimulatedEnemy, victim: Actor, attack: EnemyAttack) -> None:
         player = self.game.player
@@ -66,22 +69,21 @@ class Damage(ModPart):
         self._mirror.note_hit(enemy, victim, attack)
         if not self._build(enemy.actor, victim, attack.attack_id, attack.damage):
             return
+        traced = partial(
+            self.hit_trace.tracing, enemy.actor, victim, attack.attack_id, attack.damage
+        )
         if victim is not player.actor:
-            self._hit_trace.decision(
-                enemy.actor, victim, attack.damage, DamageDecision.REMOTE_VICTIM
-            )
-            self._forwarding.forward(enemy, victim, attack)
+            with traced(DamageDecision.REMOTE_VICTIM):
+                self._forwarding.forward(enemy, victim, attack)
         elif self._forwarding.cancels(enemy, attack):
-            self._hit_trace.decision(
-                enemy.actor, victim, attack.damage, DamageDecision.HOST_ENEMY_AUTHORITY
-            )
+            with traced(DamageDecision.HOST_ENEMY_AUTHORITY):
+                pass
         else:
-            self._hit_trace.decision(
-                enemy.actor, victim, attack.damage, DamageDecision.LOCAL_VICTIM
-            )
-            self._hit_trace.witness(enemy.actor, victim, attack.attack_id)
-            self._hp_loss.hurt(victim, attack.damage, reacts=True)
+            with traced(DamageDecision.LOCAL_VICTIM):
+                self.hit_trace.witness(enemy.actor, victim, attack.attack_id)
+                self._hp_loss.hurt(victim, attack.damage, reacts=True)
             player.flinch()
+            enemy.is_guarding = False
             self._prompt.interrupt()
 
     def player_strikes(self, enemy: SimulatedEnemy, attack_id: int, amount: int) -> None:
@@ -89,16 +91,17 @@ class Damage(ModPart):
         if not self._build(body, victim, attack_id, amount):
             return
         enemy.recoil()
+        traced = partial(self.hit_trace.tracing, body, victim, attack_id, amount)
         if not self.session.is_client:
-            self._hit_trace.decision(body, victim, amount, DamageDecision.HOST_LOCAL_ATTACK)
-            self._hp_loss.hurt(victim, amount, reacts=True)
+            with traced(DamageDecision.HOST_LOCAL_ATTACK):
+                self._hp_loss.hurt(victim, amount, reacts=True)
         elif enemy.net_id:
-            self._hit_trace.decision(body, victim, amount, DamageDecision.CLIENT_CLAIM)
             self._claims += 1
             epoch, object_id = self.epoch.number, victim.model.object_id
             claim = HitClaim(self._claims, epoch, enemy.net_id, object_id, attack_id, amount)
-            self.log(f"[enemysync] client hit claim {_spell(self.session.connection, claim)}")
-            self.session.send(claim)
+            with traced(DamageDecision.CLIENT_CLAIM):
+                self.log(f"[enemysync] client hit claim {_spell(self.session.connection, claim)}")
+                self.session.send(claim)
 
     def receive_claim(self, sender: Seat, claim: HitClaim) -> None:
         living = self.game.encounter.living
@@ -108,13 +111,18 @@ class Damage(ModPart):
         if enemy is None or enemy.actor.status.hp <= 0 or not in_time:
             self._note_claim("reject", sender, claim, "claim expired")
             return
-        before = enemy.actor.status.hp
-        self._hp_loss.hurt(enemy.actor, claim.damage)
-        enemy.recoil()
-        self.log(
-            f"[enemysync] host hit claim {_spell(sender.connection, claim)} beforeHp={before}"
-            f" afterHp={enemy.actor.status.hp} nativeOk=1 afterHpAvailable=1"
-        )
+        fault = self.fault if enemy.actor.model.type == ObjectType.BOSS else None
+        if fault is Fault.LOST_CLAIM and not self._has_lost_a_claim:
+            self._has_lost_a_claim = True
+            return
+        for _ in range(2 if fault is Fault.HIT_COUNTED_TWICE else 1):
+            before = enemy.actor.status.hp
+            self._hp_loss.hurt(enemy.actor, claim.damage)
+            enemy.recoil()
+            self.log(
+                f"[enemysync] host hit claim {_spell(sender.connection, claim)} beforeHp={before}"
+                f" afterHp={enemy.actor.status.hp} nativeOk=1 afterHpAvailable=1"
+            )
 
     def _note_claim(self, head: str, sender: Seat, claim: HitClaim, reason: str) -> None:
         line = (

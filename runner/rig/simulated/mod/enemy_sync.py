@@ -131,7 +131,7 @@ class EnemySync(ModPart):
             f" actor={actor.address:X} objentry={actor.objentry:X} status={actor.status.address:X}"
             f" controller={actor.controller:X} record={actor.objentry:X}"
             f" objectId={actor.model.object_id} prior=0 floor=0 candidate={net_id}"
-            f" selected={net_id} reason=newest-live-point"
+            f" selected={net_id} reason=newest-live-point conflict=0 sampledIdentityOnly=1"
         )
 
     def _scale_once(self, enemy: SimulatedEnemy) -> None:

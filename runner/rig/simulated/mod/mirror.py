@@ -3,12 +3,14 @@
 from collections import Counter, deque
 from dataclasses import dataclass
 
+from runner.rig.simulated.faults import Fault
 from runner.rig.simulated.game.actors import Actor, Stance
 from runner.rig.simulated.game.enemy import ATTACK_LANDS, SimulatedEnemy
 from runner.rig.simulated.game.species import EnemyAttack
 from runner.rig.simulated.mod.avatars import Avatars
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart
 from runner.rig.simulated.mod.packets import EnemyPose, EnemyStream, Seat
+from scenarios.game.objects import ObjectType
 
 INTERVAL, DELAY, STALE = 3, 6, 30  # frames
 TRACE_EVERY, STATS_EVERY, HOST_STATS_EVERY = 30, 300, 600
@@ -23,6 +25,7 @@ class _Track:
     run_start: int = 0
     runs: int = 0
     updates: int = 0
+    skips: int = 0  # calls of its own AI that were suppressed
     sets: int = 0
     set_motion: int = -1
     set_frame: int = 0
@@ -76,7 +79,7 @@ class Mirror(ModPart):
         if frame - self._played_at == STALE:
             self._end_runs("release")
         if frame % STATS_EVERY == 0:
-            self._report_stats()
+            self.report_stats()
 
     def note_hit(self, enemy: SimulatedEnemy, victim: Actor, attack: EnemyAttack) -> None:
         if track := self._tracks.get(enemy.spawn):
@@ -89,7 +92,7 @@ class Mirror(ModPart):
                 f" time={actor.motion_time:.1f} setMotion={track.set_motion}"
                 f" setFrame={track.set_frame} cursor={self._cursor} atkp={attack.attack_id}"
                 f" victim={victim.label} damage={attack.damage} stat=0"
-                f" updates={track.updates} skips={track.updates}"
+                f" updates={track.updates} skips={track.skips}"
             )
             self.say(line, BUDGET, "hit")
 
@@ -148,6 +151,10 @@ class Mirror(ModPart):
             self._report_run("take-over", track)
         track = self._tracks[enemy.spawn]
         track.updates += INTERVAL
+        enemy.keeps_its_brain = (
+            self.fault is Fault.SECOND_BRAIN and actor.model.type == ObjectType.BOSS
+        )
+        track.skips += 0 if enemy.keeps_its_brain else INTERVAL
         self._counts["driven"] += INTERVAL
         actor.move_to(stance)
         if stance.motion != track.set_motion:
@@ -175,7 +182,7 @@ class Mirror(ModPart):
         line = (
             f"{head} frame={self.game.frame} netId={enemy.net_id} actor={actor.address:X}"
             f" running={enemy.driven:d} runStart={track.run_start} updates={track.updates}"
-            f" skips={track.updates} passBound=0 sets={track.sets} blocked=0 runs={track.runs}"
+            f" skips={track.skips} passBound=0 sets={track.sets} blocked=0 runs={track.runs}"
             " gaps=0 restarts=0 settle=0 noBrain=0 maxNoBrainRun=0 missMotion=-1"
             f" motion={actor.motion} cursor={self._cursor} objectId={actor.model.object_id}"
         )
@@ -184,7 +191,7 @@ class Mirror(ModPart):
     def _dropped(self, kind: str) -> int:
         return self.log.overflow(BUDGET, f"{self.tag} {kind}")
 
-    def _report_stats(self) -> None:
+    def report_stats(self) -> None:
         counts, driven = self._counts, self._counts["driven"]
         if running := self._running():
             self.say(

@@ -23,6 +23,7 @@ from runner.rig.simulated.mod.enemy_sync import EnemySync
 from runner.rig.simulated.mod.epoch import CurrentEpoch
 from runner.rig.simulated.mod.forwarding import Forwarding
 from runner.rig.simulated.mod.hp_loss import HpLossHook
+from runner.rig.simulated.mod.mark_channel import MarkChannel
 from runner.rig.simulated.mod.mirror import Mirror
 from runner.rig.simulated.mod.mission import Mission
 from runner.rig.simulated.mod.mod_part import ModContext, location_fields
@@ -68,6 +69,7 @@ class Mod:
         self.prompt = RevivePrompt(context, self.avatars)
         self.damage = Damage(context, self.mirror, self.hp_loss, self.forwarding, self.prompt)
         self.downed_channel = DownedChannel(context, self.downed, self.hp_loss, self.prompt)
+        self.mark_channel = MarkChannel(context, self.mirror)
         self.mission = Mission(context)
         self.unmodelled = Unmodelled(context)
         self._receivers: dict[type, Callable[[packets.Seat, Any], None]] = {
@@ -114,6 +116,8 @@ class Mod:
         self.downed.frame()
         self.prompt.frame()
         self.downed_channel.show()
+        self.mark_channel.answer()
+        self.damage.hit_trace.frame()
         if reviews:
             self.bodies.review()
         if self.session.slot is None:

@@ -30,7 +30,7 @@ class Switches:
         self.admission = env.get(switches.COMBAT_ADMISSION) != "0"
         self.admission_ack = env.get(switches.COMBAT_ADMISSION_ACK) != "0"
         self.boundary_trace = on(switches.BOUNDARY_TRACE)
-        self.trace_hits = on(PREFIX + "TRACE_HITS")
+        self.trace_hits = on(switches.TRACE_HITS)
         asked = env.get(switches.PROFILE, "").lower()
         chose_sora = asked in (hex(SORA.object_id), str(SORA.object_id))
         self.profile = SORA.object_id if chose_sora else ROXAS.object_id

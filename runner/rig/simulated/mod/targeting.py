@@ -69,12 +69,15 @@ class Targeting(ModPart):
         candidates = {} if self.fault is Fault.NEVER_TARGETS_FRIEND else self.valid_clones()
         if native is not None:
             candidates[LOCAL] = native
+        is_boss = enemy.actor.model.type == ObjectType.BOSS
+        if is_boss and self.fault is Fault.DOWNED_SEAT_CHOSEN:
+            candidates = self._downed_bodies() or candidates
         before = self._policy.choices.get(enemy.spawn)
         distances = {slot: enemy.actor.distance(body) for slot, body in candidates.items()}
         slot = self._policy.choose(enemy.spawn, self.game.frame, distances)
         self.counts.update(("searches", "rewrites" if slot else "keptLocal"))
         self.counts["releases"] += bool(before and before.candidate and not slot)
-        if enemy.actor.model.type == ObjectType.BOSS:
+        if is_boss:
             self._report_boss(enemy.actor, slot, sum(1 << key for key in candidates))
         elif slot:
             suffix = f" objectId={enemy.actor.model.object_id}" if self.switches.target_all else ""
@@ -111,6 +114,15 @@ class Targeting(ModPart):
             and (pose := avatars.fresh_pose(slot))
             and not (pose.episode or pose.in_event or pose.hp <= 0)
         }
+
+    def _downed_bodies(self) -> dict[int, Actor]:
+        avatars, player = self._avatars, self.game.player
+        downed = {LOCAL: player.actor} if player.is_down else {}
+        for slot in self.session.others:
+            pose, body = avatars.fresh_pose(slot), avatars.body_of(slot)
+            if pose and pose.episode and body is not None:
+                downed[slot] = body
+        return downed
 
     def _clones_in_use(self) -> list[int]:
         return [choice.candidate for choice in self._policy.choices.values() if choice.candidate]

@@ -43,8 +43,8 @@ EXAMPLES = {
     bodies.BodyRestored: [((2, 21), 84)],
     bodies.CloneBound: [(CLONE, OWN)],
     bodies.PuppetMotion: [(8600, CLONE, 151), (8700, CLONE, None)],
-    downs.Down: [(0x1A2B3C4D00000001,)] * 2,
-    downs.ReviveReturned: [(5, 22, 1, 0, 0, 0, 1), (6, 24, 1, 0, 0, 0, 1)],
+    downs.Down: [(0x1A2B3C4D00000001, OWN, 8800, None)] * 2,
+    downs.ReviveReturned: [(5, 22, 1, 0, 0, 0, 1, None), (6, 24, 1, 0, 0, 0, 1, None)],
     downs.ReviveStarted: [(5,), (6,)],
     downs.ReviveFaulted: [()],
     downs.SatOut: [()],
@@ -73,10 +73,10 @@ EXAMPLES = {
     targeting.RemoteHitDropped: [("epoch", 4)],
     targeting.TargetStats: [(4500, 40, 12, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0)],
     targeting.TargetingStopped: [(40, 3, 0)],
-    targeting.BossTarget: [(1, 81)],
+    targeting.BossTarget: [(1, 81, 1, 3, 900012000)],
     downs.DownForced: [()],
     admission.LetThrough: [(0, "solo")],
-    targeting.MirrorHit: [(2200, True, 2000, 201, 201, 2186, OWN, 6, 0)],
+    targeting.MirrorHit: [(2200, True, 2000, 201, 201, 2186, OWN, 6, 0, 0x7FF600002000, 18)],
 }
 
 

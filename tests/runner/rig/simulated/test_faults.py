@@ -54,6 +54,23 @@ async def through_the_deadline(table):
     return {Fault.LATE_DEADLINE: not host.lines("outcome=deadline")}
 
 
+async def against_axel(table):
+    host, friend = await table.reach_hold({}, {})
+    await friend.sees("control released at=02/14")
+    await friend.fight(lambda: friend.lines("objectId=81 attackId"))
+    await asyncio.sleep(5)
+    await friend.command()
+    await asyncio.sleep(12)
+    sent, applied = (len(seat.lines("objectId=81 attackId")) for seat in (friend, host))
+    counters = friend.fields("[enemy-mirror] actor ")[-1]
+    return {
+        Fault.HIT_COUNTED_TWICE: applied > sent,
+        Fault.LOST_CLAIM: applied < sent,
+        Fault.SECOND_BRAIN: counters["skips"] != counters["updates"],
+        Fault.DOWNED_SEAT_CHOSEN: host.fields("] boss-target ")[-1]["owner"] == "1",
+    }
+
+
 def in_forward_mode(fault):
     host, _, lost = among_shadows(FORWARD, fault)
     forwarded = total_damage(host.fields("] forward "))
@@ -71,6 +88,7 @@ def in_mirror_mode(fault):
 PLAYS = (
     lambda fault: play(through_axel, fault=fault),
     lambda fault: play(through_the_deadline, fault=fault),
+    lambda fault: play(against_axel, fault=fault),
     in_forward_mode,
     in_mirror_mode,
 )

@@ -3,6 +3,7 @@ from math import dist
 
 import pytest
 
+from runner.rig.simulated.game.enemy import SimulatedEnemy
 from scenarios.game import memory
 from scenarios.game.objects import ground_position
 from scenarios.game.places import AXEL_II, COMPUTER_ROOM, COURTYARD_SOLDIERS, SOLDIER_TRIGGER
@@ -24,7 +25,7 @@ def test_the_door_is_reached_by_steering_with_the_camera_and_not_by_standing():
     play(script)
 
 
-def test_a_swing_lands_from_250_units_and_not_from_500():
+def test_a_swing_lands_from_250_units_and_not_from_500_once_axels_guard_is_down(monkeypatch):
     async def script(table):
         (seat,) = await table.boot({}, roxas=True)
         await seat.ask("warp", "--world", 2, "--room", 20)
@@ -38,6 +39,8 @@ def test_a_swing_lands_from_250_units_and_not_from_500():
             hps.append((await seat.enemies())[0]["hp"])
         return hps
 
+    assert play(script) == [345, 345]
+    monkeypatch.setattr(SimulatedEnemy, "can_be_hit", True)
     assert play(script) == [345, 341]
 
 
