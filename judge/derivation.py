@@ -20,13 +20,14 @@ from judge.readiness.transition import assess_transition
 from judge.status import Status
 from scenarios.format.checks import Coop
 from scenarios.format.step import Check, Step
-from scenarios.format.steps.control import Assert, Save, WaitUntil
+from scenarios.format.steps.control import Assert, Measure, Save, WaitUntil
 from scenarios.format.steps.evidence import Clip, ClipWait, CoopVerdict, ProgressSnapshot
 from scenarios.format.steps.ledgers import HpLedgerStep, TargetLedgerStep
 from scenarios.format.steps.movement import WalkTo
 from scenarios.format.steps.sync import StatehashCheck, TransitionCheck
 
 MAX_RESULT_LENGTH = 100_000
+LARGEST_MEASURE = 1e100
 
 
 class RecordedStep(NamedTuple):
@@ -83,6 +84,20 @@ def _wait_until(step: WaitUntil, recorded: RecordedStep) -> Derived:
 def _save(step: Save, recorded: RecordedStep) -> Derived:
     value = recorded.expressions.save(step.as_, step.expr, recorded.evidence, recorded.number)
     return Derived(passed(), {step.as_: repr(value)[:MAX_RESULT_LENGTH]})
+
+
+@derive.register
+def _measure(step: Measure, recorded: RecordedStep) -> Derived:
+    evaluation = recorded.expressions.evaluate(
+        step.expr, recorded.evidence, recorded.number, "expr"
+    )
+    value = evaluation.value
+    if type(value) not in (int, float) or not abs(value) <= LARGEST_MEASURE:
+        message = f"a measure must be a number of at most {LARGEST_MEASURE:g}, not {value!r:.100}"
+        raise Concluded(inconclusive(message, Cause.HARNESS))
+    if spent := next(filter(None, (link.spent_budget for link in evaluation.chain)), None):
+        return Derived(skipped().with_warnings(f"not measured, because {spent}"), {})
+    return Derived(passed(), {"value": value})
 
 
 @derive.register

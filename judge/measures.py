@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import count, pairwise
 from math import dist, isfinite
 from statistics import fmean, median
 from typing import NamedTuple
@@ -13,7 +13,9 @@ from judge.evidence.lines.mirror_trace import HostPose, MirroredPose
 from judge.evidence.lines.sync import FriendArrived, HostArrived
 from judge.evidence.model import Evidence
 from judge.finding import Concluded
+from judge.status import Status
 from judge.verdict import Verdict
+from scenarios.format.steps.control import Measure
 
 HOLD_LENGTH = "holdLength"
 
@@ -78,10 +80,15 @@ BUILT_IN = {
 
 
 def measures_of(verdict: Verdict) -> dict[str, Measured]:
-    """The built-in ones that the run shows."""
+    """The built-in ones that the run shows, then its steps'. A taken name gets a number."""
     measures = {}
     for name, (values, summary, unit) in BUILT_IN.items():
         with suppress(Concluded):  # the log is missing or damaged
             if found := list(filter(isfinite, values(verdict.evidence))):
                 measures[name] = Measured(round(summary(found), 1), unit)
+    for played in verdict.steps:
+        if isinstance(step := played.step, Measure) and played.finding.status is Status.PASS:
+            names = (step.name if n == 1 else f"{step.name} ({n})" for n in count(1))
+            free = next(name for name in names if name not in measures)
+            measures[free] = Measured(played.result["value"], step.unit)
     return measures

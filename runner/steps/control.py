@@ -15,6 +15,7 @@ from scenarios.format.steps.control import (
     Assert,
     Checkpoint,
     Kh2ctl,
+    Measure,
     Save,
     Wait,
     WaitUntil,
@@ -37,7 +38,7 @@ async def _wait_until(step: WaitUntil, stage: Stage) -> Result:
 
 
 @perform.register
-async def _expression(step: Assert | Save, stage: Stage) -> Result:
+async def _expression(step: Assert | Save | Measure, stage: Stage) -> Result:
     await record_reads(stage, step.expr)
     return None
 

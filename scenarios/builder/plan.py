@@ -75,6 +75,7 @@ class Plan:
     wait = _step(control.Wait)
     wait_until = _step(control.WaitUntil)
     assert_ = _step(control.Assert)
+    measure = _step(control.Measure)
     checkpoint = _step(control.Checkpoint)
     kh2ctl = _on_seat(control.Kh2ctl)
 

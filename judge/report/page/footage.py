@@ -1,5 +1,6 @@
 """The run's clips and captures, with their places on its clock."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PureWindowsPath
@@ -9,6 +10,7 @@ from urllib.parse import quote
 from clips.errors import ClipError
 from clips.timing import read_capture_times
 from judge.evidence.files import FolderFiles
+from judge.evidence.journal_format import SceneKept
 from judge.evidence.model import Evidence
 from judge.evidence.records import ClipRecord
 from judge.report.data import media_files
@@ -42,7 +44,7 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> PageFootage:
         for clip in evidence.clips.values()
         if clip.start is not None and not clip.error
     ]
-    taken = {
+    taken = _failure_times(evidence) | {
         PureWindowsPath(path).name: (call.seat, call.t)
         for call in evidence.calls
         if call.args[:1] == ("capture",) and call.reply.get("ok")
@@ -53,6 +55,17 @@ def gather_footage(evidence: Evidence, media: Mapping[str, str]) -> PageFootage:
     shown = {shot.name for shot in (*clips, *captures)}
     loose = [shot for shot in others if shot.name not in shown]
     return PageFootage(sorted(clips, key=_by_time), sorted(captures, key=_by_time), loose)
+
+
+def _failure_times(evidence: Evidence) -> dict[str, tuple[int | None, float]]:
+    """A failure's screen that came from a clip has no capture to give it a seat and a time."""
+    return {
+        screen: (int(named[1]), evidence.steps[scene.step].ended.t)
+        for scene in evidence.recorded(SceneKept)
+        if scene.step is not None and scene.step in evidence.steps
+        for screen in scene.screens
+        if (named := re.match(r"failure_(\d)", screen))
+    }
 
 
 def _placed(clip: ClipRecord, url: str, evidence: Evidence) -> Shot:

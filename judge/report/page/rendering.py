@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from judge.evidence.model import seat_name
+from judge.measures import measures_of
 from judge.report.console import shorten
 from judge.report.page.boss_hp import boss_charts
 from judge.report.page.findings import list_findings
@@ -90,6 +91,7 @@ def report_html(
         logs=logs,
         saves=save_comparisons(evidence),
         bosses=boss_charts(evidence),
+        measures=measures_of(verdict),
         aid_effects=AID_EFFECTS,
         controls=controls,
         build=list(build_facts(evidence.header.build)),

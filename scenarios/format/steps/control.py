@@ -80,6 +80,21 @@ class Save(Step, called="save"):
         return self.expr
 
 
+class Measure(Step, called="measure"):
+    """Put a number in the report and the history."""
+
+    derives = True
+    uses_instance = False
+
+    name: Annotated[Name, "Its name in `measures`."]
+    expr: Annotated[Expression, "The number."]
+    unit: Annotated[str, "What it is counted in, such as `ms`."] = ""
+
+    @property
+    def main_expression(self) -> str:
+        return self.expr
+
+
 class Checkpoint(Step, called="checkpoint"):
     """Open a segment. A failure inside it skips to the next checkpoint; the run still fails."""
 

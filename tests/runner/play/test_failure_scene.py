@@ -5,6 +5,8 @@ import numpy as np
 
 from clips.stills import read_picture
 from clips.timing import read_timing
+from judge.evidence.loading import load_run
+from judge.report.page.footage import gather_footage
 from tests.runner.playing import play
 from tests.runner.steps.scenes import step
 
@@ -31,6 +33,8 @@ def test_a_failure_during_a_clip_gets_the_clips_frame_of_that_moment(tmp_path):
         frames = [(f.time, f.to_ndarray(format="bgr24")) for f in video.decode(video=0)]
     same = [read_timing(clip).start + t for t, frame in frames if np.array_equal(frame, picture)]
     assert abs(min(same) - failed_at) < 0.1  # the walk ends there, and so does all motion
+    (shown,) = gather_footage(load_run(folder), {}).captures
+    assert (shown.seat, shown.t) == (0, failed_at)
 
 
 def test_a_picture_that_had_to_wait_for_an_encoding_is_not_called_the_failures(tmp_path):
