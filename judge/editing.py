@@ -30,6 +30,11 @@ def with_scenario(evidence: Evidence, edited: Scenario) -> Evidence:
         reason = f"the run was played with another {changed[0]} setting"
         return replace(evidence, scenario=edited, steps={}, cut_short=reason)
     old, new = played.all_steps, edited.all_steps
+    if part := evidence.header.partial:
+        kept = part.first if part.stop is None else part.stop
+        if [step.do for step in old[:kept]] != [step.do for step in new[:kept]]:
+            reason = f"the run is partial, so no step can be added or removed before step {kept}"
+            return replace(evidence, scenario=edited, steps={}, cut_short=reason)
     records: dict[int, StepRecord] = {}
     cut_short = evidence.cut_short
     for (old_derived, old_act), (new_derived, new_act) in zip(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from judge.doubts import doubts_about_a_condition, doubts_about_an_assert
+from judge.doubts.earlier_lines import warnings_of_earlier_lines
 from judge.doubts.ledgers import decided_by_a_ledger
 from judge.evaluation import Evaluation, evaluate, sources_of, unknown_lines_in
 from judge.evidence.model import Evidence
@@ -71,6 +72,7 @@ class ExpressionJudge:
     def assertion(self, step: Assert | WaitUntil, evidence: Evidence, index: int) -> Any:
         """The value of a condition that judges the mod."""
         evaluation = self.evaluate(step.expr, evidence, index, "expr")
+        self._warnings += tuple(warnings_of_earlier_lines(evaluation, evidence))
         _conclude_on(doubts_about_an_assert(step, evaluation, evidence))
         _conclude_on(decided_by_a_ledger(step.message, evaluation, evidence, self._unmet_ledgers))
         return evaluation.value

@@ -1,14 +1,18 @@
 """Go through a scenario's steps in order, judging each from its record."""
 
+from ast import literal_eval
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from judge.blame import Blame
 from judge.derivation import Derived, RecordedStep, derive
+from judge.evidence.journal import MALFORMED
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
 from judge.expression_judge import ExpressionJudge
 from judge.finding import Cause, Concluded, Finding, harness_error, inconclusive, skipped
+from judge.partial_runs import allowing_for_earlier_lines
 from judge.status import Status
 from scenarios.format.scenario import Scenario
 from scenarios.format.step import Check, Step
@@ -33,6 +37,19 @@ class Replay:
         self._blame = Blame()
         self._unmet: list[Check] = []
 
+    def recall(self, evidence: Evidence) -> None:
+        """Take up what was saved before a partial run. Its earlier steps are not judged again."""
+        if not (part := evidence.header.partial):
+            return
+        for index, step in enumerate(self.steps[: part.first]):
+            self._in_segment |= step.opens_segment is not None
+            if index in evidence.steps and (not step.judges or any(step.stored_names())):
+                self._derive(step, RecordedStep(evidence, index, self.expressions))
+        self.expressions.take_warnings()
+        for name, literal in part.saved.items():
+            with suppress(SyntaxError, *MALFORMED):  # the step that needs it says so
+                self.expressions.store({name: literal_eval(literal)})
+
     def is_due(self, index: int) -> bool:
         """Whether the step should run, given how the earlier ones went."""
         resumes = self._in_segment and self.steps[index].opens_segment is not None
@@ -46,6 +63,7 @@ class Replay:
         finding, result = self._derive(step, recorded)
         warnings = self.expressions.take_warnings()
         finding = finding.with_warnings(*(w for w in warnings if w not in finding.message))
+        finding = allowing_for_earlier_lines(finding, evidence)
         finding = self._blame.apportion(finding, step, recorded)
         if isinstance(step, Check):
             finding = self._given_preconditions(step, finding)

@@ -88,7 +88,9 @@ def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict
         Entry(apply_standing_rules(check, evidence, chosen.standing), check.called, standing=True)
         for check in chosen.standing
     ]
-    decided = [entry for entry in standing if _adds_to(entry.finding, [*played, *added])]
+    # In a partial run, the lines on which a standing check holds may all be from before it.
+    counted = [e for e in standing if not (evidence.header.partial and e.finding.holds)]
+    decided = [entry for entry in counted if _adds_to(entry.finding, [*played, *added])]
     entries = [*played, *added, *decided, *_troubles(evidence, played), *unplayed]
     entries += _gaps(evidence, entries)
     if all(entry.finding.holds for entry in entries):
@@ -107,7 +109,7 @@ def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict
         is_expected,
         steps,
         [*check_steps, *added, *decided],
-        standing,
+        counted,
         list(waived.values()),
         _warnings(evidence, [*played, *added, *standing]),
     )
@@ -143,7 +145,7 @@ def _nothing_judged(
     tests += [check.finding for check in checks if not check.standing]
     if {finding.status for finding in tests} == {Status.SKIPPED}:
         yield Entry(inconclusive("every assert and check was skipped", Cause.SETUP))
-    elif steps or tests:
+    elif steps or tests or evidence.header.partial:
         return
     elif len(evidence.seats) == 1:
         reason = "there is no log of the friend; give it, or name a check with --check"
@@ -161,13 +163,17 @@ def _replay(evidence: Evidence) -> tuple[Evidence, list[StepVerdict], list[Entry
         return evidence, [], []
     replay = Replay(evidence.scenario)
     unrecorded: list[Entry] = []
-    for index, step in enumerate(replay.steps):
+    replay.recall(evidence)
+    first, stop = 0, len(replay.steps)
+    if part := evidence.header.partial:
+        first, stop = part.first, len(evidence.scenario.steps) if part.stop is None else part.stop
+    for index, step in enumerate(replay.steps[first:], first):
         if index in evidence.steps:
             replay.judge(evidence, index)
-        elif not unrecorded and replay.is_due(index):
+        elif not unrecorded and index < stop and replay.is_due(index):
             finding = inconclusive(evidence.cut_short or "the run ended before this step")
             unrecorded.append(Entry(finding, step.called or step.do, index))
-    explained = any(trouble.ends_run for trouble in evidence.troubles)
+    explained = any(trouble.ends_run or not replay.verdicts for trouble in evidence.troubles)
     evidence = replace(evidence, saved=replay.expressions.saved)
     return evidence, replay.verdicts, [] if explained else unrecorded
 

@@ -8,6 +8,9 @@ from scenarios.suggestion import suggest
 
 COUNTS = {"repeat": (1, 1000), "retry": (0, 100), "jobs": (1, 64)}
 LOCAL_FLAGS = ("seed", "fault", "jobs", "doctor", "until", "hold_on_failure")
+KEEPER_COMMANDS = ("do", "eval", "release")
+# What kept games cannot be played with.
+SUITE_FLAGS = ("repeat", "retry", "jobs", "resume", "scheduler", "live_checks", "hold_on_failure")
 
 
 def make_parser() -> ArgumentParser:
@@ -25,8 +28,13 @@ def make_parser() -> ArgumentParser:
     add("--resume", action="store_true", help="go on with the last suite of these files")
     add("--scheduler", metavar="ADDRESS", help="play on the rigs that have joined this scheduler")
     add("--tls", type=Path, metavar="DIR", help="with --scheduler: the keys for mutual TLS")
-    add("--until", metavar="STEP", help="stop before this step or name, and give a prompt")
+    add("--until", metavar="STEP", help="stop before this step or name; a prompt, or --keep")
     add("--hold-on-failure", action="store_true", help="give a prompt when a step goes wrong")
+    add("--keep", action="store_true", help="leave the games running for later commands")
+    add("--from", dest="from_", metavar="STEP", help="play on the kept games, from this step")
+    add("--do", metavar="STEP_JSON", help="play one step on the kept games")
+    add("--eval", metavar="EXPR", help="evaluate an expression on the kept games")
+    add("--release", action="store_true", help="clean up and end the kept games")
     add("--live-checks", action="store_true", help="run the barrier's seven live checks")
     add("--checks", type=Path, metavar="FILE.py", help="your own checks; by default rig.yaml's")
     add("--validate", action="store_true", help="check the files and run nothing")
@@ -64,22 +72,48 @@ def check_usage(parser: ArgumentParser, options: Namespace) -> None:
         parser.error("--doctor checks a live rig, and takes no FILE and no --json")
     if options.live_checks and (options.files or options.doctor):
         parser.error("--live-checks runs its own scenarios, and takes no FILE")
-    if not (options.files or options.doctor or options.live_checks):
+    if is_for_the_keeper(options):
+        _check_keeper_usage(parser, options)
+    elif not (options.files or options.doctor or options.live_checks):
         parser.error("name at least one scenario FILE")
     for flag, (least, most) in COUNTS.items():
         if not least <= getattr(options, flag) <= most:
             parser.error(f"--{flag} must be at least {least} and at most {most}")
     if options.jobs > 1 and (options.until is not None or options.hold_on_failure):
         parser.error("--until and --hold-on-failure need the terminal, so not --jobs")
-    if options.scheduler is not None:
-        _refuse_local_flags(parser, options)
-    elif options.tls:
-        parser.error("--tls goes with --scheduler")
+    _check_scheduler_usage(parser, options)
 
 
-def _refuse_local_flags(parser: ArgumentParser, options: Namespace) -> None:
-    given = [flag for flag in LOCAL_FLAGS if getattr(options, flag) != parser.get_default(flag)]
+def is_for_the_keeper(options: Namespace) -> bool:
+    return bool(_given(options, "keep", "from_", *KEEPER_COMMANDS))
+
+
+def _given(options: Namespace, *flags: str) -> list[str]:
+    """Those of these flags that the command line has, as it spells them."""
+    defaults = make_parser().parse_args([])
+    given = (flag for flag in flags if getattr(options, flag) != getattr(defaults, flag))
+    return [f"--{flag.strip('_').replace('_', '-')}" for flag in given]
+
+
+def _check_keeper_usage(parser: ArgumentParser, options: Namespace) -> None:
+    for flag in _given(options, *SUITE_FLAGS, "validate", "doctor"):
+        parser.error(f"{flag} cannot be used with kept games")
+    if not _given(options, *KEEPER_COMMANDS):
+        if len(options.files) != 1:
+            parser.error("--keep and --from take one scenario FILE")
+        return
+    command, *others = _given(options, *KEEPER_COMMANDS, "keep", "from_", "until")
+    if others or options.files:
+        parser.error(f"{command} takes no {others[0] if others else 'FILE'}")
+
+
+def _check_scheduler_usage(parser: ArgumentParser, options: Namespace) -> None:
+    if options.scheduler is None:
+        if options.tls:
+            parser.error("--tls goes with --scheduler")
+        return
+    given = _given(options, *LOCAL_FLAGS)
     if options.rig == "simulated":
-        given.append("rig simulated")
+        given.append("--rig simulated")
     if given:
-        parser.error(f"--{given[0].replace('_', '-')} cannot be used on the workers' live rigs")
+        parser.error(f"{given[0]} cannot be used on the workers' live rigs")

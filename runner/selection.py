@@ -9,7 +9,7 @@ from judge.wildcards import is_pattern, matches
 from runner.rig.config import RIG_FILE
 from scenarios.declaration import Declaration, parts
 from scenarios.documents import YAML_SUFFIXES, DocumentError, read_document
-from scenarios.format.loading import BUNDLED, ScenarioFile, load_scenario
+from scenarios.format.loading import BUNDLED, Objections, ScenarioFile, load_scenario
 from scenarios.format.problems import InvalidScenario
 from scenarios.format.route import ROUTE_STEPS
 from scenarios.format.scenario import Scenario
@@ -127,6 +127,10 @@ def find_scenario(name: str, checkout: Path | None) -> Path:
 
 
 def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> ScenarioFile:
+    return load_scenario(path, checkout, rig_objections(game_films=game_films))
+
+
+def rig_objections(*, game_films: bool) -> Objections:
     def objections(part: Declaration) -> Iterator[tuple[str, str]]:
         if isinstance(part, Scenario):
             yield from (("waive", why) for why in waiver_mistakes(w.rule for w in part.waive))
@@ -135,4 +139,4 @@ def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> Scen
                 instead = "`clips: screen` in rig.yaml has no such limit"
                 yield "seconds", f"the game films {GAME_CLIP_LIMIT} s at most; {instead}"
 
-    return load_scenario(path, checkout, objections)
+    return objections

@@ -49,6 +49,10 @@ def read_document(path: Path) -> Any:
         raise DocumentError(f"cannot be read: {error.strerror}") from None
     if len(data) > limit:
         raise DocumentError(f"is larger than the limit of {limit // 2**20} MB")
+    return parse_document(data, is_yaml=is_yaml)
+
+
+def parse_document(data: bytes, *, is_yaml: bool = False) -> Any:
     if not data.strip():
         raise DocumentError("is empty")
     try:

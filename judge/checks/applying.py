@@ -22,6 +22,7 @@ from judge.evidence.lines.loggable import allowing_for_the_build
 from judge.evidence.model import Evidence
 from judge.finding import Concluded, Finding, harness_error, inconclusive, passed, worst
 from judge.own_code import explained, not_loaded
+from judge.partial_runs import unless_earlier
 from scenarios.format.step import Check, ForeignCheck
 
 MOST_DETAILS = 8
@@ -61,7 +62,8 @@ def apply_standing_rules(check: Check, evidence: Evidence, shown: Sequence[Check
     ]
 
     def findings(check: Check, evidence: Evidence) -> list[Finding]:
-        return [as_waived(found, evidence) for found in objections(rules, check, evidence)]
+        own = (unless_earlier(found, evidence) for found in objections(rules, check, evidence))
+        return [as_waived(found, evidence) for found in own]
 
     _, says = SHOWN.get(type(check), (None, None))
     return _decide(check, evidence, findings, says or _no_objection)

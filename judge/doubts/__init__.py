@@ -7,6 +7,7 @@ doubtful thing were otherwise. Only if that reverses the answer is the step inco
 from collections.abc import Iterator
 
 from judge.doubts.aided_hp import hp_kept_by_an_aid
+from judge.doubts.earlier_lines import lacks_left_out_lines
 from judge.doubts.empty_all import rests_on_an_empty_all
 from judge.doubts.mistakes import decided_by_a_slip, reads_nothing, reads_the_wrong_seat
 from judge.doubts.spent_budgets import decided_by_a_spent_budget
@@ -28,6 +29,7 @@ def doubts_about_an_assert(
     yield from reads_the_wrong_seat(evaluation, evidence)
     yield from decided_by_an_unknown_line(evaluation, evidence)
     yield from doubts_about_a_condition(evaluation, evidence)
+    yield from lacks_left_out_lines(evaluation, evidence)
     yield from reads_nothing(evaluation)
     if not step.may_be_empty:
         yield from rests_on_an_empty_all(evaluation, evidence)

@@ -18,6 +18,7 @@ from judge.evidence.journal_format import (
     LogFollowed,
     LogGrew,
     Record,
+    Replanned,
     Sampled,
     SeatLaunched,
     StepEnded,
@@ -112,6 +113,14 @@ class JournalReader:
     def _open(self, record: Header) -> None:
         self.header = record
 
+    def _replan(self, record: Replanned) -> None:
+        self.header, steps = record.header, self._steps
+        numbers: dict[int | None, int] = {old: new for new, old in record.carried if old in steps}
+        self._steps = {numbers[old]: steps[old] for old in steps if old in numbers}
+        self._calls = [each._replace(step=numbers.get(each.step)) for each in self._calls]
+        self._aids = [each._replace(step=numbers.get(each.step)) for each in self._aids]
+        self._remarks = [each._replace(step=numbers.get(each.step)) for each in self._remarks]
+
     def _close(self, record: Closed) -> None:
         self._cut_short = None
         self._others.append(record)
@@ -183,6 +192,7 @@ class JournalReader:
     # A kind that is not listed here is kept as it is, for `Evidence.recorded`.
     _FOLDS: ClassVar[Mapping[type[Record], Callable[..., None]]] = {
         Header: _open,
+        Replanned: _replan,
         SeatLaunched: _add_seat,
         LogFollowed: _add_log,
         LogGrew: _add_mark,
@@ -202,17 +212,19 @@ class JournalReader:
 
     def evidence(self) -> Evidence:
         """All that the journal gives. The caller adds the scenario, the logs and the files."""
+        header = self.header or Header()
+        since = header.partial.since if header.partial else 0
         return Evidence(
-            header=self.header or Header(),
+            header=header,
             seats=self._seats,
             marks=self._marks,
             steps=dict(self._steps),
             calls=self._calls,
             samples=self._samples,
             aids=self._aids,
-            remarks=self._remarks,
-            troubles=self._troubles,
-            clips=dict(self._clips),
+            remarks=[r for r in self._remarks if r.t >= since or r.step is not None],
+            troubles=[each for each in self._troubles if each.t >= since or each.ends_run],
+            clips={name: clip for name, clip in self._clips.items() if clip.ordered >= since},
             digests=dict(self._digests),
             other_records=self._others,
             now=self._now,

@@ -27,6 +27,18 @@ class Record(Struct, frozen=True, kw_only=True, rename="camel", tag_field="kind"
     step: Count | None = None
 
 
+class Partial(Struct, frozen=True, rename="camel"):
+    """The part of its scenario that a run on kept games plays."""
+
+    first: Count
+    stop: Count | None = None  # the step before which it stops, if not at the end
+    since: Seconds = 0.0
+    lines_before: Mapping[str, Count] = {}  # by log
+    # By log, the stretches that were logged in earlier tries and between commands.
+    left_out: Mapping[str, tuple[tuple[Count, Count], ...]] = {}
+    saved: Mapping[str, str] = {}  # what `--do` has saved, as Python literals
+
+
 class Header(Record, frozen=True, tag="run"):
     """First. `plan` is the scenario, and `waive` has rig.yaml's reasons by rule."""
 
@@ -41,6 +53,17 @@ class Header(Record, frozen=True, tag="run"):
     waive: Mapping[str, str] = {}
     version: int = FORMAT_VERSION
     plan: Any = None
+    partial: Partial | None = None
+
+
+class Replanned(Record, frozen=True, tag="replanned"):
+    """When kept games go on by another plan. `header` takes the first record's place, and its
+    `partial` says which steps are the run's own. `carried` pairs the new and old numbers of the
+    steps whose records still stand.
+    """
+
+    header: Header
+    carried: Sequence[tuple[Count, Count]]
 
 
 class LinesKnown(Record, frozen=True, tag="lines"):

@@ -65,6 +65,11 @@ class Evidence:
     # Why the record stops before the run's end, if it does.
     cut_short: str | None = None
 
+    @property
+    def seconds(self) -> float:
+        """How long the run lasted. A partial one shares its clock with what came before."""
+        return self.now.t - (self.header.partial.since if self.header.partial else 0)
+
     def as_of(self, now: Instant, step: int) -> Self:
         """What was known when that step ended."""
         if self.applied:

@@ -24,7 +24,7 @@ _TIMED_OUT: dict[str, str] = {}
 def game_log(sources: Sources, index: int) -> Log:
     seat = sources.seat(index)
     name = sources.evidence.seats[seat].log
-    return sources.evidence.log(name, sources.log_end(name, seat))
+    return sources.log(name, sources.log_end(name, seat))
 
 
 def searched_log(call: LogCount | LogMatches, sources: Sources) -> Log:
@@ -90,4 +90,4 @@ def _log_matches(call: LogMatches, sources: Sources) -> list[dict[str, Any]]:
 def _runtime_log(call: RuntimeLog, sources: Sources) -> str:
     name = f"runtime_{sources.seat(call.index)}.log"
     end = sources.log_end(name, call.index)
-    return sources.evidence.log(name, end).text() if end != Position() else ""
+    return sources.log(name, end).text() if end != Position() else ""

@@ -1,12 +1,13 @@
 """What one evaluation of an expression can draw on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any
 
 from judge.evidence.lines.loggable import Search
 from judge.evidence.log import Log, Position
+from judge.evidence.log_with_gaps import LogWithGaps
 from judge.evidence.model import Evidence
 from judge.evidence.records import Instant, Reads
 from scenarios.expressions.errors import ExpressionError, MissingReads, Read
@@ -32,6 +33,8 @@ class Sources:
     imagined_lines: int = 0
     # Each log that evaluating has searched, and for what.
     searches: list[tuple[Log, Search]] = field(default_factory=list)
+    # The stretches of each log that do not count, in place of those that a partial run leaves out.
+    left_out: Mapping[str, Sequence[tuple[int, int]]] | None = None
 
     def evaluate(self, source: str, interpreter: Interpreter | None = None) -> Any:
         try:
@@ -59,6 +62,12 @@ class Sources:
         if missing := [read for read in reads if read not in self.reads]:
             raise MissingReads(*missing)
         return [self.reads[read] for read in reads]
+
+    def log(self, name: str, end: Position) -> Log:
+        part, gaps = self.evidence.header.partial, self.left_out
+        if gaps is None:
+            gaps = part.left_out if part else {}
+        return LogWithGaps.of(self.evidence.log(name, end), gaps.get(name, ()))
 
     def log_end(self, name: str, seat: int) -> Position:
         read = Read(LOG_END, seat, name)

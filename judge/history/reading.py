@@ -19,6 +19,7 @@ from judge.status import Status
 from judge.verdict import judge_run
 
 CLOSING_RECORD = b'{"kind":"closed",'
+PARTIAL = "it is a partial run, and is left out"
 TAIL_BYTES = 256
 DAMAGE = (UnreadableRun, OSError, *MALFORMED)
 
@@ -30,6 +31,8 @@ def read_run(path: Path) -> tuple[RunRecord | None, str | None]:
     problem = f"its {REPORT} is missing or damaged"
     with suppress(*DAMAGE):
         evidence = load_run(path)
+        if evidence.header.partial:
+            return None, PARTIAL
         if evidence.scenario:
             return _never_a_pass(RunRecord.of(report_data(judge_run(evidence)), evidence)), problem
     named = RUN_NAME.fullmatch(path.name)
@@ -45,6 +48,8 @@ def _from_report(files: Files) -> tuple[RunRecord | None, str | None]:
         report = json.loads(file.read())
     if "rejudged" in report:
         return None, "it is a later judgement of a run, and is left out"
+    if report.get("partial"):
+        return None, PARTIAL
     record = RunRecord.of(report, _host_log(files, report))
     # Only our own reports name a rig, and our runs always have a journal.
     if record.passed and "rig" in report and not _journal_is_closed(files):

@@ -39,7 +39,7 @@ def headline(verdict: Verdict) -> str:
     if header.scenario:
         parts.append(f"{header.scenario} #{header.attempt}")
     if evidence.scenario:
-        parts.append(f"({evidence.now.t:.1f} s)")
+        parts.append(f"({evidence.seconds:.1f} s)")
     if verdict.ok and verdict.problems:
         parts.append("as expected:")
     if verdict.finding.cause:
@@ -51,6 +51,9 @@ def headline(verdict: Verdict) -> str:
 
 def caveats(verdict: Verdict) -> Iterator[str]:
     """What a reader of the status alone would get wrong."""
+    if part := verdict.evidence.header.partial:
+        until = "" if part.stop is None else f" until step {part.stop}"
+        yield f"partial: from step {part.first}{until}, on kept games"
     if verdict.asserted_nothing and not verdict.problems:
         yield "nothing was asserted"
     for broken in verdict.waived:

@@ -51,6 +51,7 @@ def _tell_apart(cases: list[Element]) -> None:
 def _case(report: Report) -> Element:
     rig, status = report.get("rig", "live"), str(report["status"])
     marks = "[SIMULATED] " * (rig == "simulated") + "[REJUDGED] " * ("rejudged" in report)
+    marks += "[PARTIAL] " * bool(report.get("partial"))
     case = Element(
         "testcase",
         classname=f"twoseat.{rig}",

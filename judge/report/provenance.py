@@ -14,6 +14,7 @@ KEYBLADES = "Which body holds each keyblade: the game lists keyblades without th
 HUD_AND_MUSIC = "Whether the HUD and the music come up: no log has them, and clips have no sound."
 NOT_FILMED = "What the screens showed in motion: nothing was filmed."
 ONLY_LOGS = "Anything beyond the logs: there is no journal of steps, times or memory reads."
+PARTIAL = "That a standing rule holds: in a partial run, its checks can only object."
 
 BUILD_LABELS = {"scenarioSha256": "scenario SHA-256", "inheritedEnv": "inherited switches"}
 
@@ -35,6 +36,7 @@ def not_shown(verdict: Verdict) -> list[str]:
     evidence = verdict.evidence
     limits = {
         SIMULATED: evidence.header.rig == "simulated",
+        PARTIAL: evidence.header.partial is not None,
         ONLY_LOGS: evidence.scenario is None,
         KEYBLADES: _had_dual_wield(evidence),
         HUD_AND_MUSIC: True,

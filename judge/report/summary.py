@@ -71,5 +71,5 @@ def circumstances(evidence: Evidence) -> str:
     header = evidence.header
     if not header.started:
         return ""
-    lasted = f", lasted {spell_time(evidence.now.t)}" if evidence.now.t else ""
+    lasted = f", lasted {spell_time(evidence.seconds)}" if evidence.now.t else ""
     return f"Attempt {header.attempt}, started {header.started.replace('T', ' ')}{lasted}."

@@ -1,6 +1,7 @@
 """Play a scenario's steps in order, journalling each and having the judge look at it."""
 
 import asyncio
+from collections.abc import Sequence
 from copy import replace
 from itertools import takewhile
 from typing import Protocol
@@ -32,12 +33,16 @@ class Progress(Protocol):
 class Engine:
     def __init__(self, stage: Stage, watchdog: Watchdog, progress: Progress) -> None:
         self._stage, self._watchdog, self._progress = stage, watchdog, progress
-        self._steps = stage.replay.steps
         self._scenes_kept = 0
+
+    @property
+    def _steps(self) -> Sequence[Step]:
+        return self._stage.replay.steps
 
     async def play(self, numbers: range, *, stop_on_failure: bool = False) -> None:
         """With `stop_on_failure`, return after the first step that fails and stops the run."""
         stage, done = self._stage, numbers.start
+        self._scenes_kept = 0
         for number in numbers:
             if number < done or not stage.replay.is_due(number) or stage.ended.is_set():
                 continue

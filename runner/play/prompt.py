@@ -1,35 +1,54 @@
-"""Keep the games up, and evaluate the expressions that the user types. None of it is evidence."""
+"""Stop a run for `--until` or `--hold-on-failure`, and take commands from the terminal."""
 
 import asyncio
-import math
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Future, wait
-from contextlib import ExitStack, contextmanager
-from pprint import pformat
+from concurrent.futures import Future
+from contextlib import ExitStack
 from typing import Any
 
-from judge.functions import Sources
+from judge.finding import Cause, inconclusive
 from judge.report.terminal import say
-from runner.play.evaluation import evaluate
-from runner.play.stage import Stage, finding_for
-from scenarios.expressions.errors import ExpressionError, Read
+from runner.play.engine import Engine
+from runner.play.held_games import HeldGames
+from runner.play.resting import idle_until
+from runner.play.stage import Stage
 
-POLL_SECONDS = 0.05
 ENDINGS = ("quit", "exit", "quit()", "exit()")
-LONGEST_ANSWER = 20_000
+SIGNAL_SECONDS = 0.1
 
 # A read cannot be cancelled, so one that Ctrl-C has left waiting serves the next prompt.
 _unanswered: dict[Any, Future[bytes]] = {}
 
 
-async def prompt(stage: Stage, why: str) -> None:
-    say(f"{why}. The games are held. Type an expression, or `quit` to clean up and close.", "bold")
-    say(f"saved has: {', '.join(stage.replay.expressions.saved) or 'nothing'}")
-    with _without_time_limits(stage), ExitStack() as restore:
-        talk = asyncio.create_task(_answer_lines(stage))
+async def play_and_hold(engine: Engine, stage: Stage) -> None:
+    """Plays the main steps. The caller goes on with the cleanup."""
+    until, on_failure = stage.settings.until_step, stage.settings.hold_on_failure
+    numbers = range(len(stage.scenario.steps) if until is None else until)
+    await engine.play(numbers, stop_on_failure=on_failure)
+    if stage.ended.is_set():
+        return
+    wrong = next((v for v in stage.replay.verdicts if not v.finding.holds), None)
+    why = None
+    if until is not None and stage.replay.is_due(until):
+        why = f"--until stopped the run before step {until}"
+        stage.trouble(inconclusive(why, Cause.HARNESS))
+    elif wrong and (on_failure or until is not None):
+        why = f"step {wrong.number} ({wrong.step.do}) ended as {wrong.finding.status}"
+    if why and stage.games:
+        async with HeldGames(engine, stage).aside() as games:
+            # The cleanup steps meet a game that the scenario did not bring about.
+            stage.journal.warn(f"the games were held: {why}", derails=True)
+            await _prompt(games, f"{why}: {wrong.finding.message}" if wrong else why)
+
+
+async def _prompt(games: HeldGames, why: str) -> None:
+    how = "Type an expression, `do` and a step, or `quit` to clean up and close"
+    say(f"{why}. The games are held. {how}.", "bold")
+    say(f"saved has: {', '.join(games.stage.replay.expressions.saved) or 'nothing'}")
+    with ExitStack() as restore:
+        talk = asyncio.create_task(_answer_lines(games))
         restore.callback(talk.cancel)
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(
@@ -38,47 +57,20 @@ async def prompt(stage: Stage, why: str) -> None:
             restore.callback(signal.signal, signal.SIGINT, earlier)
         await asyncio.wait([talk])
         # On Windows, Ctrl-C ends the read a moment before its signal comes.
-        await asyncio.sleep(2 * POLL_SECONDS)
+        await asyncio.sleep(SIGNAL_SECONDS)
     say("")
 
 
-@contextmanager
-def _without_time_limits(stage: Stage) -> Iterator[None]:
-    """Suspend the deadline and hang detection: the user may pause or debug a game."""
-    left = stage.deadline - stage.now()
-    watched = [game for game in stage.games if game.watched_for_hang]
-    stage.deadline = math.inf
-    for game in watched:
-        game.watched_for_hang = False
-    try:
-        yield
-    finally:
-        stage.deadline = stage.now() + left
-        for game in watched:
-            game.watch_for_hang(True, stage.now())
-
-
-async def _answer_lines(stage: Stage) -> None:
+async def _answer_lines(games: HeldGames) -> None:
     while True:
         say("> ", end="")
         line = await _next_line()
-        if not line or (source := line.decode("utf-8-sig", "replace").strip()) in ENDINGS:
+        if not line or (text := line.decode("utf-8-sig", "replace").strip()) in ENDINGS:
             return
-        if source:
-            say((await _answer(stage, source))[:LONGEST_ANSWER])
-
-
-async def _answer(stage: Stage, source: str) -> str:
-    reads: dict[Read, Any] = {}
-    try:
-        value = await evaluate(stage, source, None, reads)
-        sources = Sources(stage.evidence(), stage.replay.expressions.saved, reads)
-        parts = sources.explain(source) if value is False else []
-        return "\n  ".join([pformat(value, width=100, sort_dicts=False), *parts])
-    except ExpressionError as error:
-        return f"error: {error}"
-    except Exception as error:
-        return f"error: {finding_for(error).message}"
+        if text.startswith("do "):
+            await games.do(text.removeprefix("do "))
+        elif text:
+            await games.evaluate(text)
 
 
 def _read_into(line: Future[bytes], stream: Any) -> None:
@@ -97,7 +89,5 @@ async def _next_line() -> bytes:
     if stream not in _unanswered:
         _unanswered[stream] = Future()
         threading.Thread(target=_read_into, args=(_unanswered[stream], stream), daemon=True).start()
-    # The wait is in real time, which keeps a simulated game near its real speed.
-    while not (await asyncio.to_thread(wait, [_unanswered[stream]], POLL_SECONDS)).done:
-        await asyncio.sleep(POLL_SECONDS)
+    await idle_until(_unanswered[stream].done)
     return _unanswered.pop(stream).result()

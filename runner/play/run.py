@@ -15,9 +15,9 @@ from judge.finding import Cause, Concluded, inconclusive
 from judge.selection import choose_checks
 from judge.status import Status
 from runner.control.waiting import together
-from runner.play.early_stop import play_and_hold
 from runner.play.engine import Engine, Progress
 from runner.play.failure_scene import keep_failure_scene
+from runner.play.prompt import play_and_hold
 from runner.play.sampler import keep_sampling
 from runner.play.stage import RunSettings, Stage, finding_for, inherited_switches
 from runner.play.watchdog import Watchdog
@@ -30,6 +30,9 @@ from scenarios.format.step import own_check_names
 
 CLIP_DRAIN_SECONDS = 185
 
+# Plays a run up to its cleanup.
+MainSteps = Callable[[Engine, Stage], Awaitable[None]]
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -40,6 +43,7 @@ class Attempt:
     afterwards: Callable[[Stage], Awaitable[None]] | None = None  # while the games are still up
     folder: Path | None = None  # an empty one, if the caller has made it
     source: bytes | None = None  # the file as it was loaded
+    main_steps: MainSteps | None = None  # if they are not simply the scenario's
 
 
 def play(
@@ -124,9 +128,8 @@ class _Run:
         if stage.scenario.player_defaults and (switches := inherited_switches()):
             message = f"playerDefaults needs a clean environment; unset {', '.join(switches)}"
             raise Concluded(inconclusive(message, Cause.SETUP))
-        main, every = len(stage.scenario.steps), len(stage.replay.steps)
-        await play_and_hold(self._engine, stage)
-        await self._engine.play(range(main, every))
+        await (self._attempt.main_steps or play_and_hold)(self._engine, stage)
+        await self._engine.play(range(len(stage.scenario.steps), len(stage.replay.steps)))
         if self._attempt.afterwards:
             await self._attempt.afterwards(stage)
 
@@ -180,8 +183,12 @@ class _Run:
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
         await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
-        standing = choose_checks(stage.evidence()).standing if own_check_names() else []
-        stage.journal.write(Closed(tuple(check.called for check in standing if check.is_own())))
+        stage.journal.write(closing_record(stage))
+
+
+def closing_record(stage: Stage) -> Closed:
+    standing = choose_checks(stage.evidence()).standing if own_check_names() else []
+    return Closed(tuple(check.called for check in standing if check.is_own()))
 
 
 async def _cancel(tasks: Sequence[asyncio.Task[Any]]) -> None:

@@ -14,7 +14,8 @@ from runner.rig.interface import RigError
 from scenarios.game import log_marks, memory
 
 PERIOD_SECONDS = 0.25
-FOREIGN_GAME_PERIOD_SECONDS = 2
+FOREIGN_GAME_PERIOD_SECONDS = 0.5
+LOOKS_PER_LISTING = 8
 LISTING_SECONDS = 10
 HANG_SECONDS = 30
 EXCUSED_HANG_SECONDS = 300
@@ -40,10 +41,14 @@ class Watchdog:
                 self._give_up(f"the run went past its limit of {limit}", Cause.HARNESS)
 
     async def watch_for_foreign_games(self) -> None:
-        """Asking kh2ctl starts a process, so it is asked on every other look only."""
-        for look in count(1):
+        """Asking kh2ctl starts a process, so it is asked only at some of the looks."""
+        for look in count(LOOKS_PER_LISTING // 2):
             pids = await asyncio.to_thread(self._stage.rig.foreign_games)
-            if not pids and look % 2 == 0 and (unowned := await self._unowned_games()):
+            if (
+                not pids
+                and look % LOOKS_PER_LISTING == 0
+                and (unowned := await self._unowned_games())
+            ):
                 await asyncio.sleep(PERIOD_SECONDS)  # its list of owned games can fail to read
                 pids = sorted(unowned & await self._unowned_games())
             if pids:

@@ -14,6 +14,7 @@ from judge.evidence.records import JOURNAL, RELAY_LOG
 from judge.finding import Finding
 
 MAX_STEM = 80
+KEPT = "kept"  # in the output folder; it holds the record of each set of kept games
 SCENARIO_COPY = "scenario"
 TRACEBACKS = "harness_errors.txt"
 RESERVED = (

@@ -29,7 +29,7 @@ def start_protecting(stage: Stage, game: Game) -> None:
     stage.running[Protect.called, game.seat] = task
 
 
-async def _hittable_player(game: Game) -> int | None:
+async def hittable_player(game: Game) -> int | None:
     with suppress(RigError):  # at the title menu, and in a load
         in_field, followed = await game.memory.read(memory.IN_FIELD, memory.FOLLOWED_ACTOR)
         if not (in_field and followed):
@@ -44,11 +44,11 @@ async def _hittable_player(game: Game) -> int | None:
 
 async def _keep_unhittable(stage: Stage, seat: int) -> None:
     game = stage.game(seat)  # it may have been booted again
-    if player := await _hittable_player(game):
+    if player := await hittable_player(game):
         try:
             await game.poke(player, ActorAt.TEAM, Team.UNHITTABLE.value)
         except RigError as error:
-            if await _hittable_player(game) == player:
+            if await hittable_player(game) == player:
                 stage.derail(f"the {game.name} could not be protected: {error}", Cause.SETUP)
 
 

@@ -41,7 +41,7 @@ async def _record(step: RecordStart, stage: Stage) -> Result:
     if (RecordStart.called, step.as_) in stage.running:
         raise setup_failure(f"recording {step.as_!r} is already running")
     games = [stage.game(seat) for seat in dict.fromkeys(step.instances)]
-    recording = {"recording": f"{step.as_}, from step {current_step.get()}"}
+    recording = {"recording": f"{step.as_}, from step {current_step.get()} at {stage.now()} s"}
     track = track_name(recording)
 
     async def note_all() -> None:

@@ -99,7 +99,7 @@ class LocalExecutor:
     name = ""
 
     def __init__(self, setup: RigSetup, *, quiet: bool = False) -> None:
-        self._setup, self._settings, self._quiet = setup, setup.settings, quiet
+        self._setup, self._settings, self.quiet = setup, setup.settings, quiet
         self._stop = StopRequest()
         self._held = ExitStack()
         self._first_files: Mapping[str, Any] = {}
@@ -150,7 +150,7 @@ class LocalExecutor:
         return self._locked_rig.rig_for(needs)
 
     def _say(self, text: str, style: str) -> None:
-        if not self._quiet:
+        if not self.quiet:
             say(text, style)
 
     def protected_digests(self) -> Mapping[str, str]:

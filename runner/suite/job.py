@@ -10,7 +10,7 @@ from typing import Any
 from judge.report.data import report_data
 from judge.status import Status
 from judge.verdict import Verdict
-from runner.play.run import Attempt
+from runner.play.run import Attempt, MainSteps
 from scenarios.declaration import to_json
 from scenarios.format.loading import ScenarioFile
 
@@ -46,6 +46,7 @@ class Job:
     retry: int = 0
     number: int = 1  # no other repeat or retry of this case has it
     is_last: bool = True
+    main_steps: MainSteps | None = None
 
     @property
     def name(self) -> str:
@@ -53,7 +54,15 @@ class Job:
 
     def attempt(self, folder: Path, *warnings: str) -> Attempt:
         file, source = self.case.file, self.case.source
-        return Attempt(file, self.number, warnings, self.is_last, folder=folder, source=source)
+        return Attempt(
+            file,
+            self.number,
+            warnings,
+            self.is_last,
+            folder=folder,
+            source=source,
+            main_steps=self.main_steps,
+        )
 
 
 @dataclass(frozen=True)

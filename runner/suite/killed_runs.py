@@ -6,12 +6,14 @@ from pathlib import Path
 from judge.evidence.journal import JournalReader, UnreadableRun
 from judge.evidence.records import JOURNAL, Digests
 from runner.recording.digests import hash_saves
+from runner.recording.folder import KEPT
 
 
 def saves_changed_since_a_kill(out: Path, saves: Path) -> list[str]:
     """A warning if they changed. It is no failure: somebody may have played the game since."""
     with suppress(OSError, UnreadableRun):
-        for journal in sorted(out.glob(f"*/{JOURNAL}"))[-1:]:
+        journals = [*out.glob(f"*/{JOURNAL}"), *out.glob(f"{KEPT}/*/{JOURNAL}")]
+        for journal in sorted(journals, key=lambda path: path.stat().st_mtime)[-1:]:
             reader = JournalReader()
             with journal.open("rb") as lines:
                 reader.read(lines)

@@ -34,8 +34,14 @@ class ScenarioFile:
 def load_scenario(
     path: Path, checkout: Path | None = None, objections: Objections = lambda part: ()
 ) -> ScenarioFile:
-    document, problems = read_or_refuse(path), Problems()
-    reader = _ScenarioReader(document, (), objections)
+    return scenario_file(read_or_refuse(path), path, checkout, objections)
+
+
+def scenario_file(
+    document: Any, path: Path, checkout: Path | None, objections: Objections
+) -> ScenarioFile:
+    """The document, as if it had been read from that path."""
+    reader, problems = _ScenarioReader(document, (), objections), Problems()
     scenario = reader.read()
     problems.add(reader.problems, path, document)
     routes: dict[str, Route] = {}

@@ -32,13 +32,26 @@ def _bytecode() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="twoseat-bytecode-")
 
 
-def run(command: Command, folder: Path, *, watch_memory: bool = False) -> Finished:
-    env = os.environ | {
+def _environment() -> dict[str, str]:
+    return os.environ | {
         "PYTHONPATH": str(PROJECT),
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": _bytecode().name,
     }
-    words, peak = [sys.executable, *map(str, command)], 0
+
+
+def seconds_until(text: str, command: Command, folder: Path) -> float:
+    """From its start until it prints a line with this text. It must go on to succeed."""
+    words, began = [sys.executable, *map(str, command)], time.perf_counter()
+    with subprocess.Popen(words, cwd=folder, env=_environment(), stdout=subprocess.PIPE) as process:
+        lines = [(time.perf_counter() - began, line.decode()) for line in process.stdout or ()]
+    if process.returncode:
+        raise RuntimeError(f"{' '.join(words)} exited with {process.returncode}: {lines[-5:]}")
+    return next(seconds for seconds, line in lines if text in line)
+
+
+def run(command: Command, folder: Path, *, watch_memory: bool = False) -> Finished:
+    words, env, peak = [sys.executable, *map(str, command)], _environment(), 0
     with TemporaryFile("w+", encoding="utf-8", errors="replace") as file:
         began = time.perf_counter()
         process = psutil.Popen(words, cwd=folder, env=env, stdout=file, stderr=subprocess.STDOUT)

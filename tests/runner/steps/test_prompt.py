@@ -63,6 +63,14 @@ def test_a_failure_is_held_and_stays_a_failure(tmp_path, type_in):
     assert "> 24000" in played.output
 
 
+def test_a_step_done_at_the_prompt_acts_and_is_not_the_runs(tmp_path, type_in):
+    type_in(f"do {json.dumps(step('warp', world=5, room=6))}\nroom()\ndo {{}}\n")
+    played = run([*STEPS, holds("hp() == 1")], tmp_path, "--hold-on-failure", cleanup=CLEANUP)
+    assert (played.code, played.report["partial"]) == (1, False)
+    assert played_steps(played) == [0, 1, 2, 3, 4, 5]
+    assert "> (5, 6)" in played.output and "the step is refused" in played.output
+
+
 def test_a_run_that_passes_is_not_held(tmp_path, type_in):
     type_in("hp() * 1000")
     assert "24000" not in passes(STEPS, tmp_path, "--hold-on-failure").output

@@ -1,0 +1,1 @@
+"""Keep the games running between commands, in a background process: the keeper."""
