@@ -14,6 +14,7 @@ from judge.testing.judging import (
 from judge.testing.scenes import CLONE, FOE, OWN, actor, scene
 from judge.testing.simulating import play_simulated
 from judge.testing.spoilable_run import FRIEND, HOST, RELAY
+from judge.testing.synthetic_fight import SyntheticFight
 from judge.testing.synthetic_run import SyntheticRun
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "RELAY",
     "EditableRun",
     "Report",
+    "SyntheticFight",
     "SyntheticRun",
     "actor",
     "assert_each_rule_can_fail",

@@ -5,11 +5,13 @@ import json
 import logging
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from judge.checks import apply_check, apply_standing_rules
+from judge.evidence.journal_format import LinesKnown
 from judge.evidence.loading import from_logs, load_run
 from judge.evidence.log import LogFile
 from judge.evidence.model import Evidence
@@ -80,12 +82,14 @@ def judge_logs(
     checks: Iterable[GivenCheck] = (),
     *,
     relay: LogText | None = None,
+    can_log: Sequence[str] = (),
 ) -> Report:
     """As `judge --log HOST --log FRIEND --check NAME --json`, on the logs' text."""
     games = {"host.log": host, "friend.log": friend}
     texts = games if relay is None else games | {RELAY_LOG: relay}
     logs = {name: _log_file(name, text) for name, text in texts.items()}
-    return report_on(from_logs([SeatRecord(0, name, {}) for name in games], logs), checks)
+    evidence = from_logs([SeatRecord(0, name, {}) for name in games], logs)
+    return report_on(replace(evidence, other_records=[LinesKnown(declared=tuple(can_log))]), checks)
 
 
 def finding_of(check: GivenCheck, run: GivenRun) -> Finding:

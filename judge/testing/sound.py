@@ -24,6 +24,7 @@ from judge.testing.mod_lines import (
 )
 from judge.testing.scenes import CLONE, FOE, OWN, scene
 from judge.testing.spoilable_run import FRIEND, HOST, RELAY
+from judge.testing.synthetic_fight import SyntheticFight
 from judge.testing.synthetic_run import EnvBySeat, SyntheticRun
 from scenarios.format.steps.downing import OwnerDowns
 from scenarios.game.objects import DUAL_WIELD, ROXAS, SORA, Body
@@ -166,6 +167,11 @@ def encounter(
     enter(run, 5, COMPUTER_ROOM).wait(3)
     back = [scene(COMPUTER_ROOM, SORA if seat == sora else ROXAS) for seat in (HOST, FRIEND)]
     return run.observe("back", [spoil("back", seat, one) for seat, one in enumerate(back)])
+
+
+def boss_fight() -> SyntheticFight:
+    """Axel picks and hits each seat, each hits back, and his HP settles."""
+    return SyntheticFight().exchange().goes_on(4)
 
 
 def save_rows() -> SyntheticRun:

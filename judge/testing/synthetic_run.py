@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, BinaryIO, NamedTuple, Self
 
-from judge.evidence.journal_format import Header
+from judge.evidence.journal_format import Header, LinesKnown
 from judge.evidence.loading import from_logs
 from judge.evidence.log import LogFile, Position
 from judge.evidence.model import Evidence
@@ -54,10 +54,16 @@ class _MemoryFiles:
 
 
 class SyntheticRun(SpoilableRun):
-    """A run with a clock. Whatever is added happens 10 ms after the last thing."""
+    """A run with a clock. Whatever is added happens 10 ms after the last thing.
 
-    def __init__(self, seats: int = 2, env: EnvBySeat | None = None) -> None:
+    `can_log` is what a scenario's `lines` is: new lines that the build can log.
+    """
+
+    def __init__(
+        self, seats: int = 2, env: EnvBySeat | None = None, can_log: Sequence[str] = ()
+    ) -> None:
         self.t = 0.0
+        self._known = [LinesKnown(declared=tuple(can_log))]
         self.seats = [
             SeatRecord(100 + n, f"seat{n}.log", (env or {}).get(n, {})) for n in range(seats)
         ]
@@ -145,13 +151,14 @@ class SyntheticRun(SpoilableRun):
     def bare(self, data: Mapping[str, bytes] | None = None) -> Evidence:
         """The logs alone, as `--log` gives them. `data` takes the place of their bytes."""
         logs = {name: LogFile.of(name, text) for name, text in (data or self.data()).items()}
-        return from_logs([seat._replace(env={}) for seat in self.seats], logs)
+        evidence = from_logs([seat._replace(env={}) for seat in self.seats], logs)
+        return replace(evidence, other_records=self._known)
 
     def evidence(self, until: float | None = None) -> Evidence:
         """As its journal gives it; cut short at the time `until`, if there is one."""
         now = self.t if until is None else until
         whole = Evidence(
-            header=Header("synthetic", rig="simulated"),
+            header=Header("synthetic", rig="unknown"),
             scenario=Scenario([written.step for written in self.steps]),
             seats=self.seats,
             logs=self.bare().logs,
@@ -169,6 +176,7 @@ class SyntheticRun(SpoilableRun):
             aids=self.aids,
             clips=self.clips,
             digests=self.digests,
+            other_records=self._known,
             files=_MemoryFiles(self.files),
         )
         known = whole.as_of(self._instant(now), len(self.steps))

@@ -6,10 +6,9 @@ import pytest
 
 import controls.cli
 import judge.cli
+from judge.testing import HOST, sound
 from scenarios.format.loading import BUNDLED
-from tests.judge.checks import stories
 from tests.judge.checks.patterns.lamps import BANNER, lamp
-from tests.judge.synthetic import HOST
 from tests.runner.playing import call, play, rejudge
 
 LAMPS = [BANNER, lamp("sent", seq=1, mode="on", id="010")], [BANNER, lamp("applied", seq=1)]
@@ -99,7 +98,7 @@ def test_lines_and_expect_are_applied(arguments):
 
 
 def test_standing_checks_see_bare_logs_and_can_be_waived(arguments):
-    run, verdict = stories.admitted(), [{"do": "coop_verdict"}]
+    run, verdict = sound.admitted(), [{"do": "coop_verdict"}]
     flags = arguments([*BOOTS, *verdict], logs_of(run))
     applied, plain = rejudge(*flags)[1], rejudge(*flags[2:])[1]
     assert applied["status"] == "pass", applied["error"]
@@ -112,7 +111,7 @@ def test_standing_checks_see_bare_logs_and_can_be_waived(arguments):
 
 
 def test_coop_verdict_does_not_blame_a_log_that_stops_too_soon(arguments):
-    host, friend = logs_of(stories.admitted())
+    host, friend = logs_of(sound.admitted())
     cut = friend[: friend.rindex(b"[enemysync] client arrived")]
     assert rejudge(*arguments([{"do": "coop_verdict"}], [host, cut]))[1]["status"] != "fail"
 

@@ -8,12 +8,16 @@ from hypothesis import strategies as st
 
 from judge.evidence.loading import game_log_name, load_run
 from judge.evidence.model import Evidence
+from judge.testing import (
+    FRIEND,
+    HOST,
+    SyntheticRun,
+    finding_of,
+    sound,
+    standing_failures,
+)
 from scenarios.format.pattern_checks import Follows, LinePattern, Never
 from scenarios.format.step import CHECKS
-from tests.judge.checks import stories as s
-from tests.judge.checks.boss_fights import boss_fight
-from tests.judge.checks.outcomes import judged, standing_failures
-from tests.judge.synthetic import FRIEND, HOST, Run
 
 SEEDED = settings(
     derandomize=True,
@@ -37,18 +41,21 @@ WRITTEN_OUT = {
     ),
 }
 GOOD_RUNS = {
-    "encounter": (s.encounter(FRIEND), (*BARRIER, *FIXTURE, *ENCOUNTER)),
-    "retry": (s.retried(), (*BARRIER, "admission-retry")),
-    "boss": (boss_fight(), ("hp-ledger", "target-ledger")),
-    "timeout": (s.timed_out(), ("admission-timeout", "admission-exit", "hold-no-damage", "coop")),
-    "mirror": (s.mirrored(), ("target-mirror",)),
-    "forward": (s.forwarded(), ("target-forward", *WRITTEN_OUT)),
+    "encounter": (sound.encounter(FRIEND), (*BARRIER, *FIXTURE, *ENCOUNTER)),
+    "retry": (sound.retried(), (*BARRIER, "admission-retry")),
+    "boss": (sound.boss_fight(), ("hp-ledger", "target-ledger")),
+    "timeout": (
+        sound.timed_out(),
+        ("admission-timeout", "admission-exit", "hold-no-damage", "coop"),
+    ),
+    "mirror": (sound.mirrored(), ("target-mirror",)),
+    "forward": (sound.forwarded(), ("target-forward", *WRITTEN_OUT)),
 }
 
 
 def findings(names, evidence):
     checks = {name: WRITTEN_OUT.get(name) or CHECKS[name]() for name in names}
-    return {name: judged(check, evidence) for name, check in checks.items()}
+    return {name: finding_of(check, evidence) for name, check in checks.items()}
 
 
 def assert_nothing_is_blamed(names, evidence):
@@ -59,7 +66,12 @@ def assert_nothing_is_blamed(names, evidence):
 
 
 @pytest.mark.parametrize(
-    "evidence", [Evidence(), Run().bare(), Run().log(HOST, "hello").log(FRIEND, "hello").evidence()]
+    "evidence",
+    [
+        Evidence(),
+        SyntheticRun().bare(),
+        SyntheticRun().log(HOST, "hello").log(FRIEND, "hello").evidence(),
+    ],
 )
 def test_no_check_passes_or_fails_on_nothing(evidence):
     for finding in findings(CHECKS, evidence).values():
@@ -84,11 +96,11 @@ def test_logs_cut_at_any_byte_never_fail(story, random):
 
 
 def test_admission_passes_only_once_the_whole_release_line_is_there():
-    run = s.admitted()
+    run = sound.admitted()
     logs, name = run.data(), run.seats[HOST].log
     whole = len(logs[name].rstrip())
     for length in range(whole - 400, len(logs[name]) + 1):
-        finding = judged(CHECKS["admission"](), run.bare(logs | {name: logs[name][:length]}))
+        finding = finding_of(CHECKS["admission"](), run.bare(logs | {name: logs[name][:length]}))
         assert finding.status == ("pass" if length >= whole else "inconclusive")
 
 
@@ -128,7 +140,7 @@ def test_harmless_changes_to_every_line_change_nothing(story, ending):
 
 
 def test_a_passing_finding_says_where_to_look():
-    found = findings(("owner-downs", "clone-motions", "hp", "save-identity"), s.encounter())
+    found = findings(("owner-downs", "clone-motions", "hp", "save-identity"), sound.encounter())
     assert all(finding.holds and finding.at for finding in found.values())
 
 
@@ -152,10 +164,10 @@ def test_logs_only_checks_pass_on_logs_alone():
     ],
 )
 def test_aids_count_in_a_folder_that_has_only_a_report(tmp_path, conditions, cause):
-    run = s.admitted()
+    run = sound.admitted()
     for seat in run.seats:
         (tmp_path / game_log_name(seat.pid)).write_bytes(run.data()[seat.log])
     report = {"status": "pass", "instances": [seat.pid for seat in run.seats], **conditions}
     (tmp_path / "report.json").write_text(json.dumps(report), encoding="utf-8")
-    finding = judged(CHECKS["hold-no-damage"](), load_run(tmp_path))
+    finding = finding_of(CHECKS["hold-no-damage"](), load_run(tmp_path))
     assert (finding.holds, finding.cause) == (cause is None, cause)

@@ -7,6 +7,18 @@ import pytest
 from judge.checks.ledgers.steps import judge_hp_ledger, judge_target_ledger
 from judge.finding import Concluded
 from judge.report.page.boss_hp import boss_charts
+from judge.testing import (
+    CLONE,
+    FOE,
+    FRIEND,
+    HOST,
+    SyntheticFight,
+    finding_of,
+    outcome,
+    sound,
+    standing_failures,
+)
+from judge.testing.synthetic_fight import COPY
 from scenarios.format.checks import HpLedger, TargetLedger
 from scenarios.format.steps.ledgers import (
     HpLedgerStep,
@@ -15,10 +27,7 @@ from scenarios.format.steps.ledgers import (
     MarkedSpan,
     TargetLedgerStep,
 )
-from tests.judge.checks.boss_fights import COPY, BossStory, boss_fight
-from tests.judge.checks.outcomes import judged, outcome, standing_failures
 from tests.judge.mutations import mutations
-from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST
 
 # The changes that do no harm: to a field that promises nothing, or to a line's place or count.
 HARMLESS = {
@@ -37,10 +46,10 @@ def nothing(story):
 
 def marked(inside, before=nothing, after=nothing, hp=449):
     """The story, and the marks `a` and `b` around what happens inside."""
-    story = before(BossStory(hp))
+    story = before(SyntheticFight(hp))
     saved = {"a": story.mark()}
     saved["b"] = inside(story).mark()
-    return after(story).wait(4).run, saved
+    return after(story).goes_on(4), saved
 
 
 def hp_ledger(run, saved, **fields):
@@ -53,7 +62,7 @@ def told(finding):
 
 def test_it_stores_the_boss_its_hp_and_each_loss():
     phase = MarkedPhase("a", "b", "all", host=True, friend=True, clone_zero=True)
-    finding, ledger = hp_ledger(*marked(BossStory.exchange), phases=[phase])
+    finding, ledger = hp_ledger(*marked(SyntheticFight.exchange), phases=[phase])
     hits = {"bossHitsOnHost": 1, "bossHitsOnFriend": 1, "bossHitsOnClone": 1}
     assert finding.holds
     assert ledger == {
@@ -74,25 +83,25 @@ def test_it_stores_the_boss_its_hp_and_each_loss():
 
 def sampled_before_its_trace(story):
     story.hp -= 4
-    story.wait(1).hp += 4
+    story.goes_on(1).hp += 4
     return story.host_hits()
 
 
 @pytest.mark.parametrize(
     "story",
     [
-        {"before": BossStory.host_hits},
-        {"before": BossStory.friend_hits},
+        {"before": SyntheticFight.host_hits},
+        {"before": SyntheticFight.friend_hits},
         {"before": sampled_before_its_trace},
-        {"after": BossStory.friend_hits},
+        {"after": SyntheticFight.friend_hits},
         {"hp": 7},
         {"hp": 11, "inside": lambda story: story.exchange().host_hits()},
-        {"hp": 7, "inside": lambda story: story.exchange().wait(1).counters("retire")},
+        {"hp": 7, "inside": lambda story: story.exchange().goes_on(1).counters("retire")},
     ],
     ids=["hit", "claim", "late trace", "late claim", "last claim", "last hit", "retired"],
 )
 def test_a_sound_mod_passes_at_the_edges_of_the_window_and_of_the_bosss_hp(story):
-    run, saved = marked(**{"inside": BossStory.exchange, **story})
+    run, saved = marked(**{"inside": SyntheticFight.exchange, **story})
     assert told(hp_ledger(run, saved)[0]) == "pass"
     assert outcome(HpLedger(), run.bare()) == "pass"
 
@@ -102,7 +111,7 @@ def then(more):
 
 
 def swapped(seat, old, new):
-    run, saved = marked(BossStory.exchange)
+    run, saved = marked(SyntheticFight.exchange)
     return run.swap(seat, old, new), saved
 
 
@@ -153,7 +162,7 @@ def test_only_what_the_mod_did_wrong_fails(story, expected):
 
 
 def test_a_failure_names_the_hit_the_seat_and_the_lines():
-    finding = judged(HpLedger(), then(lambda story: written_to(story).host_hits())[0].bare())
+    finding = finding_of(HpLedger(), then(lambda story: written_to(story).host_hits())[0].bare())
     assert finding.message == (
         "the host's boss went from 440 to 410 HP with no hit, "
         "between the friend's claim 1 (445 -> 440) and the host's hit 6 (410 -> 406)"
@@ -178,17 +187,17 @@ def test_a_trace_without_each_of_its_rows_once_is_missing_evidence(copies):
 
 
 def test_each_change_to_a_line_about_the_boss_is_noticed_or_listed_here():
-    sound, survivors = boss_fight().evidence(), defaultdict(set)
-    for mutation in mutations(sound):
+    whole, survivors = sound.boss_fight().evidence(), defaultdict(set)
+    for mutation in mutations(whole):
         kind, change = mutation.name.split()
-        if kind in (*HARMLESS, "ClaimApplied") and judged(HpLedger(), mutation.apply()).holds:
+        if kind in (*HARMLESS, "ClaimApplied") and finding_of(HpLedger(), mutation.apply()).holds:
             survivors[kind].add(change)
     assert survivors == {kind: set(changes.split()) for kind, changes in HARMLESS.items()}
 
 
 @pytest.mark.parametrize("marks", [{"b": 7}, {"b": [1, 2, 3]}, {"b": [-1, 0]}, {"b": [0, 0]}])
 def test_a_value_that_is_no_mark_is_the_scenarios_mistake(marks):
-    run, saved = marked(BossStory.exchange)
+    run, saved = marked(SyntheticFight.exchange)
     with pytest.raises(Concluded, match="mark") as raised:
         hp_ledger(run, saved | marks)
     assert raised.value.finding.cause == "harness"
@@ -230,7 +239,7 @@ def test_a_round_stores_how_the_player_reacted(inside, kind):
 
 
 def tied_with_another_choice(story):
-    story.chooses(FRIEND).wait(1).chooses(HOST).run.t -= 0.01
+    story.chooses(FRIEND).goes_on(1).chooses(HOST).t -= 0.01
     return story.boss_hits(FRIEND)
 
 
@@ -246,7 +255,7 @@ NO_HIT = "rounds_seat_is_hit_natively"
 @pytest.mark.parametrize(
     ("inside", "expected"),
     [
-        (BossStory.exchange, "pass"),
+        (SyntheticFight.exchange, "pass"),
         (lambda s: s.boss_hits(FRIEND), "evidence boss_makes_a_choice"),
         (lambda s: s.chooses(HOST).boss_hits(FRIEND), "fail rounds_seat_is_chosen"),
         (lambda s: s.chooses(HOST).boss_hits(FRIEND).chooses(FRIEND), f"fail {NO_HIT}"),
@@ -263,7 +272,7 @@ def test_the_friends_round(inside, expected):
 def downs(while_friend_is_down):
     def inside(story):
         story.goes_down(HOST).chooses(FRIEND, valid=2).stands_up(HOST).goes_down(FRIEND)
-        return while_friend_is_down(story).wait(1).stands_up(FRIEND).chooses(FRIEND)
+        return while_friend_is_down(story).goes_on(1).stands_up(FRIEND).chooses(FRIEND)
 
     return inside
 
@@ -273,8 +282,8 @@ def downs(while_friend_is_down):
     [
         (downs(lambda s: s.chooses(HOST, valid=1)), "pass"),
         (downs(lambda s: s.chooses(FRIEND).chooses(HOST, valid=1)), "pass"),
-        (downs(lambda s: s.wait(1).chooses(FRIEND)), "fail no_downed_seat_is_chosen"),
-        (downs(lambda s: s.wait(1).chooses(HOST)), "fail downed_seat_is_no_candidate"),
+        (downs(lambda s: s.goes_on(1).chooses(FRIEND)), "fail no_downed_seat_is_chosen"),
+        (downs(lambda s: s.goes_on(1).chooses(HOST)), "fail downed_seat_is_no_candidate"),
         (downs(nothing), "evidence downed_seat_is_no_candidate"),
         (lambda s: s.goes_down(HOST).chooses(FRIEND, valid=2), "evidence each_seat_goes_down"),
     ],
@@ -284,10 +293,10 @@ def test_downs(inside, expected):
 
 
 def test_bare_logs_show_a_downed_seat_being_chosen():
-    run, _ = marked(downs(lambda story: story.wait(1).chooses(FRIEND)))
+    run, _ = marked(downs(lambda story: story.goes_on(1).chooses(FRIEND)))
     assert outcome(TargetLedger(), run.bare()) == "fail no_downed_seat_is_chosen"
 
 
 def test_a_choice_that_is_no_candidate_fails_unasked():
-    failures = standing_failures(boss_fight().swap(HOST, "valid=3", "valid=1").bare())
+    failures = standing_failures(sound.boss_fight().swap(HOST, "valid=3", "valid=1").bare())
     assert failures["target-ledger"].rule == "chosen_candidate_is_valid"

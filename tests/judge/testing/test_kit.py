@@ -8,6 +8,7 @@ from judge.testing import (
     HOST,
     RELAY,
     EditableRun,
+    SyntheticRun,
     assert_each_rule_can_fail,
     judge_logs,
     outcome,
@@ -91,6 +92,7 @@ def test_a_failure_shows_the_judges_message(caplog):
         sound.encounter,
         sound.mirrored,
         sound.forwarded,
+        sound.boss_fight,
         sound.save_rows,
     ],
 )
@@ -113,6 +115,16 @@ def test_a_recorded_run_takes_the_same_edits_and_its_folder_stays(tmp_path):
     window = no_ack.evidence().windows()[0].name
     report_on(EditableRun(folder).flip_save_bit(FRIEND, ROW, window)).expect("fail", "0x34EE")
     report_on(folder).expect("pass", "SIMULATED")
+
+
+def test_a_new_line_can_be_missed_once_the_build_is_said_to_log_it():
+    first, then = {"seat": HOST, "line": "[lamp] sent"}, {"seat": FRIEND, "line": "[lamp] lit"}
+    check = {"name": "follows", "first": first, "then": then, "withinMs": 500}
+    host, friend = ["[lamp] sent tickMs=100"], ["[x] y tickMs=1", "[x] y tickMs=9000"]
+    for can_log, status in ([], "inconclusive"), (["[lamp] lit"], "fail"):
+        judge_logs(host, friend, [check], can_log=can_log).expect(status)
+        run = SyntheticRun(can_log=can_log).log(HOST, *host).log(FRIEND, *friend).wait(6)
+        report_on(run, [check]).expect(status)
 
 
 def test_a_list_of_steps_is_played(tmp_path):

@@ -4,10 +4,7 @@ from dataclasses import replace
 
 from judge.checks import apply_check
 from judge.evidence.journal_format import Header, LinesKnown
-from judge.evidence.loading import from_logs
-from judge.evidence.log import LogFile
-from judge.evidence.records import SeatRecord
-from tests.judge.synthetic import Run
+from judge.testing import SyntheticRun
 
 BANNER = "=== kh2coop_inject build ==="
 DECLARED = ("[lamp] sent", "[lamp] applied", "[lamp] broke", "[lamp] on", "[lamp] off")
@@ -25,13 +22,12 @@ def beat(tick):
 def bare(*logs, start=(BANNER,), declared=DECLARED):
     """Each log is a list of lines, or its whole text."""
     texts = [log if isinstance(log, str) else "\r\n".join([*start, *log, ""]) for log in logs]
-    files = {f"{n}.log": LogFile.of(f"{n}.log", text.encode()) for n, text in enumerate(texts)}
-    evidence = from_logs([SeatRecord(0, name, {}) for name in files], files)
-    return replace(evidence, other_records=[LinesKnown(declared=declared)])
+    data = {f"seat{n}.log": text.encode() for n, text in enumerate(texts)}
+    return SyntheticRun(len(logs), can_log=declared).bare(data)
 
 
 def started():
-    return Run().log(0, BANNER).log(1, BANNER).wait(1)
+    return SyntheticRun().log(0, BANNER).log(1, BANNER).wait(1)
 
 
 def live(run):

@@ -86,7 +86,7 @@ def test_times(applies, expected):
 def test_ticks_time_a_pair_and_both_lines_are_cited(friend, expected, rule):
     finding = apply_check(TIMED, bare(ticking(sent(1, 1000)), friend))
     assert (finding.status, finding.rule) == (expected, rule)
-    assert expected == PASS or [line.log for line in finding.at[:2]] == ["0.log", "1.log"]
+    assert expected == PASS or [line.log for line in finding.at[:2]] == ["seat0.log", "seat1.log"]
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,25 @@
-"""A sound fight with Axel, written by hand from the reference's forms of the lines."""
+"""Build a fight with Axel, blow by blow, with the lines that the boss ledgers read."""
 
-from tests.judge.synthetic import CLONE, FOE, FRIEND, HOST, OWN, Run
+from typing import Self
 
-COPY = FOE + 0x1000
+from judge.testing.scenes import CLONE, FOE, OWN
+from judge.testing.spoilable_run import FRIEND, HOST
+from judge.testing.synthetic_run import SyntheticRun
+
+COPY = FOE + 0x1000  # the boss in the friend's game
 BOSSES = (FOE, COPY)
 FULL_HP = 449
 ROOM = "room=02/14 door=0 map=137 btl=137 evt=137"
+ALLOWED, ZEROED, CLAIMED = range(3)  # what the damage policy did with a hit
 
 
-class BossStory:
-    def __init__(self, hp=FULL_HP):
-        self.run, self.hp, self.seq, self.claims = Run(), hp, 0, 0
-        self.run.log(
+class SyntheticFight(SyntheticRun):
+    """Both seats have arrived, and the boss has `hp`, which each hit on it keeps up to date."""
+
+    def __init__(self, hp: int = FULL_HP) -> None:
+        super().__init__()
+        self.hp, self.seq, self.claims = hp, 0, 0
+        self.log(
             HOST,
             f"[enemysync] host arrived epoch=4 {ROOM}",
             "[coop-difficulty] room role=host mode=1 players=2 mob=1600 boss=1300",
@@ -21,50 +29,58 @@ class BossStory:
             FRIEND,
             f"[enemy-binding] epoch=4 frame=1 actor={COPY:X} objectId=81 selected=1 conflict=0",
         )
-        self.counters("take-over").wait(1)
+        self.counters("take-over").goes_on(1)
 
     @property
-    def frame(self):
-        return round(self.run.t * 60)
+    def frame(self) -> int:
+        return round(self.t * 60)
 
     @property
-    def tick(self):
-        return 900_000 + round(self.run.t * 1000)
+    def tick_ms(self) -> int:
+        return 900_000 + round(self.t * 1000)
 
-    def mark(self):
-        return [len(self.run.lines[seat]) for seat in (HOST, FRIEND)]
+    def mark(self) -> list[int]:
+        """How many lines each log has, as a ledger step's marks give it."""
+        return [len(self.lines[seat]) for seat in (HOST, FRIEND)]
 
-    def log(self, seat, *lines):
-        self.run.log(seat, *lines)
-        return self
-
-    def wait(self, seconds):
+    def goes_on(self, seconds: int) -> Self:
+        """Time passes, and each second both seats log the boss's HP."""
         for _ in range(seconds):
-            self.run.wait(1)
+            self.wait(1)
             for seat, boss in enumerate(BOSSES):
                 at = f"epoch=4 frame={self.frame}"
                 self.log(
                     seat,
                     f"[statehash] role={('host', 'client')[seat]} {at} {ROOM} enemies=1A2B3C4D"
-                    f" progress=5E6F7081 count=1 unmatched=0 observed=1 tickMs={self.tick}",
+                    f" progress=5E6F7081 count=1 unmatched=0 observed=1 tickMs={self.tick_ms}",
                     f"[statehash] native {at} netId=1 objectId=81 hp={self.hp} actor={boss:X}",
                     "[hittrace] summary schema=1 dropped=0 overflow=0 unmatched=0",
                 )
         return self
 
-    def counters(self, head="actor"):
+    def counters(self, head: str = "actor") -> Self:
+        """The friend logs that its copy has skipped every update of its own brain."""
         return self.log(
             FRIEND,
             f"[enemy-mirror] {head} frame={self.frame} netId=1 actor={COPY:X} running=1"
             f" updates={self.frame} skips={self.frame} noBrain=0 objectId=81 cursor=1",
         )
 
-    def trace(self, seat, attacker, victim, hp, damage, action=0, frame=None):
-        """`hp` is the victim's, before and after."""
+    def trace(
+        self,
+        seat: int,
+        attacker: int,
+        victim: int,
+        hp: tuple[int, int],
+        damage: int,
+        action: int = ALLOWED,
+        frame: int | None = None,
+    ) -> Self:
+        """The trace of one hit. `hp` is the victim's, before and after."""
         self.seq += 1
         head, frame = f"schema=1 seq={self.seq}", frame or self.frame
 
-        def actor(phase, subject, address, hp):
+        def actor(phase: int, subject: int, address: int, hp: int) -> str:
             model = (
                 "objectId=81 namePrefix=5F42"
                 if address in BOSSES
@@ -75,8 +91,8 @@ class BossStory:
                 f" status=5000 {model} readMask=511 hp={hp} maxHp={FULL_HP}"
             )
 
-        def rows(phase):
-            dropped = phase and action == 2
+        def rows(phase: int) -> list[str]:
+            dropped = phase and action == CLAIMED
             return [
                 f"context {head} phase={phase} readMask=127 available=1 frame={frame} epoch=4"
                 f" role={seat + 1}",
@@ -96,41 +112,43 @@ class BossStory:
             f"event {head} recorded=1 role={seat + 1} ownerThread=1 contextAvailable=1"
             f" victimClass={victim_class} sourceClass={source_class} amount={damage}"
             f" action={action} supported=1 revalidationAttempted=1 revalidationPassed=1"
-            f" zeroAttempted={action > 0:d} zeroResult={(1, 0, 2)[action]}"
-            f" claimQueued={action == 2:d}"
+            f" zeroAttempted={action != ALLOWED:d} zeroResult={(1, 0, 2)[action]}"
+            f" claimQueued={action == CLAIMED:d}"
         )
         self.log(seat, *(f"[hittrace] {row}" for row in (event, *rows(0), *rows(1))))
         return self.log(seat, *(f"[damagepolicy] {row}" for row in (policy, *rows(0))))
 
-    def _hurt(self, damage):
+    def _hurt(self, damage: int) -> tuple[int, int]:
         before, self.hp = self.hp, max(self.hp - damage, 0)
         return before, self.hp
 
-    def host_hits(self, damage=4):
+    def host_hits(self, damage: int = 4) -> Self:
         return self.trace(HOST, OWN, FOE, self._hurt(damage), damage)
 
-    def friend_hits(self, damage=5, applied=True):
+    def friend_hits(self, damage: int = 5, applied: bool = True) -> Self:
+        """The friend claims a hit, and the host applies it."""
         self.claims += 1
         claim = f"connection=2 seq={self.claims} epoch=4 netId=1 objectId=81 attackId=1"
         self.log(FRIEND, f"[enemysync] client hit claim {claim} damage={damage} end=1")
-        self.trace(FRIEND, OWN, COPY, (self.hp, self.hp), damage, action=2)
+        self.trace(FRIEND, OWN, COPY, (self.hp, self.hp), damage, action=CLAIMED)
         if applied:
             effect = "beforeHp={} afterHp={} nativeOk=1".format(*self._hurt(damage))
             line = f"[enemysync] host hit claim {claim} damage={damage} {effect} afterHpAvailable=1"
             self.log(HOST, line)
         return self
 
-    def chooses(self, seat, valid=3):
+    def chooses(self, seat: int, valid: int = 3) -> Self:
+        """The boss picks its target. `valid` has a bit for each seat that it may pick."""
         return self.log(
             HOST,
             f"[enemy-target] boss-target frame={self.frame} enemy={FOE:X} objectId=81"
-            f" target={seat} owner={seat} valid={valid} tickMs={self.tick} changed=1",
+            f" target={seat} owner={seat} valid={valid} tickMs={self.tick_ms} changed=1",
         )
 
-    def boss_hits(self, seat, motion="0->10", ignore="0.0->0.0"):
-        frame, tick = self.frame, self.tick
+    def boss_hits(self, seat: int, motion: str = "0->10", ignore: str = "0.0->0.0") -> Self:
+        frame, tick = self.frame, self.tick_ms
         if seat == FRIEND:
-            self.trace(HOST, FOE, CLONE, (22, 22), 6, action=1).log(
+            self.trace(HOST, FOE, CLONE, (22, 22), 6, action=ZEROED).log(
                 FRIEND,
                 f"[enemy-mirror] hit frame={frame} netId=1 actor={COPY:X} driven=1"
                 f" runStart=1 motion=201 setMotion=201 setFrame={frame - 9} atkp=1"
@@ -142,18 +160,14 @@ class BossStory:
             f" victim={OWN:X} hp=22->16 motion={motion} ignoreHit={ignore} reads=15 same=1 more=1",
         )
 
-    def goes_down(self, seat):
-        down = f"episode=1 actor={OWN:X} frame={self.frame} tickMs={self.tick} hp=5"
+    def goes_down(self, seat: int) -> Self:
+        down = f"episode=1 actor={OWN:X} frame={self.frame} tickMs={self.tick_ms} hp=5"
         return self.log(seat, f"[downed] gate intercept mode=4 {down}")
 
-    def stands_up(self, seat):
-        return self.log(seat, f"[downed] revive returned hp=5/22 tickMs={self.tick} state=1")
+    def stands_up(self, seat: int) -> Self:
+        return self.log(seat, f"[downed] revive returned hp=5/22 tickMs={self.tick_ms} state=1")
 
-    def exchange(self):
+    def exchange(self) -> Self:
         """Each seat is chosen, is hit, and hits back."""
-        self.counters().chooses(HOST).boss_hits(HOST).host_hits().wait(1)
+        self.counters().chooses(HOST).boss_hits(HOST).host_hits().goes_on(1)
         return self.chooses(FRIEND).boss_hits(FRIEND).friend_hits()
-
-
-def boss_fight():
-    return BossStory().exchange().wait(4).run
