@@ -187,3 +187,11 @@ def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     pages = (page.name for page in (ROOT / "docs").glob("*.md"))
     assert [name for name in pages if f"(docs/{name})" not in readme] == []
+
+
+def test_the_lamp_is_checked_with_no_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("lamp.yaml").write_text(example("follows-never.md", "yaml"), "utf-8")
+    Path("host.log").write_text("[lamp] sent seq=2 colour=red tickMs=2000\n", "utf-8")
+    Path("friend.log").write_text("[lamp] applied seq=2 colour=blue tickMs=2040\n", "utf-8")
+    assert type_in(example("follows-never.md", "console")) == [1]

@@ -26,6 +26,7 @@ from scenarios.format.checks import (
     WindowPhase,
     WindowRound,
 )
+from scenarios.format.pattern_checks import Follows, LinePattern, Never
 from scenarios.game.save import CHARACTERS, FORMS
 
 OwnHpUnchanged = Hp  # which is what it checks unless told otherwise
@@ -46,10 +47,13 @@ __all__ = [
     "Coop",
     "EncounterExit",
     "FightStarts",
+    "Follows",
     "HoldNoDamage",
     "HoldWindow",
     "Hp",
     "HpLedger",
+    "LinePattern",
+    "Never",
     "OwnHpUnchanged",
     "OwnersRevived",
     "Plan",
