@@ -1,6 +1,8 @@
 import json
+import sys
 
 import runner.cli
+from judge.own_checks_file import CHECKS_MODULE
 from tests.runner.playing import call, play
 from tests.runner.steps.scenes import REVIVABLE, session, step
 from tests.runner.suite.conftest import FAILS, NEEDS_READY, PASSES, get_ready
@@ -19,6 +21,7 @@ def test_json_is_one_object_with_each_report_and_nothing_else(shelf):
     code, stdout, stderr = call(
         runner.cli.main, "set", "--json", "--out", shelf.out, "--checks", "mine.py"
     )
+    del sys.modules[CHECKS_MODULE]  # later suites in this process would count it as theirs
     answer = strict_json(stdout)
     reports = [attempt.pop("report") for attempt in answer["attempts"]]
     assert (code, answer) == (1, shelf.summary)
