@@ -18,7 +18,7 @@ from runner.kept.server import Server
 from runner.stop_request import StopRequest
 from tests.needs import ROOT
 from tests.runner.playing import Played, call, play, rejudge
-from tests.runner.steps.scenes import SORA, TO_SHADOWS, holds, hurt, session, step, wait
+from tests.runner.steps.scenes import DOWNABLE, SORA, TO_SHADOWS, holds, hurt, session, step, wait
 
 LOADS = "log_count('[warp] load complete')"
 HOME, COURTYARD = step("warp", world=4, room=10), step("warp", world=5, room=6)
@@ -151,6 +151,15 @@ def test_seats_are_protected_between_commands_and_put_back():
     do(step("protect"))
     do(step("protect", on=False))  # it leaves the seat on team 0
     assert do(holds("me()['team'] == 0")).code == 0
+
+
+def test_a_seat_that_is_down_keeps_a_run_from_starting():
+    steps = [*session(env=DOWNABLE), wait(1)]
+    keep(steps, "--until", 7)
+    assert do(step("downed_kill", instance=1)).code == 0
+    played = keep(steps, "--from", 7)
+    assert (played.code, played.report["steps"]) == (4, [])
+    assert played.report["error"] == "the friend is down"
 
 
 def test_a_standing_rule_counts_only_if_it_is_broken_in_the_partial_run():
