@@ -90,14 +90,14 @@ def table_row(offset: int) -> tuple[str, int] | None:
     return None
 
 
-def _place(offset: int) -> str:
+def spell_offset(offset: int) -> str:
     row = table_row(offset)
     return f"SAVE+0x{offset:X}" + (f" ({row[0]}, byte {row[1]})" if row else "")
 
 
 def _differences(span: SaveRange, before: bytes, after: bytes) -> list[str]:
     pairs = enumerate(zip(before, after, strict=True), span.offset)
-    return [f"{_place(at)}: {old:02X} -> {new:02X}" for at, (old, new) in pairs if old != new]
+    return [f"{spell_offset(at)}: {old:02X} -> {new:02X}" for at, (old, new) in pairs if old != new]
 
 
 def _along(

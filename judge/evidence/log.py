@@ -249,6 +249,11 @@ class Log:
             data = self.file.read(start, max(min(block.end, last) - start, 0))
             yield max(block.lines_before, self.start), data
 
+    def blocks(self) -> Iterator[tuple[int, bytes]]:
+        """All finished lines, a block at a time, and how many lines precede each block."""
+        self.file.reaches(self.end)
+        return self._pieces(b"0")  # text with no tag rules no block out
+
     def skim(self, text: str) -> Iterator[list[bytes]]:
         """What follows each `text` on its finished line, in batches. Quicker than `find`."""
         self.file.reaches(self.end)

@@ -10,7 +10,7 @@ from scenarios.game.places import COMPUTER_ROOM, Location
 SORAS_START = Location(4, 10, 99, 0, 0, 0)  # a free choice; the real one is unconfirmed
 TWILIGHT_TOWN = Location(2, 1, 0, 0, 0, 0)  # also a free choice, and not modelled
 WORLDS = 19
-CHARACTER_ROWS, HP_IN_ROW = 13, 4
+CHARACTER_ROWS = 13
 NATIVE_PARTY = bytes((0, 1, 2, 18))
 
 
@@ -36,7 +36,7 @@ class SaveBlock:
     def __init__(self, data: memoryview, slot: SaveSlot) -> None:
         self.data, self.slot = data, slot
         row = (slot.hero.key - 1) % CHARACTER_ROWS  # Roxas, key 14, shares Sora's
-        self._hp_at = save.CHARACTERS.offset + row * save.CHARACTER_ROW_SIZE + HP_IN_ROW
+        self._hp_at = save.CHARACTERS.offset + row * save.CHARACTER_ROW_SIZE + save.HP_IN_ROW
         # The filler is the same on every seat, and not zero, so that a misplaced read shows.
         filler = Random(slot.title)
         data[: len(save.SIGNATURE)] = save.SIGNATURE

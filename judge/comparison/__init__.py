@@ -1,0 +1,1 @@
+"""What differs between one run and good runs of the same scenario."""
