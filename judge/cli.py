@@ -41,6 +41,7 @@ def _parser() -> ArgumentParser:
     add("--out", type=Path, metavar="DIR", help="write the reports here, with the clips")
     add("--controls", type=Path, metavar="FILE", help="show this output of `controls --json`")
     add("--pack", nargs="?", const="", metavar="ZIP", help="zip the run for a reviewer")
+    add("--against", nargs="+", type=Path, metavar="GOOD", help="say what differs from these runs")
     add("--history", action="store_true", help="sum up many runs; RUN may be a folder of them")
     add("--csv", type=Path, metavar="FILE", help="with --history: also write the tables here")
     add("--list", action="store_true", help="describe the named checks")
@@ -54,8 +55,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     if options.list:
         _list_checks()
         return ExitCode.OK
+    if options.against:
+        return _against(parser, options)
     if options.history or options.csv:
         return _history(parser, options)
+    return _judge_each(parser, options)
+
+
+def _judge_each(parser: ArgumentParser, options: Namespace) -> int:
     if options.pack and not options.runs and not options.log:  # judge --pack RUN
         options.runs, options.pack = [Path(options.pack)], ""
     _check_usage(parser, options)
@@ -105,6 +112,20 @@ def _check_usage(parser: ArgumentParser, options: Namespace) -> None:
         parser.error(f"--pack {options.pack}: the name must end in .zip; put runs before --pack")
     if len(options.runs) > 1 and (options.pack or options.controls):
         parser.error(f"{'--pack ZIP' if options.pack else '--controls'} goes with one run")
+
+
+def _against(parser: ArgumentParser, options: Namespace) -> int:
+    from judge.comparison.command import show_comparison
+
+    others = (options.scenario, options.check, options.log, options.relay_log, options.controls)
+    wants_more = any(others) or options.history or options.csv or options.pack is not None
+    if len(options.runs) != 1 or wants_more:
+        parser.error("usage of --against: judge RUN --against GOOD... [--out DIR] [--json]")
+    try:
+        return show_comparison(options.runs[0], options.against, options.out, options.json)
+    except (UnreadableRun, OSError) as error:
+        say(str(error), error=True)
+        return ExitCode.BAD_USAGE
 
 
 def _history(parser: ArgumentParser, options: Namespace) -> int:

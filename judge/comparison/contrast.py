@@ -7,7 +7,7 @@ from judge.comparison.places import Difference, Place, Topic
 from judge.comparison.sightings import FEW, Seen, Sightings, Subject
 
 # A fraction, a hash, a path or a numbered name. It takes two good runs to show that one is fixed.
-_LOOKS_PASSING = re.compile(r"\d\.\d|\d,-?\d+,|[0-9A-Fa-f]{8}|[\\/].*[\\/].*[A-Za-z]|_\d{3,}$")
+_LOOKS_PASSING = re.compile(r"\d\.\d|[0-9A-Fa-f]{8}|[\\/].*[\\/].*[A-Za-z]|_\d{3,}$")
 _QUANTITY = re.compile(r"-?[1-9][\d.]*")
 
 

@@ -43,9 +43,9 @@ def _facts(evidence: Evidence) -> Facts:
             facts[Topic.FILE, None, f"the protected file {name}"] = "changed"
     build = evidence.header.build
     for name, part in {**build, **build.get("files", {})}.items():
-        value = part.get("sha256") if isinstance(part, Mapping) else part
-        if value and name != "seed":
-            facts[Topic.BUILD, None, f"the build's {BUILD_LABELS.get(name, name)}"] = str(value)
+        told = part.get("sha256") if isinstance(part, Mapping) else part
+        if told and name != "seed":
+            facts[Topic.BUILD, None, f"the build's {BUILD_LABELS.get(name, name)}"] = str(told)
     return facts
 
 

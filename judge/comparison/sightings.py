@@ -20,7 +20,7 @@ _ADDRESS = re.compile(r"(?:0x)?0*([1-9A-F][0-9A-F]{8,})", re.IGNORECASE)
 _PASSING_NAME = re.compile(
     r"^(?!deadline|timeout).*[a-z](?:Ms|Frames?|Time|Seq|Pid)$"
     r"|^(?:ms|time|frames?|seq|[pt]id|PID|netId|call|handle|stack|session"
-    r"|motion\w*|stream|rotationY|position)$"
+    r"|motion\w*|stream|rotationY|at|pos|position)$"
 )
 _FIGHT_NAME = re.compile(r"(?:^|(?<=[a-z])(?<!max)(?=H))(?i:hp|damage|delta)")
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -28,6 +29,15 @@ class Reports:
     rejudged: Rejudged | None = None
     # Where the page finds each clip and capture, if not under its own name.
     media: Mapping[str, str] = field(default_factory=dict)
+    against: dict[str, Any] | None = None  # a comparison with good runs that the user named
+
+    @cached_property
+    def comparison(self) -> dict[str, Any] | None:
+        from judge.comparison.telling import compare_with_runs_beside
+
+        if self.against or self.verdict.ok or self.rejudged:
+            return self.against
+        return compare_with_runs_beside(self.verdict)
 
     def text(self, name: str) -> str:
         if name == REPORT:
@@ -42,7 +52,7 @@ class Reports:
             return junit_xml([report_data(self.verdict, self.rejudged)])
         from judge.report.page.rendering import report_html
 
-        return report_html(self.verdict, self.controls, self.rejudged, self.media)
+        return report_html(self.verdict, self.controls, self.rejudged, self.media, self.comparison)
 
     def write(self, folder: Path, names: Sequence[str] = REPORTS) -> Path:
         for name in names:

@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from judge.comparison import telling
 from judge.evidence.model import seat_name
 from judge.measures import measures_of
 from judge.report.console import shorten
@@ -54,6 +55,9 @@ def _templates() -> Environment:
         "seat": seat_name,
         "counted": counted,
         "shorten": shorten,
+        "place": telling.spell_place,
+        "comparison_summary": telling.summary,
+        "most_telling": telling.shown,
     }
     return templates
 
@@ -63,11 +67,12 @@ def report_html(
     controls: Mapping[str, Any] | None,
     rejudged: Rejudged | None,
     media: Mapping[str, str],
+    comparison: dict[str, Any] | None,
 ) -> str:
     evidence = verdict.evidence
     footage, findings = gather_footage(evidence, media), list_findings(verdict)
     timeline = draw_timeline(verdict)
-    logs = embedded_logs(evidence, findings.cited_lines())
+    logs = embedded_logs(evidence, [*findings.cited_lines(), *telling.cited_lines(comparison)])
     data = {
         "seconds": timeline.seconds,
         "filmed": evidence.header.video,
@@ -94,9 +99,10 @@ def report_html(
         measures=measures_of(verdict),
         aid_effects=AID_EFFECTS,
         controls=controls,
+        comparison=comparison,
         build=list(build_facts(evidence.header.build)),
         not_shown=not_shown(verdict),
-        style=style_sheet() + Markup(_source("report.css")),
+        style=style_sheet() + Markup(_source("report.css") + _source("differences.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         # With no "<" in it, nothing in the data can end its element.
