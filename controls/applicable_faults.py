@@ -111,6 +111,7 @@ REQUIREMENTS: dict[Fault, Requirement] = {
     Fault.LOST_CLAIM: Requirement(_claims_a_hit_on_a_boss, _HP_LEDGERS),
     Fault.SECOND_BRAIN: Requirement(_drives_a_boss, _HP_LEDGERS),
     Fault.DOWNED_SEAT_CHOSEN: Requirement(_demands_downs_of_a_boss_fight),
+    Fault.RESYNC_NEVER_CONVERGES: Requirement(_logs("[resync] ack ")),
     Fault.SAVE_FILE_WRITTEN: Requirement(lambda game: True),
 }
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from judge.checks import apply_check
 from judge.checks.coop import coop_summary
 from judge.checks.ledgers.steps import judge_hp_ledger, judge_target_ledger
+from judge.checks.recovery.conclusions import JudgedStep, conclude
 from judge.evidence.lines.loggable import CANNOT_APPEAR
 from judge.evidence.model import Evidence
 from judge.evidence.records import StepRecord
@@ -182,6 +183,13 @@ def _ledger(step: HpLedgerStep | TargetLedgerStep, case: RecordedStep) -> Derive
         finding = passed().with_warnings(f"not required, and {finding.status}: {finding.message}")
     told = {key: value for key, value in ledger.items() if key != "chain"}
     return Derived(finding, {**case.record.result, **told})
+
+
+@derive.register
+def _recovery(step: JudgedStep, case: RecordedStep) -> Derived:
+    finding, stored, result = conclude(step, case.evidence_then)
+    case.expressions.store(stored)
+    return Derived(finding, {**case.record.result, **result})
 
 
 @derive.register

@@ -3,14 +3,22 @@
 import re
 from itertools import product
 
-OTHER_LOGS = ("[SessionHost]", "[Runtime]", "[resync-result]")
+OTHER_LOGS = (
+    "[SessionHost]",
+    "[Runtime]",
+    "[resync-result]",
+    "[eventhold-",
+    "[runtime-",
+    "[return",
+)
 REFUSALS = "[combat-admission] REFUSED "
 
 
 def example_lines(shared):
     """Where an example has `a|b`, one line for each."""
     for page in sorted((shared / "rig").glob("*.md")):
-        for line in re.findall(r"(?m)^    (\[.*)", page.read_text(encoding="utf-8")):
+        text = re.sub(r"<(\d+) hex>", lambda m: "a" * int(m[1]), page.read_text(encoding="utf-8"))
+        for line in re.findall(r"(?m)^    (?:[RHG] )?(\[.*)", text):
             if line.startswith(REFUSALS):
                 yield from (REFUSALS + why for why in line.removeprefix(REFUSALS).split("|"))
             else:

@@ -61,7 +61,8 @@ def _(case: Case) -> Evidence:
 @control("the friend never reaches the last room", in_step.friend_reached_the_last_room)
 def _(case: Case) -> Evidence:
     friend, last = _friend(case), _last_follow(case)
-    unfollowed = without(case.evidence, [last, *friend.samples(last.epoch)])
+    arrivals = (each for each in friend.every_arrival if each.epoch == last.epoch)
+    unfollowed = without(case.evidence, [*arrivals, *friend.samples(last.epoch)])
     return watched_for_longer(unfollowed)
 
 

@@ -1,6 +1,7 @@
 """Change what the journal recorded: actors, SAVE bytes, samples, aids and calls."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,12 @@ SPARE_ADDRESS = 0xC0DE0000
 def with_record(evidence: Evidence, step: int, **fields: Any) -> Evidence:
     record = replace(evidence.steps[step], **fields)
     return replace(evidence, steps={**evidence.steps, step: record})
+
+
+def with_observed(evidence: Evidence, step: int, change: Callable[[Any], object]) -> Evidence:
+    """`change` is given a copy of what the step observed, to change in place."""
+    change(observed := deepcopy(evidence.steps[step].observed))
+    return with_record(evidence, step, observed=observed)
 
 
 def with_read(evidence: Evidence, step: int, field: str, read: Read, value: Any) -> Evidence:

@@ -23,6 +23,7 @@ from scenarios.format.steps import (
     ledgers,
     movement,
     piloting,
+    recovery,
     sync,
 )
 
@@ -102,6 +103,14 @@ class Plan:
     coop_verdict = _step(evidence.CoopVerdict)
     transition_check = _step(sync.TransitionCheck)
     statehash_check = _step(sync.StatehashCheck)
+
+    avatar_stall = _step(recovery.AvatarStall)
+    friend_heartbeat_pause = _step(recovery.FriendHeartbeatPause)
+    forced_resync = _step(recovery.ForcedResync)
+    native_enemy_census = _step(recovery.NativeEnemyCensus)
+    forced_resync_evidence = _step(recovery.ForcedResyncEvidence)
+    progress_hash_control = _step(recovery.ProgressHashControl)
+    enemy_hash_control = _step(recovery.EnemyHashControl)
 
     downed_kill = _on_seat(downing.DownedKill)
     revive_guard = _step(downing.ReviveGuard)

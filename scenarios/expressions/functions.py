@@ -235,6 +235,17 @@ class DownedWaveOrder(Function, called="downed_wave_order"):
     wave_object: Annotated[int, "The `objectId` of the wave's enemies."] = HALL_SECOND_WAVE_ID
 
 
+class RecoveryProof(Function, called="recovery_proof"):
+    """Whether the friend is back since `friend_heartbeat_pause`, by `heartbeat-recovery`'s rules.
+
+    Gives `{ready: False, missing, rule}`, then `{ready: True, location, session, request, epoch}`.
+    """
+
+
+class PauseRelay(Function, called="pause_relay"):
+    """`{ok, timeouts}`: whether the relay has kept the friend since `friend_heartbeat_pause`."""
+
+
 class Exists(Function, called="exists"):
     """Whether a path exists, from the mod checkout."""
 

@@ -191,6 +191,30 @@ class Coop(Check, called="coop"):
     friends: Annotated[Seats | None, "The following seats; all others if left out."] = None
 
 
+class Stall(Check, called="stall"):
+    """In the last `avatar_stall`, the friend kept the host's puppet, flagged held."""
+
+
+class HeartbeatRecovery(Check, called="heartbeat-recovery"):
+    """After `friend_heartbeat_pause` the friend rejoined, was resynced and got control back."""
+
+
+class Resync(Check, called="resync"):
+    """In the last `forced_resync`, each target reloaded the host's room and converged."""
+
+
+class CensusComplete(Check, called="census"):
+    """Each reading of the last `native_enemy_census` is of a whole list that held still."""
+
+
+class ResyncEvidence(Check, called="resync-evidence"):
+    """The hashes and the census of the last `forced_resync_evidence` bear its resync out."""
+
+
+class DesyncNoticed(Check, called="desync-noticed"):
+    """The state hashes and the relay showed the mismatch that the last hash control made."""
+
+
 class Clips(Check, called="clips"):
     """Every clip that was ordered is whole, has its length and is not blank."""
 

@@ -1,8 +1,9 @@
 """The bundled scenarios, a file per subject."""
 
 from scenarios.builder import Plan
-from scenarios.generators import barrier, dual_wield, ledgers, targeting
+from scenarios.generators import barrier, dual_wield, ledgers, recovery, targeting
 
 
 def catalogue() -> list[Plan]:
-    return [*dual_wield.plans(), *barrier.plans(), *targeting.plans(), *ledgers.plans()]
+    subjects = dual_wield, barrier, targeting, ledgers, recovery
+    return [plan for subject in subjects for plan in subject.plans()]

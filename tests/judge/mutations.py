@@ -19,6 +19,7 @@ VARIANTS = {
     "hall": "=tt19-134 ",
     "hall-built": "construction at=02/13",
     "friend": " role=2 ",
+    "arrived": " checksMask=0 ",
 }
 
 

@@ -141,6 +141,20 @@ HARMLESS = {
         "AuthoritySent *",
         "AuthorityReceived *",
     ],
+    "After a pause, the proof rests on one ack's request, load and frames. `resync` reads more.": [
+        "ResyncPlan *",
+        "ResyncAck doubled snapshotSHA world room door map battle event enemyCount deadCount"
+        " loadBefore loadAfter frame2 checksMask bridgeSent relayAccepted error",
+        "ResyncResult doubled component observerSlot observerConnection",
+    ],
+    "It is a step on the way to a Converged ack, which is judged.": ["ResyncAck/arrived *"],
+    "One such line is enough, and nothing is promised of its thread, its HP or unknown fields.": [
+        "LifetimeRecovered doubled",
+        "RecoveryResult doubled",
+        "OwnerAck doubled tid",
+        "DeathFailed doubled (hp ->",
+        "Desync doubled fields",
+    ],
     "Within the budgets the lines are judged. A counter matters only if it shows hidden harm.": [
         "TargetStats* dropped doubled reordered frame role active swapped mode searches rewrites"
         " keptLocal releases forgets forwards forwardUnmatched keeps authoritySent authorityFailed"

@@ -41,6 +41,7 @@ def test_the_flagship_passes_on_nineteen_of_twenty_seeds(samples, tmp_path):
     [
         "boot_to_goa",
         "net_enemy_target_all_soldier",
+        "net_forced_resync_smoke",
         "net_prologue_mansion_axel_retry",
         "net_prologue_mansion_hall",
     ],
@@ -48,6 +49,12 @@ def test_the_flagship_passes_on_nineteen_of_twenty_seeds(samples, tmp_path):
 def test_the_other_samples_pass(samples, tmp_path, name):
     played = play(samples / f"{name}.json", tmp_path)
     assert played.code == 0, played.output
+
+
+def test_the_death_control_names_the_room_that_is_not_modelled(samples, tmp_path):
+    report = play(samples / "net_native_census_death_control.json", tmp_path).report
+    assert report["status"] == "inconclusive"
+    assert "does not model room [18, 11]" in report["error"]
 
 
 @pytest.mark.parametrize(("status", "dump"), [("crash", "kh2coop_crash_"), ("hang", "hang_")])

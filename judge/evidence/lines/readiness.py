@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from judge.evidence.lines.grammar import Hash, headed
+from judge.evidence.lines.grammar import Hash, Hex, headed
 from judge.evidence.log import Line
 from scenarios.game import log_marks
 from scenarios.game.places import Location
@@ -29,6 +29,7 @@ class NativeRow(NamedTuple):
     net_id: int
     object_id: int
     hp: int
+    actor: Hex = 0
 
 
 @headed("TransitionAck ")

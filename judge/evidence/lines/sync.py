@@ -85,6 +85,12 @@ class ProgressRefused(NamedTuple):
     reason: str
 
 
+@headed(log_marks.DEATH_APPLIED, r"(?P<netId>\d+) FAILED", when=r"\d+ FAILED")
+class DeathFailed(NamedTuple):
+    line: Line
+    net_id: int
+
+
 @headed("Desync: ", r"(?P<peer>\S+) ")
 class Desync(NamedTuple):
     line: Line

@@ -24,6 +24,7 @@ class Fault(StrEnum):
     LOST_CLAIM = "lost-claim"
     SECOND_BRAIN = "second-brain"
     DOWNED_SEAT_CHOSEN = "downed-seat-chosen"
+    RESYNC_NEVER_CONVERGES = "resync-never-converges"
     SAVE_FILE_WRITTEN = "save-file-written"
 
 
@@ -50,6 +51,7 @@ FAULTS: dict[str, str] = {
         Fault.LOST_CLAIM: "The host queues a friend's first claim on a boss, and forgets it",
         Fault.SECOND_BRAIN: "A friend's copy of a boss runs its own AI beside the host's stream",
         Fault.DOWNED_SEAT_CHOSEN: "A boss's target search picks whichever seat is down",
+        Fault.RESYNC_NEVER_CONVERGES: "A resync's target reloads the room, but never converges",
         Fault.SAVE_FILE_WRITTEN: "The save guard lets a write reach a protected file",
     }.items()
 }

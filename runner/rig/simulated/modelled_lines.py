@@ -18,12 +18,14 @@ _HEADS = {
     "enemy-target": "configure|search-swap|search-restore|assign|boss-target|authority|forward"
     "|veto|remote-hit|stats|stop",
     "enemysync": "host|client|spawn|native census",
+    "event-control": "recovered|resync|owner ack",
     "hitclaim": "receive|reject epoch=",
     "hittrace": "event|context|actor|input|summary",
     "missing-party": "born",
     "mission-mirror": "host|client end deferred|client end like",
     "progresssync": "host|apply version=",
     "prologue": "construction|local body|duplicate|hold|control|unpinned|encounter exit|off",
+    "resync": "plan|ack",
     "revive-prompt": "none|local-downed|event|native-reaction|no-target|out-of-range|hold",
 }
 _STARTS = (

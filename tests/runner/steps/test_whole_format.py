@@ -111,9 +111,8 @@ PARAMETERS = {
     "downed_wave_order": "downed marker wave_object",
     "exists": "path",
 }
-SPECIAL_STEPS = """pilot_until avatar_stall spawn_late_birth
-    reconnect_mark runtime_pause reconnect_check forced_resync forced_resync_evidence
-    progress_fault_resync progress_hash_control enemy_hash_control native_enemy_census
+SPECIAL_STEPS = """pilot_until spawn_late_birth
+    reconnect_mark runtime_pause reconnect_check progress_fault_resync
     courtyard_diagnostic align_courtyard_exit approach_goa_chest dismiss_goa_map_reward"""
 
 

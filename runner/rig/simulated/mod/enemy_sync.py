@@ -7,6 +7,7 @@ from runner.rig.simulated.mod.difficulty import OFF, Difficulty
 from runner.rig.simulated.mod.mod_part import ModContext, ModPart, location_fields
 from runner.rig.simulated.mod.packets import Census, CensusRow, Seat, StateHashPacket
 from runner.rig.simulated.mod.progress import ProgressSync
+from scenarios.game.memory import DEAD_FLAG
 from scenarios.game.objects import ObjectType
 
 HASH_EVERY = 60  # frames
@@ -20,6 +21,7 @@ class EnemySync(ModPart):
         self._progress = progress
         self._census = Census(0, ())  # the last one sent or received
         self._scaled: list[SimulatedEnemy] = []
+        self._undying: list[SimulatedEnemy] = []  # a death is tried once
         self._difficulty = Difficulty()
 
     def begin_epoch(self, difficulty: Difficulty) -> None:
@@ -112,10 +114,14 @@ class EnemySync(ModPart):
             status = enemy.actor.status
             if not enemy.net_id:
                 self._bind(enemy, row.net_id)
-            if enemy.died_at is not None:
+            if enemy.died_at is not None or enemy in self._undying:
                 continue
             if row.hp > 0:
                 status.hp, status.max_hp = row.hp, row.max_hp
+            elif enemy.actor.flags & DEAD_FLAG:  # the game will not change its HP
+                self._undying.append(enemy)
+                hp = status.hp
+                self.say(f"client: host death netId {row.net_id} FAILED (hp {hp} -> {hp})")
             else:
                 self.say(f"client: host death netId {row.net_id} applied (hp {status.hp} -> 0)")
                 encounter.bury(enemy)

@@ -28,6 +28,7 @@ from runner.rig.simulated.mod.mirror import Mirror
 from runner.rig.simulated.mod.mission import Mission
 from runner.rig.simulated.mod.mod_part import ModContext, location_fields
 from runner.rig.simulated.mod.progress import ProgressSync
+from runner.rig.simulated.mod.resync import ResyncPart
 from runner.rig.simulated.mod.revive_prompt import RevivePrompt
 from runner.rig.simulated.mod.session import ModSession
 from runner.rig.simulated.mod.switches import Switches
@@ -57,6 +58,7 @@ class Mod:
         self.progress = ProgressSync(context)
         self.enemies = EnemySync(context, self.progress)
         self.travel = Travel(context, self.trace, self.admission, self.progress, self.enemies)
+        self.resync = ResyncPart(context, self.travel, self.progress)
         self.bodies = SeatBodies(context, self.avatars)
         self.mirror = Mirror(context, self.avatars)
         self.targeting = Targeting(context, self.avatars)
@@ -78,6 +80,8 @@ class Mod:
             packets.Announcement: self.travel.receive_announcement,
             packets.Arrival: self.admission.note_arrival,
             packets.AdmissionAck: self.admission.receive_ack,
+            packets.ResyncOrder: self.resync.receive_order,
+            packets.ResyncEnd: self.resync.receive_end,
             packets.Progress: self.progress.receive,
             packets.Census: self.enemies.receive_census,
             packets.HitClaim: self.damage.receive_claim,
@@ -95,7 +99,7 @@ class Mod:
         session = self.session
         if session.generation != self._generation:
             self._generation = session.generation
-            for part in (self.travel, self.progress, self.avatars, self.mirror):
+            for part in (self.travel, self.progress, self.resync, self.avatars, self.mirror):
                 part.start_over()
             if self.targeting.is_swapped:
                 self.targeting.restore_search()
@@ -127,6 +131,7 @@ class Mod:
         self.mirror.frame()
         if reviews:
             self.enemies.review()
+            self.resync.review()
             self.targeting.review()
             self.forwarding.advertise()
             self.targeting_stats.review()

@@ -14,6 +14,7 @@ from runner.rig.simulated.programs import (
     input_and_warp,
     pictures,
     processes,
+    world_resync,
 )
 from runner.rig.simulated.programs.tool_run import answer
 from runner.rig.simulated.world import World
@@ -24,6 +25,7 @@ KH2CTL = (
     | hits.COMMANDS
     | input_and_warp.COMMANDS
     | pictures.COMMANDS
+    | world_resync.COMMANDS
 )
 
 # A tool gives its stdout. Its exit code is 0 if that says "ok":true, and 1 otherwise.

@@ -11,7 +11,7 @@ from tests.judge.evidence.lines.test_grammar import log_of
 
 # The reference names these and gives no whole line. The lease's lines all have one form.
 WITHOUT_AN_EXAMPLE = {"BirthFailed", "PrologueOff", "Retired", "TracedLoss", "WaitingForEvent"}
-WITHOUT_AN_EXAMPLE |= {"ClaimSent", "CopyCounters", "CopyRetired"}
+WITHOUT_AN_EXAMPLE |= {"ClaimSent", "CopyCounters", "CopyRetired", "DeathFailed"}
 
 
 def spellings(value):

@@ -71,6 +71,13 @@ async def against_axel(table):
     }
 
 
+async def through_a_resync(table):
+    host, friend = await table.prologue({}, {})
+    await host.ask("world-resync", "--slot", 1)
+    await asyncio.sleep(5)
+    return {Fault.RESYNC_NEVER_CONVERGES: friend.fields("[resync] ack ")[-1]["status"] != "2"}
+
+
 def in_forward_mode(fault):
     host, _, lost = among_shadows(FORWARD, fault)
     forwarded = total_damage(host.fields("] forward "))
@@ -89,6 +96,7 @@ PLAYS = (
     lambda fault: play(through_axel, fault=fault),
     lambda fault: play(through_the_deadline, fault=fault),
     lambda fault: play(against_axel, fault=fault),
+    lambda fault: play(through_a_resync, fault=fault),
     in_forward_mode,
     in_mirror_mode,
 )
