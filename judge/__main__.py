@@ -10,6 +10,7 @@ def start() -> int:
     from judge.cli import main
 
     gc.freeze()
+    gc.set_threshold(100_000)  # a verdict builds many small records, and few cycles
     gc.enable()
     return main()
 

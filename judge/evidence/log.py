@@ -259,7 +259,7 @@ class Log:
         self.file.reaches(self.end)
         needle = self.file.as_logged(text).encode()
         for _, data in self._pieces(needle):
-            yield [rest.partition(b"\n")[0] for rest in data.split(needle)[1:]]
+            yield [rest[: rest.find(b"\n") + 1 or None] for rest in data.split(needle)[1:]]
 
     def text(self) -> str:
         self.file.reaches(self.end)

@@ -268,7 +268,7 @@ def highest(log: Log, kind: type, names: Sequence[str]) -> dict[str, int]:
     }
     records: Iterator[Any] = _unfinished(log, kind)
     for lines in log.skim(_GRAMMARS[kind].head):
-        text = b" %b\n" % b"\n ".join(lines)
+        text = b" %b\n" % b" ".join(lines)
         found = {name: pattern.findall(text) for name, pattern in patterns.items()}
         if any(len(numbers) != len(lines) for numbers in found.values()):
             records = stream(log, kind)
