@@ -32,7 +32,7 @@ def _command(argv: Sequence[str]) -> int:
     if options.list_faults:
         from runner.rig.simulated.faults import FAULTS
 
-        say("\n".join(f"{name:<22}{defect}" for name, defect in FAULTS.items()))
+        say("\n".join(f"{name:<23} {defect}" for name, defect in FAULTS.items()))
         return ExitCode.OK
     check_usage(parser, options)
     if is_for_the_keeper(options):
