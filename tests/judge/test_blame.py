@@ -6,7 +6,6 @@ from runner.rig.simulated.game import species
 from scenarios.game.simulator import MODELLED_OBJECT_IDS
 from tests.judge.journals import Run
 from tests.runner.bots.routes import TO_HALL, pilot
-from tests.runner.playing import play
 from tests.runner.steps.scenes import (
     ROXAS,
     SORA,
@@ -172,18 +171,6 @@ def test_output_that_the_simulated_runtime_lacks_is_named(tmp_path, text, status
     runtime = step("runtime", role="friend1", expect=text, timeoutMs=500)
     report = run([SORA, step("relay"), runtime], tmp_path).report
     assert report["status"] == status and words in report["error"]
-
-
-@pytest.mark.parametrize(
-    ("name", "status", "words"),
-    [
-        ("net_route_t1_hb_iron_hammer", "inconclusive", NO_SUCH_ROOM),
-        ("net_route_d15_2p", "pass", ""),
-    ],
-)
-def test_samples_that_leave_the_model_do_not_fail(shared, tmp_path, name, status, words):
-    report = play(shared / "samples" / "scenarios" / f"{name}.json", tmp_path, "--no-video").report
-    assert report["status"] == status and words in (report.get("error") or "")
 
 
 @pytest.mark.parametrize("asked", [False, True])

@@ -6,9 +6,18 @@ import shutil
 import pytest
 
 from clips.inspection import inspect_clip
+from tests.needs import SHARED
 from tests.runner.playing import play, rejudge
 
 FLAGSHIP = "net_prologue_mansion_axel_form.json"
+SAMPLES = SHARED / "samples" / "scenarios"
+PROVOKED = {"forced_crash": "crash", "forced_hang": "hang"}
+UNMODELLED_ROOMS = {
+    "net_lod_morale_fail": [8, 1],
+    "net_native_census_death_control": [18, 11],
+    "net_prologue_axel_sandlot_hp": [2, 5],
+    "net_route_t1_hb_iron_hammer": [4, 21],
+}
 
 
 @pytest.fixture
@@ -36,25 +45,16 @@ def test_the_flagship_passes_on_nineteen_of_twenty_seeds(samples, tmp_path):
     assert set(statuses) <= {"pass", "inconclusive"}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "boot_to_goa",
-        "net_enemy_target_all_soldier",
-        "net_forced_resync_smoke",
-        "net_prologue_mansion_axel_retry",
-        "net_prologue_mansion_hall",
-    ],
-)
-def test_the_other_samples_pass(samples, tmp_path, name):
-    played = play(samples / f"{name}.json", tmp_path)
-    assert played.code == 0, played.output
-
-
-def test_the_death_control_names_the_room_that_is_not_modelled(samples, tmp_path):
-    report = play(samples / "net_native_census_death_control.json", tmp_path).report
-    assert report["status"] == "inconclusive"
-    assert "does not model room [18, 11]" in report["error"]
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_every_sample_passes_or_ends_as_it_must(tmp_path, path):
+    played = play(path, tmp_path, "--no-video")
+    assert played.folder, played.output
+    report = played.report
+    if room := UNMODELLED_ROOMS.get(path.stem):
+        assert (report["status"], report["cause"]) == ("inconclusive", "harness")
+        assert f"the simulator does not model room {room}" in report["error"]
+    else:
+        assert report["status"] == PROVOKED.get(path.stem, "pass"), played.output
 
 
 @pytest.mark.parametrize(("status", "dump"), [("crash", "kh2coop_crash_"), ("hang", "hang_")])

@@ -249,15 +249,9 @@ def test_a_bad_route_is_refused_by_its_own_name(tmp_path):
     assert "r.json: step 0 (walk), field to" in refusal(path)
 
 
-def test_each_sample_loads_without_a_warning_or_is_refused_by_name(shared):
-    loaded = 0
-    for path in (shared / "samples/scenarios").glob("*.json"):
-        try:
-            assert load_scenario(path).warnings == ()
-            loaded += 1
-        except InvalidScenario as error:
-            assert all("is not supported" in line for line in str(error).splitlines())
-    assert loaded >= 9
+def test_each_sample_loads_without_a_warning(shared):
+    files = list(map(load_scenario, (shared / "samples/scenarios").glob("*.json")))
+    assert files and not any(file.warnings for file in files)
 
 
 VALUES = st.recursive(

@@ -65,12 +65,6 @@ def test_an_unmet_demand_is_inconclusive_through_an_assert(samples, tmp_path, ex
     assert (report["status"], report["error"][:7]) == (status, "step 35")
 
 
-def test_axel_in_the_sandlot_is_not_modelled(samples, tmp_path):
-    report = play(samples / "net_prologue_axel_sandlot_hp.json", tmp_path, "--no-video").report
-    assert report["status"] == "inconclusive"
-    assert "the simulator does not model room [2, 5]" in report["error"]
-
-
 def test_a_mark_needs_hit_traces(tmp_path):
     steps = [{"do": "boot"}, {"do": "stats_mark", "instances": [0]}]
     report = play({"steps": steps}, tmp_path, "--no-video").report

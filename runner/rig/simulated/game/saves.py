@@ -6,10 +6,10 @@ from typing import NamedTuple
 from scenarios.game import save
 from scenarios.game.objects import ROXAS, SORA, Body
 from scenarios.game.places import COMPUTER_ROOM, Location
+from scenarios.game.simulator import SAVED_WORLDS
 
 SORAS_START = Location(4, 10, 99, 0, 0, 0)  # a free choice; the real one is unconfirmed
 TWILIGHT_TOWN = Location(2, 1, 0, 0, 0, 0)  # also a free choice, and not modelled
-WORLDS = 19
 CHARACTER_ROWS = 13
 NATIVE_PARTY = bytes((0, 1, 2, 18))
 
@@ -44,7 +44,7 @@ class SaveBlock:
             if span is not save.VISITED:
                 self.range(span)[:] = filler.randbytes(span.length)
         data[save.DIFFICULTY.offset - save.SAVE] = slot.difficulty
-        data[save.party_row(0) : save.party_row(WORLDS)] = NATIVE_PARTY * WORLDS
+        data[save.party_row(0) : save.party_row(SAVED_WORLDS)] = NATIVE_PARTY * SAVED_WORLDS
         self.keep_hp(slot.hp)
 
     def range(self, span: save.SaveRange) -> memoryview:
