@@ -119,7 +119,7 @@ def _explain(error: ValidationError, at: KeyPath) -> Iterator[Problem]:
             wanted = " or ".join(TYPE_WORDS[name] for name in names if name != "null")
             yield Problem(at, f"must be {wanted}, not {_quote(given)}{_retype(given, names)}")
         case "enum":
-            choices = [choice for choice in rule if choice is not None]
+            choices = [str(choice) for choice in rule if choice is not None]
             yield Problem(at, f"cannot be {_quote(given)}; {suggest(str(given), choices)}")
         case "minimum" | "maximum" as bound:
             side = "least" if bound == "minimum" else "most"

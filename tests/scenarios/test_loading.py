@@ -60,6 +60,7 @@ def refusal(path):
         ({"do": "assert", "expr": "chests()"}, "field expr", "chests() is not supported"),
         ({"do": "wait", "skipIf": "nope"}, "field skipIf", "unknown name 'nope'"),
         ({"do": "checkpoint", "name": "a", "skipIf": "1"}, "field skipIf", "cannot be skipped"),
+        ({"do": "friend_heartbeat_pause", "pauseMs": 7}, "field pauseMs", "cannot be 7"),
         ({"do": "kh2ctl"}, "field args", "exactly one"),
         ({"do": "press", "button": "tirangle"}, "field button", "did you mean 'triangle'"),
         ({"do": "hp_assist", "seats": [0]}, "field do", "player_hp_refill"),
