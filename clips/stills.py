@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,20 +50,32 @@ def save_frame(clip: Path, seconds: float, png_path: Path) -> None:
 
 
 def read_picture(png_path: Path) -> Pixels:
+    """The result is read-only."""
+    try:
+        # cv2.imread cannot open a path with accents on Windows.
+        picture = _decoded(png_path.read_bytes())
+    except OSError as error:
+        raise ClipError(f"cannot read {png_path}: {error.strerror}") from error
+    if picture is None:
+        raise ClipError(f"cannot read {png_path}: it is not a whole picture")
+    return picture
+
+
+@lru_cache(maxsize=2)
+def _decoded(data: bytes) -> Pixels | None:
+    """Cached, because a boot looks at each of two unchanged screens again and again."""
     import cv2
     import numpy as np
 
     try:
-        # cv2.imread cannot open a path with accents on Windows.
-        data = png_path.read_bytes()
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    except OSError as error:
-        raise ClipError(f"cannot read {png_path}: {error.strerror}") from error
+        decoded = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:
-        picture = None
-    if picture is None:
-        raise ClipError(f"cannot read {png_path}: it is not a whole picture")
-    return np.asarray(picture, np.uint8)
+        return None
+    if decoded is None:
+        return None
+    picture = np.asarray(decoded, np.uint8)
+    picture.flags.writeable = False
+    return picture
 
 
 def read_pixels(
