@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.needs import SHARED
+from tests.sound_runs import SoundRuns
 
 
 def pytest_addoption(parser):
@@ -26,6 +27,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("../shared, with the users' sample files, is not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def sound_run(tmp_path_factory, request):
+    """Gives a scenario's passing run, to be read and not changed."""
+    base = tmp_path_factory.getbasetemp()
+    is_worker = hasattr(request.config, "workerinput")
+    return SoundRuns(base.parent if is_worker else base, lambda: tmp_path_factory.mktemp("sound"))
 
 
 @pytest.fixture(autouse=True)

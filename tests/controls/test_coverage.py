@@ -7,10 +7,12 @@ import pytest
 from controls import try_run, try_scenario
 from controls.applicable_faults import REQUIREMENTS
 from controls.catalogue import CONTROLS
+from controls.fault_controls import try_faults
 from judge.checks import RULES, rules_of
 from judge.checks.rules import RuleKind
+from judge.evidence.loading import load_run
 from runner.rig.simulated.faults import FAULTS
-from scenarios.format.loading import BUNDLED
+from scenarios.format.loading import BUNDLED, load_scenario
 from scenarios.format.step import CHECKS
 from tests.controls.test_patterns import PATTERN_STEPS
 from tests.runner.playing import play
@@ -33,9 +35,13 @@ def test_every_fault_says_when_it_applies():
 
 
 @pytest.mark.slow
-def test_the_bundled_scenarios_catch_every_control_and_every_fault(tmp_path):
+def test_the_bundled_scenarios_catch_every_control_and_every_fault(sound_run, tmp_path):
     """One test, so that parallel workers do not each play them all."""
-    results = {name: try_scenario(name, jobs=2) for name in NAMES}
+    results = {}
+    for name in NAMES:
+        clean, file = sound_run(name, video=True).folder, load_scenario(BUNDLED / f"{name}.json")
+        results[name] = try_run(clean)
+        try_faults(file, load_run(clean), tmp_path, 1, results[name])
     wrong = {name: [*r.missed, *r.vacuous, *r.not_shown] for name, r in results.items()}
     assert wrong == {name: [] for name in NAMES}
     results["patterns"] = try_run(play(PATTERN_STEPS, tmp_path, "--no-video").folder)

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from controls import try_run, try_scenario
-from tests.runner.playing import play
 
 FLAGSHIP = "net_prologue_mansion_axel_form"
 OTHERS = [
@@ -30,9 +29,9 @@ def sample(shared, name):
 @pytest.mark.parametrize(
     "name", [FLAGSHIP, *(pytest.param(n, marks=pytest.mark.slow) for n in OTHERS)]
 )
-def test_every_assert_is_turned_false(shared, name, tmp_path):
+def test_every_assert_is_turned_false(shared, name, sound_run):
     steps = json.loads(sample(shared, name).read_bytes())["steps"]
-    results = try_run(play(sample(shared, name), tmp_path, "--no-video").folder)
+    results = try_run(sound_run(sample(shared, name)).folder)
     turned = [trial.step for trial in results.controls if trial.kind == "assert"]
     assert turned == [index for index, step in enumerate(steps) if step["do"] == "assert"]
     assert (results.missed, results.warnings) == ([], [])

@@ -9,16 +9,14 @@ import pytest
 from judge.evidence.loading import load_run
 from judge.report.data import report_json
 from judge.verdict import judge_run
-from tests.runner.playing import play, rejudge
+from tests.runner.playing import rejudge
 
 FLAGSHIP = "net_prologue_mansion_axel_form.json"
 
 
 @pytest.fixture(scope="module")
-def recorded(tmp_path_factory):
-    played = play(FLAGSHIP, tmp_path_factory.mktemp("flagship"), "--no-video")
-    assert played.code == 0, played.output
-    return played
+def recorded(sound_run):
+    return sound_run(FLAGSHIP)
 
 
 @pytest.fixture
@@ -98,13 +96,14 @@ def test_a_passing_run_cut_short_is_inconclusive(copy):
         "net_prologue_mansion_hall",
     ],
 )
-def test_any_passing_run_cut_anywhere_is_inconclusive(name, tmp_path):
-    cut_and_judge(play(name, tmp_path, "--no-video").folder, 200)
+def test_any_passing_run_cut_anywhere_is_inconclusive(name, sound_run, tmp_path):
+    cut_and_judge(shutil.copytree(sound_run(name).folder, tmp_path / "run"), 200)
 
 
 @pytest.mark.slow
-def test_the_users_flagship_cut_anywhere_is_inconclusive(shared, tmp_path):
-    cut_and_judge(play(shared / "samples/scenarios" / FLAGSHIP, tmp_path).folder, 200)
+def test_the_users_flagship_cut_anywhere_is_inconclusive(shared, sound_run, tmp_path):
+    played = sound_run(shared / "samples/scenarios" / FLAGSHIP, video=True)
+    cut_and_judge(shutil.copytree(played.folder, tmp_path / "run"), 200)
 
 
 def test_a_lost_journal_is_not_mistaken_for_an_older_runners_folder(copy):
@@ -205,8 +204,8 @@ def test_bare_logs_keep_the_barriers_checks_when_the_holds_start_is_lost(
     assert "admission: " in " ".join([report["error"], *report["notShown"]])
 
 
-def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(tmp_path):
-    played = play("net_prologue_mansion_barrier_timeout.json", tmp_path, "--no-video")
+def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(sound_run, tmp_path):
+    played = sound_run("net_prologue_mansion_barrier_timeout.json")
     timeout = "--check", "admission-timeout"
     whole, friend = played.game_log(1).read_bytes(), tmp_path / "friend.log"
     friend.write_bytes(whole[: whole.index(b"[combat-admission] client ack")])
@@ -215,8 +214,8 @@ def test_bare_logs_of_a_timeout_do_not_fail_because_the_friends_is_cut(tmp_path)
     assert rejudge("--log", played.game_log(0), "--log", friend, *timeout)[0] == 4
 
 
-def test_bare_logs_do_not_blame_the_mod_for_a_seat_that_left(tmp_path):
-    played = play("net_prologue_mansion_barrier_seat_left.json", tmp_path, "--no-video")
+def test_bare_logs_do_not_blame_the_mod_for_a_seat_that_left(sound_run):
+    played = sound_run("net_prologue_mansion_barrier_seat_left.json")
     code, report = rejudge("--log", played.game_log(0), "--log", played.game_log(1))
     assert code == 0
     assert report["checks"][0]["message"].endswith("until `seat-left`")

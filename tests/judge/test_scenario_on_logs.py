@@ -9,7 +9,7 @@ import judge.cli
 from judge.testing import HOST, sound
 from scenarios.format.loading import BUNDLED
 from tests.judge.checks.patterns.lamps import BANNER, lamp
-from tests.runner.playing import call, play, rejudge
+from tests.runner.playing import call, rejudge
 
 LAMPS = [BANNER, lamp("sent", seq=1, mode="on", id="010")], [BANNER, lamp("applied", seq=1)]
 BOOTS, WAIT = [{"do": "boot"}, {"do": "boot"}], {"do": "wait"}
@@ -149,8 +149,8 @@ def test_a_check_with_required_fields_cannot_be_named_alone(main):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["barrier_normal", "barrier_retry", "barrier_seat_left"])
-def test_a_whole_scenario_does_not_fail_on_the_logs_of_its_own_sound_run(tmp_path, name):
+def test_a_whole_scenario_does_not_fail_on_the_logs_of_its_own_sound_run(sound_run, name):
     file = BUNDLED / f"net_prologue_mansion_{name}.json"
-    played = play(file, tmp_path, "--no-video")
+    played = sound_run(file.name)
     logs = ["--log", played.game_log(0), "--log", played.game_log(1)]
     assert rejudge(*logs, "--scenario", file)[1]["status"] == "inconclusive"

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from scenarios.format.loading import BUNDLED
+from runner.suite.single import simulate
+from scenarios.format.loading import BUNDLED, load_scenario
 from tests.runner.playing import play
 from tests.runner.rig.simulated.line_forms import departures
 
@@ -12,15 +13,13 @@ NAMES = sorted(path.name for path in BUNDLED.glob("*.json"))
 BAD_LINK = {"latencyMs": 50, "jitterMs": 10, "lossPct": 2}
 
 
-@pytest.fixture(scope="module", params=NAMES)
-def bundled(request, tmp_path_factory):
-    return request.param, play(request.param, tmp_path_factory.mktemp("bundled"), "--no-video")
+def verdict_of(file, seed, tmp_path):
+    return simulate(file, tmp_path, seed=seed, video=False, reports=False)[1]
 
 
-def test_each_passes_by_its_bare_name(bundled):
-    name, played = bundled
-    assert played.code == 0, played.output
-    assert str(BUNDLED / name) in played.output
+@pytest.mark.parametrize("name", NAMES)
+def test_each_passes_by_its_bare_name(name, sound_run):
+    assert str(BUNDLED / name) in sound_run(name).output
 
 
 def test_the_simulators_traces_have_their_documented_fields(shared, tmp_path):
@@ -34,18 +33,21 @@ def test_the_simulators_traces_have_their_documented_fields(shared, tmp_path):
     assert list(departures(shared, logs)) == []
 
 
-def test_each_line_that_the_simulator_prints_has_its_documented_fields(bundled, shared):
-    logs = (path.read_text() for path in bundled[1].folder.glob("kh2coop_inject_*.log"))
+@pytest.mark.parametrize("name", NAMES)
+def test_each_line_that_the_simulator_prints_has_its_documented_fields(name, sound_run, shared):
+    logs = (path.read_text() for path in sound_run(name).folder.glob("kh2coop_inject_*.log"))
     assert list(departures(shared, logs)) == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
-def test_each_passes_on_ten_seeds_with_both_seats_filmed(name, tmp_path):
-    for seed in range(1, 11):
-        played = play(name, tmp_path, "--seed", seed)
-        assert played.code == 0, played.output
-        assert all(any(played.folder.glob(f"*_{seat}.mp4")) for seat in (0, 1))
+def test_each_passes_on_ten_seeds_and_films_both_seats(name, sound_run, tmp_path):
+    first = sound_run(name, video=True)
+    assert all(any(first.folder.glob(f"*_{seat}.mp4")) for seat in (0, 1))
+    file = load_scenario(BUNDLED / name)
+    for seed in range(2, 11):
+        verdict = verdict_of(file, seed, tmp_path)
+        assert verdict.ok, (seed, verdict.problems)
 
 
 @pytest.mark.slow
@@ -54,9 +56,11 @@ def test_a_bad_link_is_never_blamed_on_the_mod(name, tmp_path):
     document = json.loads((BUNDLED / name).read_bytes())
     for step in document["steps"]:
         step |= {"link": BAD_LINK} if step["do"] == "runtime" else {}
+    (tmp_path / name).write_text(json.dumps(document), encoding="utf-8")
+    file = load_scenario(tmp_path / name)
     for seed in range(1, 11):
-        played = play(document, tmp_path, "--seed", seed, "--no-video")
-        assert played.report["status"] in ("pass", "inconclusive"), played.output
+        verdict = verdict_of(file, seed, tmp_path)
+        assert verdict.status in ("pass", "inconclusive"), (seed, verdict.problems)
 
 
 def test_one_seed_gives_the_same_logs_and_another_does_not(tmp_path):

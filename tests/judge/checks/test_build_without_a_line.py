@@ -26,18 +26,14 @@ STARTS = {
 }
 
 
-def recorded(name, folder, *flags):
-    return load_run(play(name, folder, "--no-video", *flags).folder)
+@pytest.fixture(scope="module")
+def runs(sound_run):
+    return [load_run(sound_run(name).folder) for name in RUNS]
 
 
 @pytest.fixture(scope="module")
-def runs(tmp_path_factory):
-    return [recorded(name, tmp_path_factory.mktemp("run")) for name in RUNS]
-
-
-@pytest.fixture(scope="module")
-def users_flagship(shared, tmp_path_factory):
-    return recorded(shared / f"samples/scenarios/{RUNS[1]}.json", tmp_path_factory.mktemp("run"))
+def users_flagship(shared, sound_run):
+    return load_run(sound_run(shared / f"samples/scenarios/{RUNS[1]}.json").folder)
 
 
 def built_without(start, evidence):
@@ -84,7 +80,7 @@ def test_a_check_that_can_do_without_the_line_passes(runs, start):
 
 
 def test_a_broken_rule_that_does_not_read_the_line_still_fails(tmp_path):
-    evidence = recorded(RUNS[1], tmp_path, "--fault", "boss-not-frozen")
+    evidence = load_run(play(RUNS[1], tmp_path, "--no-video", "--fault", "boss-not-frozen").folder)
     without = built_without("[combat-admission] client ack queued ", evidence)
     assert apply_check(Admission(), without).status is Status.FAIL
 
