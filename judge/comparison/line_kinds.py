@@ -11,6 +11,7 @@ from judge.evidence.log import Line, Log, decode
 
 FREQUENT = 200  # lines of one head, after which its lines are only sampled
 MOST_SHAPES = 50  # of one frequent head
+SAMPLED_BLOCKS = 16  # one in so many, and the last
 HEAD_BYTES = 24
 _HEX_DIGITS = b"0123456789ABCDEF"
 _TAG = re.compile(r"\[[A-Za-z][\w -]{0,30}\]")
@@ -30,8 +31,8 @@ def split_line(text: str) -> SplitLine:
     tag = _TAG.search(text, 0, 64)  # it may follow a time or a line number
     words, fields, label = [tag[0]] if tag else [], dict[str, str](), ""
     for index, word in enumerate(text[tag.end() if tag else 0 :].split()):
-        key, equals, value = word.partition("=")
         bare = word.strip("(),:;")
+        key, equals, value = bare.partition("=")
         if equals:
             fields.setdefault(key, value)
             if index == 0:  # as `site=load` or `role=host`, it says what the line is
@@ -46,24 +47,28 @@ def split_line(text: str) -> SplitLine:
 
 
 def telling_lines(log: Log) -> Iterator[Line]:
-    """Every line of a rare head. Of a frequent one, each block's last line of each shape.
+    """Every line of a rare head. Of a frequent one, each new shape, and a sample of the rest.
 
-    A line's shape is its text without digits. Python never sees the other lines one by one.
+    A shape is a line without its digits. Python never sees the other lines one by one.
     """
-    read, shapes_of = Counter[bytes](), dict[bytes, set[bytes]]()
-    for before, data in log.blocks():
+    read, shapes_of, known = Counter[bytes](), Counter[bytes](), set[bytes]()
+    for number, (before, data) in enumerate(log.blocks()):
         shapes = data.translate(None, _HEX_DIGITS).split(b"\n")[:-1]
-        rare, chosen = set[bytes](), set[int]()
-        for shape, last in dict(zip(shapes, count())).items():
-            known = shapes_of.setdefault(head := shape[:HEAD_BYTES], set())
+        wanted = set(shapes)
+        if number % SAMPLED_BLOCKS and before + len(shapes) < log.end.lines:
+            wanted -= known
+        rare, sampled = set[bytes](), set[bytes]()
+        for shape in sorted(wanted):
+            head = shape[:HEAD_BYTES]
             if read[head] < FREQUENT:
                 rare.add(shape)
-            elif shape in known or len(known) < MOST_SHAPES:
-                known.add(shape)
-                chosen.add(last)
-        for index in compress(count(), map(rare.__contains__, shapes)) if rare else ():
-            read[shapes[index][:HEAD_BYTES]] += 1
-            chosen.add(index)
-        lines = data.split(b"\n")
+            elif shape in known or shapes_of[head] < MOST_SHAPES:
+                shapes_of[head] += shape not in known
+                sampled.add(shape)
+        known |= sampled
+        chosen = list(compress(count(), map(rare.__contains__, shapes))) if rare else []
+        read.update(shapes[index][:HEAD_BYTES] for index in chosen)
+        chosen += (len(shapes) - 1 - shapes[::-1].index(shape) for shape in sampled)
+        lines = data.split(b"\n") if chosen else []
         for index in sorted(chosen):
             yield Line(log.name, before + index + 1, decode(lines[index]).rstrip("\r"))
