@@ -106,7 +106,9 @@ class Contrast:
         if changes:
             changes.sort(key=lambda change: _number(change[0]))
             here, good, _ = changes[0]
-            message = "differs: " + "; ".join(said for *_, said in changes)
+            message = "differs: " + "; ".join(
+                said + f" (line {place.line})" * (place != here) for place, _, said in changes
+            )
             chance = self._seen[subject].of_a_fight or all(map(_QUANTITY.fullmatch, all_values))
             yield _difference(subject, message, here, good)._replace(may_be_chance=chance)
 

@@ -26,7 +26,7 @@ def why_unfit(good: Verdict, run: Evidence) -> str | None:
         return "is a partial run"
     # Logs alone may leave nothing to judge, and then its own runner's pass stands.
     unjudged = not good.evidence.scenario and not good.evidence.troubles
-    if good.status is Status.PASS or (unjudged and good.status is Status.INCONCLUSIVE):
+    if good.ok or (unjudged and good.status is Status.INCONCLUSIVE):
         return None
     return f"did not pass: {good.problems[0]}"
 
@@ -44,8 +44,9 @@ def _good_runs(own: Path, run: Evidence) -> Iterator[tuple[str, Verdict]]:
         with suppress(OSError, UnreadableRun, *MALFORMED):
             # Its report rules most runs out without their being loaded.
             report = json.loads((folder / REPORT).read_bytes())
-            told = report["scenario"], report.get("rig", "live"), report["status"]
-            if told == (run.header.scenario, run.header.rig, Status.PASS):
+            kind = report["scenario"], report.get("rig", "live")
+            passed = report.get("asExpected", report["status"] == Status.PASS)
+            if passed and kind == (run.header.scenario, run.header.rig):
                 good = judge_run(load_run(folder))
                 if not why_unfit(good, run):
                     yield folder.name, good

@@ -10,6 +10,7 @@ from judge.comparison.ranking import differences
 from judge.evidence.journal import MALFORMED
 from judge.evidence.log import Line
 from judge.report.console import shorten
+from judge.report.summary import counted
 from judge.verdict import Verdict
 
 SHOWN = 10
@@ -54,8 +55,9 @@ def compare_with_runs_beside(verdict: Verdict) -> Json | None:
 
 def summary(comparison: Json) -> str:
     count, goods = len(comparison["differences"]), comparison["against"]
-    found = f"{count or 'No'} difference{'s' * (count != 1)} from {', '.join(goods)}."
-    return found + " Three good runs would rule out more luck." * bool(count and len(goods) < 3)
+    found = f"{counted(count, 'difference')} from {counted(len(goods), 'good run')}."
+    cited = f" The one cited is {goods[0]}." * bool(count)
+    return found + cited + " Three would rule out more luck." * bool(count and len(goods) < 3)
 
 
 def shown(comparison: Json) -> list[Json]:

@@ -93,7 +93,7 @@ def test_a_long_log_hides_neither_a_rare_line_nor_a_new_word_nor_a_last_counter(
     odd = tick.replace("steady", "stuck") + "[fuse] blew\n" + ticks + tick.replace("=0", "=1")
     found = differences(folder, lambda text: text + odd, lambda text: text + ticks)
     assert [each["here"]["line"] for each in found] == [3007, 3008]
-    assert "state is stuck, not steady; lost is 1, not 0" in found[0]["message"]
+    assert "state is stuck, not steady; lost is 1, not 0 (line 6009)" in found[0]["message"]
 
 
 def test_a_log_s_text_stays_text_on_the_page(folder, tmp_path):

@@ -65,7 +65,10 @@ def test_a_save_byte_and_an_actor_are_compared_at_the_same_moment(goods, tmp_pat
     assert "`W_STRAY` is new" in found["actor"]["message"]
     assert "SAVE+0x32F4 (form 1, byte 0)" in found["save"]["message"]
     for each in found.values():
-        assert (each["seat"], each["here"]["step"], each["good"]["step"]) == (1, *[seen["step"]] * 2)
+        assert (each["seat"], each["here"]["step"], each["good"]["step"]) == (
+            1,
+            *[seen["step"]] * 2,
+        )
 
 
 def test_a_failing_run_s_reports_compare_it_with_the_good_runs_beside_it(goods, failing):
@@ -88,7 +91,9 @@ def test_a_failing_run_s_reports_compare_it_with_the_good_runs_beside_it(goods, 
     ],
 )
 def test_only_a_whole_run_of_that_scenario_and_rig_is_chosen(goods, failing, tmp_path, change, fit):
-    run, good = (shutil.copytree(r, tmp_path / r.name) for r in (failing["forward-in-mirror"], goods[0]))
+    run, good = (
+        shutil.copytree(r, tmp_path / r.name) for r in (failing["forward-in-mirror"], goods[0])
+    )
     header, rest = (good / "journal.jsonl").read_text().split("\n", 1)
     (good / "journal.jsonl").write_text(f"{json.dumps(json.loads(header) | change)}\n{rest}")
     assert bool(good_runs_beside(load_run(run))) is fit
