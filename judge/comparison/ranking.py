@@ -7,6 +7,7 @@ from judge.comparison.contrast import Contrast
 from judge.comparison.places import Difference, Place, Topic, step_and_seconds, time_of
 from judge.comparison.records import fact_differences, measure_differences, save_differences
 from judge.comparison.sightings import sightings_of
+from judge.evidence.log import Position
 from judge.evidence.model import Evidence
 from judge.verdict import Verdict
 
@@ -47,4 +48,7 @@ def _rank(difference: Difference, run: Evidence, good: Evidence) -> tuple[float,
     evidence, place = (good, difference.good) if difference.absent else (run, difference.here)
     t = time_of(evidence, place) if run.steps and good.steps else None
     when = (inf, 0) if t is None else step_and_seconds(evidence, t)
-    return tier, *when, place.line or inf
+    # With no times, lines of different logs are ordered by how far into a good log they come.
+    seats = {seat.log: other.log for seat, other in zip(evidence.seats, good.seats, strict=False)}
+    length = good.now.logs.get(seats.get(place.file, place.file), Position()).lines
+    return tier, *when, (place.line or inf) / (length or 1)
