@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from judge.blame.lost_pcs import lost_pcs, unless_a_pc_was_lost
 from judge.checks import apply_check, apply_standing_rules
 from judge.completeness import gaps
 from judge.evidence.model import Evidence
@@ -81,6 +82,7 @@ def overall_status(verdicts: Iterable[Verdict], *besides: Finding) -> Status:
 def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict:
     """Judge the scenario's own steps, then these checks, then the standing ones."""
     evidence, steps, unplayed = _replay(evidence)
+    steps = [s._replace(finding=unless_a_pc_was_lost(s.finding, evidence)) for s in steps]
     chosen = choose_checks(evidence, checks)
     played = [Entry(step.finding, step.step.called or step.step.do, step.number) for step in steps]
     added = [Entry(apply_check(check, evidence), check.called) for check in chosen.asked]
@@ -90,8 +92,10 @@ def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict
     ]
     # In a partial run, the lines on which a standing check holds may all be from before it.
     counted = [e for e in standing if not (evidence.header.partial and e.finding.holds)]
+    added, standing = _excused(added, evidence), _excused(standing, evidence)
     decided = [entry for entry in counted if _adds_to(entry.finding, [*played, *added])]
-    entries = [*played, *added, *decided, *_troubles(evidence, played), *unplayed]
+    entries = [*map(Entry, lost_pcs(evidence)), *played, *added, *decided]
+    entries += [*_excused(_troubles(evidence, played), evidence), *unplayed]
     entries += _gaps(evidence, entries)
     if all(entry.finding.holds for entry in entries):
         entries += _nothing_judged(evidence, steps, [*added, *decided], standing)
@@ -113,6 +117,10 @@ def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict
         list(waived.values()),
         _warnings(evidence, [*played, *added, *standing]),
     )
+
+
+def _excused(entries: Iterable[Entry], evidence: Evidence) -> list[Entry]:
+    return [e._replace(finding=unless_a_pc_was_lost(e.finding, evidence)) for e in entries]
 
 
 def _changed_files(evidence: Evidence) -> list[str]:

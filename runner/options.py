@@ -7,10 +7,20 @@ from pathlib import Path
 from scenarios.suggestion import suggest
 
 COUNTS = {"repeat": (1, 1000), "retry": (0, 100), "jobs": (1, 64)}
-LOCAL_FLAGS = ("seed", "fault", "jobs", "doctor", "until", "hold_on_failure")
+LOCAL_FLAGS = ("seed", "fault", "jobs", "until", "hold_on_failure")
 KEEPER_COMMANDS = ("do", "eval", "release")
 # What kept games cannot be played with.
-SUITE_FLAGS = ("repeat", "retry", "jobs", "resume", "scheduler", "live_checks", "hold_on_failure")
+SUITE_FLAGS = (
+    "repeat",
+    "retry",
+    "jobs",
+    "resume",
+    "scheduler",
+    "seats",
+    "tls",
+    "live_checks",
+    "hold_on_failure",
+)
 
 
 def make_parser() -> ArgumentParser:
@@ -27,6 +37,7 @@ def make_parser() -> ArgumentParser:
     add("--jobs", type=int, default=1, metavar="N", help="play N simulated runs side by side")
     add("--resume", action="store_true", help="go on with the last suite of these files")
     add("--scheduler", metavar="ADDRESS", help="play on the rigs that have joined this scheduler")
+    add("--seats", type=_names, metavar="PC,PC", help="with --scheduler: a worker for each seat")
     add("--tls", type=Path, metavar="DIR", help="with --scheduler: the keys for mutual TLS")
     add("--until", metavar="STEP", help="stop before this step or name; a prompt, or --keep")
     add("--hold-on-failure", action="store_true", help="give a prompt when a step goes wrong")
@@ -45,6 +56,10 @@ def make_parser() -> ArgumentParser:
     add("--doctor", action="store_true", help="check the live rig and say how to mend it")
     add("--boot", action="store_true", help="with --doctor: also try everything on a booted game")
     return parser
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(","))
 
 
 def where_it_would_run(argv: Sequence[str] | None) -> Namespace:
@@ -81,7 +96,6 @@ def check_usage(parser: ArgumentParser, options: Namespace) -> None:
             parser.error(f"--{flag} must be at least {least} and at most {most}")
     if options.jobs > 1 and (options.until is not None or options.hold_on_failure):
         parser.error("--until and --hold-on-failure need the terminal, so not --jobs")
-    _check_scheduler_usage(parser, options)
 
 
 def is_for_the_keeper(options: Namespace) -> bool:
@@ -107,13 +121,16 @@ def _check_keeper_usage(parser: ArgumentParser, options: Namespace) -> None:
         parser.error(f"{command} takes no {others[0] if others else 'FILE'}")
 
 
-def _check_scheduler_usage(parser: ArgumentParser, options: Namespace) -> None:
+def check_scheduler_usage(parser: ArgumentParser, options: Namespace) -> None:
+    """For once rig.yaml has filled in what the command line leaves out."""
     if options.scheduler is None:
-        if options.tls:
-            parser.error("--tls goes with --scheduler")
+        for flag in _given(options, "tls", "seats"):
+            parser.error(f"{flag} goes with --scheduler")
         return
-    given = _given(options, *LOCAL_FLAGS)
+    given = _given(options, *LOCAL_FLAGS, "boot" if options.seats else "doctor")
     if options.rig == "simulated":
         given.append("--rig simulated")
     if given:
         parser.error(f"{given[0]} cannot be used on the workers' live rigs")
+    if (seats := options.seats) and not (all(seats) and len(set(seats)) == len(seats) > 1):
+        parser.error("--seats takes a different worker for each seat, such as pc1,pc2")

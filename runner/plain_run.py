@@ -8,7 +8,7 @@ from judge.status import ExitCode
 from runner import preparation
 from runner.json_answer import json_answer
 from runner.kept.client import refuse_if_kept
-from runner.options import make_parser
+from runner.options import check_scheduler_usage, make_parser
 from runner.rig.config import RigConfig
 from runner.selection import Selection
 from runner.validation import show_validation
@@ -21,27 +21,40 @@ def run_plainly(parser: ArgumentParser, options: Namespace) -> int:
         from runner.suite.live_checks import FILES
 
         options.files = FILES
-    if options.scheduler is not None:
-        from runner.cluster.cli import endpoint_or_exit
-
-        options.scheduler = endpoint_or_exit(parser, options.scheduler, options.tls)
     with json_answer(wanted=options.json and not options.validate) as answer:
         return _on_its_rig(parser, options, answer)
 
 
 def _on_its_rig(parser: ArgumentParser, options: Namespace, answer: dict[str, Any]) -> int:
     config = preparation.rig_config(options)
+    _choose_workers(parser, options, config)
     if config and (options.seed is not None or options.fault):
         parser.error("--seed and --fault are for the simulated rig; add --rig simulated")
     if config and options.jobs > 1:
         parser.error("--jobs is for the simulated rig; a live rig plays one run at a time")
     if not (options.validate or options.scheduler):
         refuse_if_kept(config)
+    if options.seats and options.doctor:
+        from runner.cluster.seats.doctor import doctor_for_seats
+
+        return doctor_for_seats(options.scheduler, options.seats)
     if config and options.doctor:
         from runner.doctor import doctor
 
         return doctor(config, options.boot)
     return _validate_and_run(options, config, answer)
+
+
+def _choose_workers(parser: ArgumentParser, options: Namespace, config: RigConfig | None) -> None:
+    """rig.yaml's scheduler and keys are for its seats, or for those of the command line."""
+    if config and (options.seats or config.seats) and not options.validate:
+        for key in ("seats", "scheduler", "tls"):
+            setattr(options, key, getattr(options, key) or getattr(config, key))
+    check_scheduler_usage(parser, options)
+    if options.scheduler is not None:
+        from runner.cluster.cli import endpoint_or_exit
+
+        options.scheduler = endpoint_or_exit(parser, options.scheduler, options.tls)
 
 
 def _validate_and_run(options: Namespace, config: RigConfig | None, answer: dict[str, Any]) -> int:
@@ -98,7 +111,11 @@ def _run(
         stop_on_fail=options.stop_on_fail,
         quiet=options.quiet,
     )
-    if options.scheduler:
+    if options.seats:
+        from runner.cluster.seats.executor import seats_executor
+
+        executors = seats_executor(options.scheduler, options.seats, setup, quiet=options.quiet)
+    elif options.scheduler:
         from runner.cluster.remote_executor import remote_executors
 
         executors = remote_executors(options.scheduler, video=not options.no_video)

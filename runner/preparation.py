@@ -22,7 +22,8 @@ def rig_config(options: Namespace) -> RigConfig | None:
     # What starts nothing on this PC need not ask which rig a file in a checkout is meant for.
     names = [] if options.validate or options.scheduler else options.files
     given = [path for name in names for path in files_here(name)]
-    option = "live" if options.doctor and options.rig is None else options.rig
+    checks_this_pc = options.doctor and options.scheduler is None
+    option = "live" if checks_this_pc and options.rig is None else options.rig
     return choose_rig(option, Path.cwd(), given)
 
 

@@ -133,7 +133,8 @@ class JournalReader:
         self._marks[record.log], self.growth[record.log] = [], []
 
     def _add_mark(self, record: LogGrew) -> None:
-        self._marks[record.log].append((record.lines, record.t))
+        written = record.written if isinstance(record.written, float) else record.t
+        self._marks[record.log].append((record.lines, written))
         self.growth[record.log].append(record)
         ends = {**self._now.logs, record.log: Position(record.lines, record.tail)}
         self._now = Instant(record.t, ends)

@@ -17,6 +17,7 @@ from judge.status import Status
 FORMAT_VERSION = 1
 
 Seconds = Annotated[float, Meta(gt=-1e12, lt=1e12)]
+Milliseconds = Seconds
 Count = Annotated[int, Meta(ge=0, lt=2**40)]
 
 
@@ -102,13 +103,15 @@ class LogFollowed(Record, frozen=True, tag="log"):
 class LogGrew(Record, frozen=True, tag="mark"):
     """When a log grows: its finished lines, and the bytes of one that is unfinished after 2 s or
     at the run's end. Log lines have no timestamps, so this is what puts the seats on one timeline.
-    `crc` is the CRC-32 of the log up to there, without its carriage returns.
+    `crc` is the CRC-32 of the log up to there, without its carriage returns. For a log on
+    another PC, `written` is when it grew, on the run's clock.
     """
 
     log: str
     lines: Count
     tail: Count
     crc: Count | None = None
+    written: Seconds | UnsetType = UNSET
 
 
 class LogDeleted(Record, frozen=True, tag="deleted"):
@@ -241,6 +244,26 @@ class FilesHashed(Record, frozen=True, tag="digests"):
 
     of: str
     files: Mapping[str, str]
+
+
+class PcTimed(Record, frozen=True, tag="pc"):
+    """Every 10 s for each seat on another PC: how far that PC's clock (`offsetMs`) and the mod's
+    `tickMs` there (`tickOffsetMs`) are ahead of the runner's.
+    """
+
+    seat: int
+    pc: str
+    round_trip_ms: Milliseconds
+    offset_ms: Milliseconds
+    uncertainty_ms: Milliseconds
+    tick_offset_ms: Milliseconds
+
+
+class PcLost(Record, frozen=True, tag="lost"):
+    """When a seat's PC stops answering. Nothing in such a run is held against the mod."""
+
+    pc: str
+    message: str
 
 
 class Closed(Record, frozen=True, tag="closed"):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from judge.evidence.pcs import link_facts
 from judge.measures import measures_of
 from judge.report.console import SHOWN_PROBLEMS, entry_lines, label, shorten
 from judge.report.provenance import SIMULATED, Rejudged, build_facts, not_shown
@@ -56,7 +57,10 @@ def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     if verdict.checks:
         rows = ((c.name, c.finding.status, c.finding.message) for c in verdict.checks)
         blocks += ["## Checks", table("Check | Status | Finding", rows)]
-    build = [f"{name}: {text}" for name, text in build_facts(header.build)]
+    build = [
+        f"{name}: {text}"
+        for name, text in (*link_facts(verdict.evidence), *build_facts(header.build))
+    ]
     blocks += listed("Measures", (f"{name}: {one}" for name, one in measures_of(verdict).items()))
     blocks += listed("Warnings", verdict.warnings)
     blocks += listed("Build", build or ["Not recorded."])

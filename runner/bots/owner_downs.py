@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from judge.evidence.budgets import DOWNS, is_spent
+from judge.evidence.pcs import TickGap, tick_gap
 from judge.finding import Cause, Concluded, failed, inconclusive
 from runner.bots.revive_guard import ReviveGuardBot
 from runner.control.channels import request_kill
@@ -213,8 +214,10 @@ class OwnerDownsBot:
             return match[1] if match else None
 
         ticks = {seat: int(tick) for seat in SEATS if (tick := field(seat, "tickMs"))}
-        by_tick = len(set(ticks.values())) == len(SEATS)
-        order = sorted(SEATS, key=ticks.__getitem__) if by_tick else list(self._down)
+        gap = tick_gap(self._stage.evidence(), 1, 0) or TickGap(0, 0)
+        lag = ticks[1] - gap.ms - ticks[0] if len(ticks) == len(SEATS) else 0
+        by_tick = abs(lag) > gap.uncertainty_ms
+        order = sorted(SEATS, reverse=lag < 0) if by_tick else list(self._down)
         return {
             "first": order[0],
             "order": order,

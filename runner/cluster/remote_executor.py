@@ -26,7 +26,7 @@ from runner.cluster.endpoint import Endpoint, is_loopback
 from runner.cluster.settings import configured
 from runner.cluster.transfer import download_run
 from runner.rig.interface import RigError, RigUnavailable
-from runner.suite.executor import Executor, ExecutorLost, NewFolder, RigIdentity
+from runner.suite.executor import ExecutorLost, NewFolder, RigIdentity
 from runner.suite.job import Job, SuiteScenario
 
 POLL_SECONDS = 0.2
@@ -37,10 +37,12 @@ GONE = "its worker or the scheduler has gone"
 class RemoteExecutor:
     def __init__(self, client: Client, address: str, name: str, *, video: bool) -> None:
         self.name = name
-        self._client, self._address, self._video = client, address, video
+        self.client, self._address, self._video = client, address, video
+        self.host = urlsplit(address).hostname or ""
         self._suite = f"suite-{uuid.uuid4().hex}"
         # Its result lives on the worker: we lose it with the worker, and the worker with us.
         self._loan: Future[RigIdentity] | None = None
+        self._is_abandoned = False
         self._stop_reason: str | None = None
         self._stopping: Future[None] | None = None
 
@@ -75,34 +77,43 @@ class RemoteExecutor:
     def interrupt(self, reason: str) -> None:
         self._stop_reason = reason  # sent by `_wait`, since this may be a signal handler
 
+    def start_actor(self, kind: Callable[..., object], *args: object) -> Any:
+        """Make `kind(suite, *args)` on the worker. Its methods can then be called directly."""
+        actor = self._submit(kind, self._suite, *args, actor=True)
+        return self._wait(actor, time.monotonic() + LENDING_SECONDS)
+
+    def abandon(self) -> None:
+        """Send it nothing more. Dask takes a minute to notice a worker that is cut off."""
+        self._is_abandoned = True
+
     def close(self) -> None:
         if self._loan:
             with suppress(ExecutorLost):
                 self._call(worker_tasks.give_back, self._suite)
 
     def _is_there(self) -> bool:
-        connected = self._client.status == "running"
+        connected = self.client.status == "running" and not self._is_abandoned
         return connected and (self._loan is None or self._loan.status == "finished")
 
     def _call[Answer](self, task: Callable[..., Answer], *args: object) -> Answer:
         return self._wait(self._submit(task, *args))
 
     def _submit[Answer](
-        self, task: Callable[..., Answer], *args: object, **key: str
+        self, task: Callable[..., Answer], *args: object, **options: Any
     ) -> Future[Answer]:
         if not self._is_there():
             raise ExecutorLost(GONE)
         pinned: dict[str, Any] = {"workers": [self._address], "allow_other_workers": False}
         # Bound here, or Dask would take an argument that spells a task's key for its result.
-        return self._client.submit(partial(task, *args), pure=False, retries=0, **pinned, **key)
+        return self.client.submit(partial(task, *args), pure=False, retries=0, **pinned, **options)
 
     def _wait[Answer](self, future: Future[Answer], deadline: float = math.inf) -> Answer:
         # Not `future.result`: even with a timeout it waits for ever if the worker goes between
         # finishing a task and handing over its result.
         async def fetch() -> Answer:
-            return cast(Answer, await self._client.gather(future, asynchronous=True))
+            return cast(Answer, await self.client.gather(future, asynchronous=True))
 
-        fetching = asyncio.run_coroutine_threadsafe(fetch(), _loop_of(self._client))
+        fetching = asyncio.run_coroutine_threadsafe(fetch(), loop_of(self.client))
         try:
             while self._is_there() and time.monotonic() < deadline:
                 if wait([fetching], POLL_SECONDS).done:
@@ -120,7 +131,7 @@ class RemoteExecutor:
         raise ExecutorLost(GONE)
 
 
-def _loop_of(client: Client) -> asyncio.AbstractEventLoop:
+def loop_of(client: Client) -> asyncio.AbstractEventLoop:
     return cast(asyncio.AbstractEventLoop, cast(Any, client.loop).asyncio_loop)
 
 
@@ -131,19 +142,25 @@ def _pickled(job: Job) -> bytes:
 
 
 @contextmanager
-def remote_executors(endpoint: Endpoint, *, video: bool) -> Iterator[Sequence[Executor]]:
+def remote_executors(
+    endpoint: Endpoint, *, video: bool, for_seats: bool = False
+) -> Iterator[Sequence[RemoteExecutor]]:
+    """Seats are called directly, through actors, and an actor looks for the default client."""
     with configured(endpoint) as security, ExitStack() as held:
         try:
             client = held.enter_context(
                 Client(
-                    str(endpoint), security=security, set_as_default=False, direct_to_workers=False
+                    str(endpoint),
+                    security=security,
+                    set_as_default=for_seats,
+                    direct_to_workers=for_seats,
                 )
             )
         except OSError as error:
             cause = error.__cause__ or error
             raise RigUnavailable(f"cannot reach the scheduler at {endpoint}: {cause}") from None
         # Giving up on a lost worker orphans tasks inside Dask, and each would print a traceback.
-        _loop_of(client).set_exception_handler(lambda *_: None)
+        loop_of(client).set_exception_handler(lambda *_: None)
         workers = client.scheduler_info(n_workers=-1)["workers"]
         rigs = {
             str(worker["name"]): address

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from judge.evidence.files import FolderFiles
 from judge.evidence.records import JOURNAL
 from runner.recording.folder import WINDOWS_DEVICES
 from runner.rig.interface import RigError
@@ -17,6 +18,12 @@ def local_path(folder: Path, name: str) -> Path:
     if not all(PLAIN_NAME.fullmatch(p) and not WINDOWS_DEVICES.fullmatch(p) for p in parts):
         raise RigError(f"{name!r} is not a plain name inside a run folder")
     return folder.joinpath(*parts)
+
+
+def read_chunk(folder: Path, name: str, offset: int) -> bytes:
+    with FolderFiles(folder).open(name) as opened:
+        opened.seek(offset)
+        return opened.read(CHUNK_BYTES)
 
 
 def download_run(names: Iterable[str], read: Callable[[str, int], bytes], folder: Path) -> None:

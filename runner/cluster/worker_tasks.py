@@ -9,7 +9,7 @@ from distributed import WorkerPlugin, get_worker
 from judge.evidence.files import FolderFiles
 from judge.report.terminal import say
 from runner import __version__
-from runner.cluster.transfer import CHUNK_BYTES, local_path
+from runner.cluster.transfer import local_path, read_chunk
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
 from runner.suite.child_executor import ChildExecutor
@@ -26,7 +26,7 @@ class RigLender(WorkerPlugin):
 
     def __init__(self, config: RigConfig, own_steps: tuple[str, ...]) -> None:
         self.out = config.checkout / SERVED
-        self._config, self._own_steps = config, own_steps
+        self.config, self._own_steps = config, own_steps
         self._lock = threading.Lock()
         self._suite: str | None = None
         self._executor: ChildExecutor | None = None
@@ -35,11 +35,11 @@ class RigLender(WorkerPlugin):
     def lend(self, suite: str, video: bool) -> RigIdentity:
         if self._returning.is_alive():
             self._returning.join()
-        setup = RigSetup.of(self._config, self._config.checkout, self.out, video=video)
+        setup = RigSetup.of(self.config, self.config.checkout, self.out, video=video)
         setup = setup.with_settings(
             foreign_steps=self._own_steps,
-            steps_file=self._config.steps,
-            checks_file=self._config.checks,
+            steps_file=self.config.steps,
+            checks_file=self.config.checks,
         )
         with self._lock:
             if self._suite:
@@ -51,6 +51,9 @@ class RigLender(WorkerPlugin):
         except Exception:
             self.take_back(suite)
             raise
+
+    def is_lent_to(self, suite: str) -> bool:
+        return suite == self._suite
 
     def executor(self, suite: str) -> ChildExecutor:
         if suite != self._suite or self._executor is None:
@@ -75,19 +78,19 @@ class RigLender(WorkerPlugin):
             self._returning.start()
 
 
-def _keeper() -> RigLender:
+def rig_lender() -> RigLender:
     return cast(RigLender, get_worker().plugins[RigLender.name])
 
 
 def lend(suite: str, callers_version: str, video: bool) -> RigIdentity:
     if callers_version != __version__:
         raise RigUnavailable(f"it has twoseat {__version__}, and the caller has {callers_version}")
-    return _keeper().lend(suite, video)
+    return rig_lender().lend(suite, video)
 
 
 def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
     """Gives the names of the run's files, and what cut the run short if anything did."""
-    keeper = _keeper()
+    keeper = rig_lender()
     executor, folder = keeper.executor(suite), local_path(keeper.out, name)
     try:
         folder.mkdir(parents=True)  # which also fails for a task that is sent twice
@@ -106,19 +109,16 @@ def play(suite: str, job: bytes, name: str) -> tuple[list[str], str | None]:
 
 
 def read(name: str, file: str, offset: int) -> bytes:
-    folder = local_path(_keeper().out, name)
-    with FolderFiles(folder).open(file) as opened:
-        opened.seek(offset)
-        return opened.read(CHUNK_BYTES)
+    return read_chunk(local_path(rig_lender().out, name), file, offset)
 
 
 def protected_digests(suite: str) -> Mapping[str, str]:
-    return _keeper().executor(suite).protected_digests()
+    return rig_lender().executor(suite).protected_digests()
 
 
 def interrupt(suite: str, reason: str) -> None:
-    _keeper().executor(suite).interrupt(reason)
+    rig_lender().executor(suite).interrupt(reason)
 
 
 def give_back(suite: str) -> None:
-    _keeper().take_back(suite)
+    rig_lender().take_back(suite)

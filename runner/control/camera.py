@@ -221,9 +221,15 @@ class Camera:
         with suppress(ClipError):
             times = read_capture_times(path)
             # A time outside the call is from a game that does not share the rig's clock.
-            if times and called <= (start := self._run_time(times[0])) <= self._journal.now():
+            if (
+                times
+                and called <= (start := self._first_frame_time(game, times)) <= self._journal.now()
+            ):
                 return reply, start
         return reply, round(called + UNFILMED_SECONDS, 4)
+
+    def _first_frame_time(self, game: Game, times: list[float]) -> float:
+        return self._run_time(self._rig.our_time(game.pid, times[0]))
 
     def _run_time(self, rig_time: float) -> float:
         """The run's clock is the rig's, which is the event loop's, counted from the run's start."""

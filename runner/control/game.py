@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from judge.evidence.log import Log
@@ -74,7 +75,9 @@ class Game:
         self.in_play = False  # past the title menu
         self.watched_for_hang = False
         self.last_progress = 0.0  # when its frame counter last moved, on the run's clock
-        self.memory = GameMemory(self.peek, lambda: rig.open_memory(pid), overrides)
+        self.memory = GameMemory(
+            self.peek, partial(rig.open_memory, pid), overrides, partial(rig.bring_memory, pid)
+        )
         self._rig, self._tools, self._logs = rig, tools, logs
         self._input_held = False
 

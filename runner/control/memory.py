@@ -25,7 +25,10 @@ class GameMemory:
         peek: Callable[[str], Awaitable[Reply]],
         open_direct: Callable[[], Memory | None],
         overrides: Overrides,
+        bring: Callable[[Sequence[tuple[int, int]]], Awaitable[None]] | None = None,
     ) -> None:
+        """`bring` is told the absolute spans of each direct read beforehand, all at once."""
+        self._bring = bring
         self._peek, self._open_direct, self._overrides = peek, open_direct, overrides
         self._base: int | None = None
         self._slots = asyncio.Semaphore(PEEKS_AT_ONCE)
@@ -47,7 +50,7 @@ class GameMemory:
     async def read_exactly(self, *fields: Field) -> list[Any]:
         """With no override applied, as for an offset that was worked out from a pointer."""
         if direct := self._open_direct():
-            base = await self.module_base()
+            base = await self._base_for([(f.offset, KINDS[f.kind].size) for f in fields])
             return [
                 kind.unpack(direct.read(base + field.offset, kind.size))[0]
                 for field in fields
@@ -67,8 +70,8 @@ class GameMemory:
         """Each range is (offset, length)."""
         ranges = tuple((self._overrides.address(offset), length) for offset, length in ranges)
         if direct := self._open_direct():
-            base = await self.module_base()
-            return [_steady(direct, base + offset, length) for offset, length in ranges]
+            base = await self._base_for(ranges)
+            return [steady_read(direct, base + offset, length) for offset, length in ranges]
         words = [range(offset, offset + length, WORD.size) for offset, length in ranges]
         fields = (Field(at, "u64") for each in words for at in each)
         values = iter(await self.read_exactly(*fields))
@@ -76,6 +79,12 @@ class GameMemory:
             b"".join(WORD.pack(next(values)) for _ in each)[:length]
             for each, (_, length) in zip(words, ranges, strict=True)
         ]
+
+    async def _base_for(self, ranges: Sequence[tuple[int, int]]) -> int:
+        base = await self.module_base()
+        if self._bring:
+            await self._bring([(base + offset, length) for offset, length in ranges])
+        return base
 
     async def _peek_batch(self, fields: Sequence[Field]) -> dict[Field, Any]:
         if any(field.offset < 0 for field in fields):
@@ -106,7 +115,7 @@ def _batches(fields: Sequence[Field]) -> list[list[Field]]:
     ]
 
 
-def _steady(memory: Memory, address: int, length: int) -> bytes:
+def steady_read(memory: Memory, address: int, length: int) -> bytes:
     """Read until two reads in a row agree, since the game may be writing."""
     data = memory.read(address, length)
     for _ in range(STEADY_READ_TRIES):

@@ -1,11 +1,10 @@
 """`runner --doctor`: check a live rig, and say how to mend it."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 from judge.report.terminal import say
-from judge.status import ExitCode
 from runner.doctor.checklist import Checklist
-from runner.doctor.checks_without_a_game import check_files, check_kh2ctl
+from runner.doctor.checks_without_a_game import check_files, check_games
 from runner.rig.config import RigConfig
 from runner.rig.interface import RigUnavailable
 from runner.rig.live.locked_rig import LockedRig
@@ -24,12 +23,12 @@ def doctor(config: RigConfig, boot: bool) -> int:
             checklist.require("lock" if system.has_desktop() else "desktop", [str(error)])
         else:
             checklist.note("lock", "free")
-            check_kh2ctl(checklist, locked_rig)
+            with closing(locked_rig.unchecked_rig()) as rig:
+                check_games(checklist, rig)
             if boot and checklist.problems:
                 say("no game is booted until these are mended")
             elif boot:
                 from runner.doctor.trial_boot import try_games
 
                 try_games(checklist, locked_rig)
-    say(f"{checklist.problems} to mend" if checklist.problems else "nothing to mend", "bold")
-    return ExitCode.RIG_UNAVAILABLE if checklist.problems else ExitCode.OK
+    return checklist.conclude()

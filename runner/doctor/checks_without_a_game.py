@@ -1,7 +1,6 @@
 """The doctor's checks that start no game."""
 
 from collections.abc import Iterator
-from contextlib import closing
 
 from runner.doctor.checklist import Checklist
 from runner.doctor.needed_lines import lacking_lines
@@ -11,8 +10,8 @@ from runner.rig.config import PROGRAMS, RigConfig
 from runner.rig.interface import RigUnavailable
 from runner.rig.live import preflight, processes
 from runner.rig.live.dll_strings import log_formats
-from runner.rig.live.locked_rig import LockedRig
 from runner.rig.live.provenance import program_file
+from runner.rig.live.rig import LiveRig
 from runner.rig.needs import Needs
 from scenarios.format.steps.evidence import GAME_CLIP_LIMIT
 from scenarios.format.steps.games import DEFAULT_PORT
@@ -69,9 +68,6 @@ def _check_what_kh2ctl_uses(checklist: Checklist, config: RigConfig) -> None:
         checklist.advise("Steam", ["it is not running, and the game needs it. Start it"])
 
 
-def check_kh2ctl(checklist: Checklist, locked_rig: LockedRig) -> None:
-    if not any(preflight.missing_programs(locked_rig.config, ["kh2ctl"])):
-        with closing(locked_rig.unchecked_rig()) as rig:
-            checklist.require(
-                "games", preflight.other_games(rig), "kh2ctl answers; none is running"
-            )
+def check_games(checklist: Checklist, rig: LiveRig) -> None:
+    if not any(preflight.missing_programs(rig.config, ["kh2ctl"])):
+        checklist.require("games", preflight.other_games(rig), "kh2ctl answers; none is running")

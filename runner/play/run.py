@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -106,6 +107,7 @@ class _Run:
 
     async def play(self) -> None:
         stage, watchdog = self._stage, self._watchdog
+        stage.rig.record_to(partial(stage.journal.write_for_step, None))
         follower = asyncio.create_task(self._end_run_on_error(stage.logs.keep_following(stage.rig)))
         watches = (watchdog.keep_watch, watchdog.watch_for_hangs, watchdog.watch_for_foreign_games)
         guards = [asyncio.create_task(self._end_run_on_error(watch())) for watch in watches]
@@ -182,7 +184,10 @@ class _Run:
         stage.logs.catch_up(is_last=True)
         # Somebody who has pressed Ctrl-C is not kept waiting while a whole install is read.
         was_stopped = stage.end_reason and stage.end_reason.status is Status.INCONCLUSIVE
-        await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
+        try:
+            await stage.hash_protected_files(thorough=self._attempt.is_last and not was_stopped)
+        finally:
+            await stage.rig.finish()
         stage.journal.write(closing_record(stage))
 
 

@@ -18,7 +18,7 @@ from runner.control.loads import Loads
 from runner.control.network import Network
 from runner.control.tools import Tools
 from runner.play.boot_queue import BootQueue
-from runner.recording.digests import ProtectedPaths, hash_saves
+from runner.recording.digests import ProtectedPaths
 from runner.recording.folder import RunFolder, keep_traceback
 from runner.recording.journal import Journal
 from runner.recording.logs import Logs
@@ -84,7 +84,7 @@ class Stage:
         self.file, self.scenario, self.rig, self.settings = file, file.scenario, rig, settings
         self.folder, self.journal = folder, journal
         journal.write(LinesKnown(rig.log_formats(), settings.lines))
-        self.logs = Logs(journal)
+        self.logs = Logs(journal, rig.age_of_output)
         self.tools = Tools(rig, journal)
         self.camera = Camera(folder, journal, settings.clips, rig)
         self.games: list[Game] = []
@@ -167,7 +167,7 @@ class Stage:
         self.trouble(inconclusive(message, cause))
 
     async def hash_protected_files(self, *, first: bool = False, thorough: bool = False) -> None:
-        saves = await asyncio.to_thread(hash_saves, self.rig.saves)
+        saves = await asyncio.to_thread(self.rig.hash_saves)
         self.journal.write(FilesHashed("saves", saves))
         if (paths := self.settings.protected).roots:
             files = await asyncio.to_thread(

@@ -1,10 +1,8 @@
 """End the run when a game, relay or runtime dies or freezes, or somebody else's game starts."""
 
 import asyncio
-import shutil
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
 
 from judge.finding import Cause, Finding, inconclusive
 from judge.status import Status
@@ -97,8 +95,8 @@ class Watchdog:
 
     def _keep_crash_dump(self, game: Game) -> list[str]:
         name = f"kh2coop_crash_{game.pid}.dmp"
-        with suppress(OSError):
-            shutil.copyfile(Path(game.log_path).parent / name, self._stage.folder.path / name)
+        with suppress(OSError, RigError):
+            self._stage.rig.copy_from_beside(game.log_path, self._stage.folder.path / name)
             return [name]
         return []
 

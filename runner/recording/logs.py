@@ -5,10 +5,13 @@ is copied, but no mark covers it until it ends, is 2 s old, or the run is over.
 """
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+
+from msgspec import UNSET
 
 from judge.evidence.checksum import checksum
 from judge.evidence.files import log_on_disk
@@ -48,7 +51,10 @@ class _Followed:
 
 
 class Logs:
-    def __init__(self, journal: Journal) -> None:
+    def __init__(
+        self, journal: Journal, age_of: Callable[[Stream], float | None] = lambda _: None
+    ) -> None:
+        self._age_of = age_of
         self.files: dict[str, LogFile] = {}
         self._journal = journal
         self._followed: dict[str, _Followed] = {}
@@ -72,7 +78,9 @@ class Logs:
             end, crc = log.finished if is_held else log.copied
             if end > log.marked:
                 log.marked = end
-                self._journal.write_for_step(None, LogGrew(name, end.lines, end.tail, crc))
+                age = self._age_of(log.source)
+                written = UNSET if age is None else round(self._journal.now() - age, 4)
+                self._journal.write_for_step(None, LogGrew(name, end.lines, end.tail, crc, written))
                 self._growth.set()
                 self._growth = asyncio.Event()
 

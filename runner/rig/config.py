@@ -49,6 +49,9 @@ class RigConfig:
     addresses: Mapping[str, int] = field(default_factory=dict)
     channel_versions: Mapping[str, int] = field(default_factory=dict)
     player_defaults: Mapping[str, str | None] = field(default_factory=dict)
+    seats: tuple[str, ...] = ()
+    scheduler: str | None = None
+    tls: Path | None = None
 
     @classmethod
     def of_checkout(cls, checkout: Path) -> RigConfig:

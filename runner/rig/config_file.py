@@ -160,4 +160,9 @@ READERS: dict[str, Reader] = {
     "addresses": _numbers_named(*ADDRESSES, *RECORD_OFFSETS),
     "channel_versions": _numbers_named(*CHANNELS),
     "player_defaults": _switches,
+    "seats": lambda value, _folder: tuple(
+        map(_text, value if isinstance(value, list) else [value])
+    ),
+    "scheduler": lambda value, _folder: _text(value),
+    "tls": _path,
 }

@@ -5,10 +5,13 @@ this, so both rigs exercise the same command building and parsing.
 """
 
 import asyncio
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from runner.recording.digests import hash_saves
 
 if TYPE_CHECKING:
     from clips.likeness import Pixels
@@ -146,6 +149,35 @@ class Rig(ABC):
     def foreign_games(self) -> list[int]:
         """Games that somebody else started. Cheap enough to ask every few seconds."""
         return []
+
+    def hash_saves(self) -> dict[str, str]:
+        return hash_saves(self.saves)
+
+    def copy_from_beside(self, log_path: str, target: Path) -> None:
+        """Copy the file of the target's name from a log's folder. Raises OSError if it has none."""
+        shutil.copyfile(Path(log_path).parent / target.name, target)
+
+    # The next five have work to do only where the games are on other PCs.
+
+    def record_to(self, record: Callable[[Any], None]) -> None:
+        """Where to journal what only the rig knows. Called on the run's loop, before any step."""
+        return
+
+    async def bring_memory(self, pid: int, spans: Sequence[tuple[int, int]]) -> None:
+        """Get ready for direct reads of exactly these addresses and lengths."""
+        return
+
+    def age_of_output(self, stream: Stream) -> float | None:
+        """How many seconds ago its latest output was written, if that is not just now."""
+        return None
+
+    def our_time(self, pid: int, its_time: float) -> float:
+        """A time that this game has given, on the rig's clock."""
+        return its_time
+
+    async def finish(self) -> None:
+        """Bring the last files and records, once the programs have ended."""
+        return
 
     @abstractmethod
     def close(self) -> None:

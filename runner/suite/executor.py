@@ -136,7 +136,7 @@ class LocalExecutor:
             rebuilt = [n for n, first in self._first_files.items() if build["files"][n] != first]
             warnings = [f"rebuilt since the suite began: {', '.join(rebuilt)}"] if rebuilt else []
             if rig.kind == "live":
-                warnings += saves_changed_since_a_kill(self._settings.out, rig.saves)
+                warnings += saves_changed_since_a_kill(self._settings.out, rig)
             play(job.attempt(new_folder(), *warnings), rig, self._settings, progress, self._stop)
 
     def _rig_for(self, job: Job) -> Rig:

@@ -15,6 +15,7 @@ BENCHMARKS = {
     "window": "live:hold_window",
     "snapshot": "live:snapshot",
     "wake": "live:wake",
+    "seats": "seats:measure",
     "rig-time": "rig_time:measure",
     "recording": "recording:measure",
     "logs": "commands:logs",

@@ -35,18 +35,24 @@ def _ms(records: Records, first: int, count: int = 1) -> float:
     return 1000 * (records[first + count].start.t - records[first].start.t)
 
 
-def hold_window() -> list[Row]:
-    steps = sample_steps()
+def _window_of(steps: Sequence[Json]) -> tuple[int, int]:
     names = [step.get("as") for step in steps]
-    first, end = names.index("window_open"), names.index("window_close") + 1
+    return names.index("window_open"), names.index("window_close") + 1
+
+
+def window_ms(records: Records, start: int | None = None) -> float:
+    """The flagship's hold window, or a copy of it from `start`, less its scripted wait."""
+    first, end = _window_of(steps := sample_steps())
+    scripted: float = sum(step["ms"] for step in steps[first:end] if step["do"] == "wait")
+    return _ms(records, start or first, end - first) - scripted
+
+
+def hold_window() -> list[Row]:
+    first, end = _window_of(steps := sample_steps())
     window = steps[first:end]
-    scripted = sum(step["ms"] for step in window if step["do"] == "wait")
     # The step after the window requires that the hold has covered it.
     records = play([*steps[: end + 1], *window, *map(plainly, window)])
-    ours, again, plain = (
-        _ms(records, start, len(window)) - scripted
-        for start in (first, end + 1, end + 1 + len(window))
-    )
+    ours, again, plain = (window_ms(records, n) for n in (first, end + 1, end + 1 + len(window)))
     return [
         shorter("The hold window, less its scripted wait", ours, plain, "ms", 10),
         shorter("The same steps again, once the room has loaded", again, plain, "ms"),

@@ -16,11 +16,7 @@ from tools.standins.folder import StandinFolder
 PROJECT = Path(__file__).parents[2]
 
 
-@contextmanager
-def standin_rig(
-    checkout: Path, server_options: Sequence[str] = (), **settings: object
-) -> Iterator[StandinFolder]:
-    """Fill a new folder and serve it. `settings` are added to its rig.yaml."""
+def fill_checkout(checkout: Path, **settings: object) -> StandinFolder:
     standins = StandinFolder(checkout.absolute())
     standins.create()
     (checkout / STAGED_DLL).parent.mkdir(parents=True)
@@ -32,6 +28,15 @@ def standin_rig(
         "game_process": standins.game_file.name,
     }
     (checkout / RIG_FILE).write_text(yaml.safe_dump(rig | settings), encoding="utf-8")
+    return standins
+
+
+@contextmanager
+def standin_rig(
+    checkout: Path, server_options: Sequence[str] = (), **settings: object
+) -> Iterator[StandinFolder]:
+    """Fill a new folder and serve it. `settings` are added to its rig.yaml."""
+    standins = fill_checkout(checkout, **settings)
     with subprocess.Popen(
         [sys.executable, "-m", "tools.standins.server", standins.checkout, *server_options],
         stdin=subprocess.PIPE,

@@ -49,3 +49,17 @@ parser.add_argument(
     metavar="NAME=NUMBER",
     help="play an update that moved an address or raised a channel's version: SAVE=0x9A9830",
 )
+parser.add_argument(
+    "--second-pc",
+    type=Path,
+    metavar="DIR",
+    help="also serve this stand-in checkout, as another PC on the same network",
+)
+parser.add_argument(
+    "--clock-ahead",
+    type=int,
+    action="append",
+    default=[],
+    metavar="MS",
+    help="how far a PC's logged clock is ahead of the real one; once for each PC",
+)

@@ -8,8 +8,10 @@ import json
 import os
 import secrets
 import time
+from argparse import Namespace
 from contextlib import closing, suppress
 from functools import partial
+from itertools import chain, repeat
 
 import psutil
 
@@ -53,24 +55,25 @@ class WorldServer:
         }
         self._tools = TOOLS | {"kh2ctl": partial(answer, kh2ctl)}
 
-    async def serve(self) -> None:
+    def join_network_of(self, other: WorldServer) -> None:
+        self._world.listeners = other._world.listeners
+
+    async def serve(self, listening: asyncio.Barrier, clock_ahead_ms: int) -> None:
         async with await asyncio.start_server(self._connected, LOOPBACK, 0) as server:
             address = {"port": server.sockets[0].getsockname()[1], "key": self._key}
             self._standins.address.touch(0o600)
             self._standins.address.write_text(json.dumps(address), encoding="utf-8")
-            lifeline = _take_stdin()
-            print("ready", flush=True)
+            if await listening.wait() == 0:
+                print("ready", flush=True)
             try:
-                await first_of(
-                    self._tick(), self._show_windows(), asyncio.to_thread(os.read, lifeline, 1)
-                )
+                await first_of(self._tick(clock_ahead_ms), self._show_windows())
             finally:
                 for game in list(self._world.games.values()):
                     self._world.end_game(game)
 
-    async def _tick(self) -> None:
+    async def _tick(self, ahead_ms: int) -> None:
         clock, began = self._world.clock, time.monotonic()
-        clock.uptime_ms = system.tick_ms()
+        clock.uptime_ms = system.tick_ms() + ahead_ms
         while True:
             await asyncio.sleep(began + (clock.ticks + 1) / TICK_RATE - time.monotonic())
             while clock.ticks + 1 <= (time.monotonic() - began) * TICK_RATE:
@@ -216,13 +219,26 @@ async def _misbehave(peer: Peer, mischief: Mischief) -> bool:
     return mischief.manner == "slow"
 
 
+async def _serve_pcs(options: Namespace) -> None:
+    """Each PC has a world of its own, and a runtime finds a relay in either."""
+    fault = Fault(options.fault) if options.fault else None
+    servers = [
+        WorldServer(StandinFolder(folder), options.seed + number, fault, quirks_of(options))
+        for number, folder in enumerate(filter(None, [options.folder, options.second_pc]))
+    ]
+    servers[-1].join_network_of(servers[0])
+    listening, ahead = asyncio.Barrier(len(servers)), chain(options.clock_ahead, repeat(0))
+    await first_of(
+        *(server.serve(listening, next(ahead)) for server in servers),
+        asyncio.to_thread(os.read, _take_stdin(), 1),
+    )
+
+
 def main() -> None:
     options = parser.parse_args()
     if options.quick_boot:
         process_commands.WINDOW_MS, title.LOGO_TICKS = 10, TICK_RATE
-    fault = Fault(options.fault) if options.fault else None
-    server = WorldServer(StandinFolder(options.folder), options.seed, fault, quirks_of(options))
-    asyncio.run(server.serve())
+    asyncio.run(_serve_pcs(options))
 
 
 if __name__ == "__main__":

@@ -156,7 +156,10 @@ def _played_on_elsewhere(pair: Pair, epoch: int) -> bool:
     if not any(lag is not None and abs(lag) < FOLLOW_SECONDS * 1000 for lag in lags):
         return False
     led, last = pair.host.first_tick(epoch), latest(pair.friend.log, StateHash)
-    return bool(led and last and last.tick_ms and last.tick_ms - led > FOLLOW_SECONDS * 1000)
+    if not (led and last and last.tick_ms):
+        return False
+    gap = pair.tick_gap
+    return last.tick_ms - gap.ms - led > FOLLOW_SECONDS * 1000 + gap.uncertainty_ms
 
 
 @standing(pairs, Coop)

@@ -19,6 +19,7 @@ from judge.evidence.lines.sync import (
 )
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
+from judge.evidence.pcs import TickGap, tick_gap
 from scenarios.game.log_marks import CRASH, EXCEPTION
 
 Arrival = HostArrived | FriendArrived
@@ -86,7 +87,12 @@ class Pair(NamedTuple):
 
     def lag_ms(self, epoch: int) -> int | None:
         led, followed = self.host.first_tick(epoch), self.friend.first_tick(epoch)
-        return None if led is None or followed is None else followed - led
+        return None if led is None or followed is None else followed - led - self.tick_gap.ms
+
+    @property
+    def tick_gap(self) -> TickGap:
+        """How far the friend's clock is ahead. Clocks that were not measured are taken as one."""
+        return tick_gap(self.host.evidence, self.friend.seat, self.host.seat) or TickGap(0, 0)
 
     def result(self, epoch: int) -> str:
         led, followed = self.host.arrivals[epoch], self.friend.arrivals.get(epoch)

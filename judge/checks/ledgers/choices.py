@@ -19,6 +19,7 @@ from judge.evidence.lines.grammar import read
 from judge.evidence.lines.targeting import BOSS_TARGET, BossTarget
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
+from judge.evidence.pcs import tick_gap
 from judge.finding import Finding, failed, inconclusive, passed
 from scenarios.format.checks import TargetLedger
 
@@ -27,13 +28,16 @@ class TimedLine(NamedTuple):
     """An event in either log."""
 
     line: Line
-    tick_ms: int | None
+    tick_ms: int | None  # on the host's clock
+    uncertainty_ms: float = 0
 
     def follows(self, choice: BossTarget) -> bool | None:
         """None if their order is unknown. Across logs only the clock tells."""
         if self.line.log == choice.line.log:
             return choice.line.number < self.line.number
-        if self.tick_ms is None or choice.tick_ms is None or self.tick_ms == choice.tick_ms:
+        if self.tick_ms is None or choice.tick_ms is None:
+            return None
+        if abs(self.tick_ms - choice.tick_ms) <= self.uncertainty_ms:
             return None
         return choice.tick_ms < self.tick_ms
 
@@ -50,6 +54,13 @@ class BossChoices(NamedTuple):
     def choices(self) -> list[BossTarget]:
         logged = read(self.games[HOST].log, BossTarget)
         return [choice for choice in logged if choice.object_id == self.object_id]
+
+    def timed(self, side: int, line: Line, tick_ms: int | None) -> TimedLine:
+        host, seat = self.games[HOST], self.games[side].seat
+        gap = tick_gap(host.evidence, seat, host.seat) if side != HOST else None
+        if gap is None or tick_ms is None:
+            return TimedLine(line, tick_ms)
+        return TimedLine(line, tick_ms - gap.ms, gap.uncertainty_ms)
 
     def naming(self, side: int) -> list[BossTarget]:
         slot = self.games[FRIEND].slot
@@ -116,7 +127,7 @@ def as_chosen(boss: BossChoices) -> Finding:
 def _(check: TargetLedger, evidence: Evidence) -> Finding:
     """Rounds need KH2COOP_TRACE_HITS=1 on both seats. With no `downs` window, each down that ends
     in a revive is judged, and none is demanded. Events in different logs are ordered by `tickMs`,
-    so both games must run on one PC.
+    so both games must run on one PC, or in one run with `--seats`.
     """
     told = [as_chosen(it) for it in boss_choices(check, evidence) if isinstance(it, BossChoices)]
     return passed("; ".join(it.message for it in told), [spot for it in told for spot in it.at])

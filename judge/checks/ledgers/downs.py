@@ -36,10 +36,11 @@ class DownSpell(NamedTuple):
         return [it for it in self.observed if bit is not None and not it.valid >> bit & 1]
 
     def is_delivered_by(self, choice: BossTarget) -> bool | None:
-        """Whether the host had had time to learn of it. None if a clock is missing."""
+        """Whether the host had had time to learn of it. None if the clocks cannot tell."""
         if self.start.tick_ms is None or choice.tick_ms is None:
             return None
-        return choice.tick_ms >= self.start.tick_ms + self.boss.delivery_ms
+        late = choice.tick_ms - self.start.tick_ms - self.boss.delivery_ms
+        return None if abs(late) < self.start.uncertainty_ms else late >= 0
 
     @property
     def chosen(self) -> list[BossTarget]:
@@ -57,11 +58,11 @@ def down_spells(boss: BossChoices) -> Iterator[DownSpell]:
     for side, game in enumerate(boss.games):
         log = boss.downs.of(side) if boss.downs else game.log
         for down in read(log, Down):
-            start = TimedLine(down.line, down.tick_ms)
+            start = boss.timed(side, down.line, down.tick_ms)
             later = game.room_around(down.line).after(down.line.number).until(log.end)
             if revives := read(later, ReviveReturned):
                 yield DownSpell(
-                    boss, side, start, TimedLine(revives[0].line, revives[0].tick_ms), True
+                    boss, side, start, boss.timed(side, revives[0].line, revives[0].tick_ms), True
                 )
             elif boss.downs:
                 end = Line(boss.downs.host.name, boss.downs.host.end.lines + 1, "")

@@ -74,7 +74,7 @@ def _judge_hit(boss: BossChoices, side: int, hit: HitTrace) -> RoundHit:
         unsure = is_spent(log, MIRROR_HITS)
         finding = (inconclusive if unsure else failed)("it is no attack that the host drove")
     else:
-        finding = _was_chosen(boss, side, TimedLine(hit.line, seen.hit_tick_ms))
+        finding = _was_chosen(boss, side, boss.timed(side, hit.line, seen.hit_tick_ms))
     return RoundHit(hit, kind, finding)
 
 

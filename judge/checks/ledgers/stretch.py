@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from judge.checks.games import RecordedGame, friend_games, host_game
 from judge.checks.overdue import was_watched
+from judge.evidence.journal_format import PcTimed
 from judge.evidence.lines.grammar import latest, stream
 from judge.evidence.lines.sync import StateHash
 from judge.evidence.lines.traces import NATIVE, OWN_PLAYER, HitTrace, traces_in
@@ -57,6 +58,8 @@ def went_on_after(game: RecordedGame, line: Line) -> bool:
     evidence = game.evidence
     if was_watched(evidence, line, SETTLE_SECONDS):
         return True
+    if evidence.recorded(PcTimed):
+        return False
     then = next(stream(evidence.log(line.log).after(line.number), StateHash), None)
     first, last = next(stream(game.log, StateHash), None), latest(game.log, StateHash)
     if not (then and first and last and then.tick_ms and first.tick_ms and last.tick_ms):

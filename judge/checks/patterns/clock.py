@@ -10,6 +10,7 @@ from judge.checks.overdue import DELIVERY_SECONDS, was_watched
 from judge.checks.patterns.matches import Match, Matches
 from judge.evidence.log import Line
 from judge.evidence.model import Evidence
+from judge.evidence.pcs import timeline_uncertainty_ms
 
 TICK_KEY = "tickMs"
 TICK_STEP_MS = 16  # of the PC's clock, and about a frame
@@ -48,6 +49,7 @@ class Clock:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._ticks: dict[str, _Ticks] = {}
+        self._across_pcs_ms = timeline_uncertainty_ms(evidence)
 
     def elapsed(self, start: Match, end: Match) -> Elapsed:
         first, last = tick_of(start), tick_of(end)
@@ -58,7 +60,9 @@ class Clock:
             return Elapsed()
         # Only the worst lag is safe to blame the mod by.
         least = self._written_after(ended, WORST_LAG_SECONDS) - started
-        return Elapsed(1000 * least, 1000 * (ended - self._written_after(started)))
+        most = ended - self._written_after(started)
+        slack = self._across_pcs_ms or 0
+        return Elapsed(1000 * least - slack, 1000 * most + slack)
 
     def is_before(self, one: Match, other: Match) -> bool:
         """False if it came later, or if there is no telling."""
@@ -93,9 +97,9 @@ class Clock:
         return is_timed and other.values[0] <= own.values[earlier - 1] - ms
 
     def _is_one_pc(self, one: str, other: str) -> bool:
-        """A run's games share a PC. Bare logs do if their ticks overlap."""
-        if one == other:
-            return True
+        """A run's games share a PC unless it says otherwise. Bare logs do if ticks overlap."""
+        if one == other or self._across_pcs_ms is not None:
+            return one == other
         ours, theirs = self._ticks_of(one).values, self._ticks_of(other).values
         if not ours or not theirs:
             return False

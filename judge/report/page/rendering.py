@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from judge.comparison import telling
 from judge.evidence.model import seat_name
+from judge.evidence.pcs import link_facts
 from judge.measures import measures_of
 from judge.report.console import shorten
 from judge.report.page.boss_hp import boss_charts
@@ -100,7 +101,7 @@ def report_html(
         aid_effects=AID_EFFECTS,
         controls=controls,
         comparison=comparison,
-        build=list(build_facts(evidence.header.build)),
+        build=[*link_facts(evidence), *build_facts(evidence.header.build)],
         not_shown=not_shown(verdict),
         style=style_sheet() + Markup(_source("report.css") + _source("differences.css")),
         script=Markup(script),

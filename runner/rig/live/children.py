@@ -22,15 +22,23 @@ SWEEPS = 3  # a process may start another while it is being ended
 class Children:
     """Everything that this suite started. Create it only while holding the rig's lock."""
 
-    def __init__(self, state: Path) -> None:
+    def __init__(self, state: Path, *, joining: bool = False) -> None:
+        """`joining` adds to the children of the lock's holder, which then ends ours too."""
         self._record = state / RECORD
+        self._recorded: list[psutil.Process] = []
         earlier = _read_rows(self._record)
+        if joining:
+            self.family = system.Family(earlier[0]["family"])
+            return
         self.left_by_dead_run = _end_dead_runs_children(earlier)
-        remove_movie_copies(state, (row["pid"] for row in earlier if row.get("game")))
+        self._remove_movie_copies()
         name = uuid.uuid4().hex
         self.family = system.Family(name)
-        self._recorded: list[psutil.Process] = []
         self._record.write_text(_row(psutil.Process(), family=name), encoding="utf-8")
+
+    def _remove_movie_copies(self) -> None:
+        games = (row["pid"] for row in _read_rows(self._record) if row.get("game"))
+        remove_movie_copies(self._record.parent, games)
 
     def environment(self, added: Mapping[str, str]) -> dict[str, str]:
         return {**os.environ, **added, **self.family.environment}
@@ -51,6 +59,7 @@ class Children:
     def close(self) -> None:
         with closing(self.family):
             self.end_all()
+            self._remove_movie_copies()
             if not self.alive():
                 self._record.unlink(missing_ok=True)
 

@@ -36,6 +36,7 @@ class NamedMapping:
     def __init__(self, name: str, view: memoryview) -> None:
         self._name = name
         self._view = view
+        self.size = len(view)
 
     def read(self, offset: int, length: int) -> bytes:
         return bytes(self._view[self._span(offset, length)])
