@@ -30,7 +30,7 @@ def test_a_short_scenario_passes_in_a_folder_with_a_space_and_accents(desk_with)
 
 def test_kept_games_are_played_on_and_end_with_their_keeper(desk_with):
     desk = desk_with(reads="kh2ctl")
-    steps = [{"do": "boot"}, {"do": "assert", "expr": "me()['team'] == 1"}]
+    steps = [{"do": "launch"}, {"do": "assert", "expr": "log_count('hook') > 0"}]
     assert desk.run(steps, "--until", "1", "--keep").code == 0
     assert desk.run("--eval", "6 * 7").output.strip() == "42"
     played = desk.run(steps, "--from", "1", "--keep")
