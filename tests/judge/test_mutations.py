@@ -4,8 +4,9 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from runner.suite.single import simulate
-from scenarios.format.loading import BUNDLED, load_scenario
+from judge.evidence.loading import load_run
+from judge.verdict import judge_run
+from scenarios.format.loading import BUNDLED
 from tests.judge.mutations import is_noticed, mutations
 
 # Why it is harmless: "Kind change change ...". A change is a field's name, or dropped, doubled or
@@ -172,10 +173,10 @@ PATTERNS = [
 
 
 @pytest.mark.slow
-def test_every_change_that_no_rule_notices_is_listed_once(tmp_path):
+def test_every_change_that_no_rule_notices_is_listed_once(sound_run):
     survivors, noticed = {}, 0
     for path in sorted(BUNDLED.glob("*.json")):
-        sound = simulate(load_scenario(path), tmp_path, video=False, reports=False)[1].evidence
+        sound = judge_run(load_run(sound_run(path.name).folder)).evidence
         assert not is_noticed(sound), path.name
         for mutation in mutations(sound):
             if mutation.name in survivors:

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from clips.inspection import inspect_clip
+from runner.suite.single import simulate
+from scenarios.format.loading import load_scenario
 from tests.needs import SHARED
 from tests.runner.playing import play, rejudge
 
@@ -25,9 +27,8 @@ def samples(shared):
     return shared / "samples" / "scenarios"
 
 
-def test_the_flagship_passes_with_playable_clips_of_both_seats(samples, tmp_path):
-    played = play(samples / FLAGSHIP, tmp_path)
-    assert played.code == 0, played.output
+def test_the_flagship_passes_with_playable_clips_of_both_seats(samples, sound_run):
+    played = sound_run(samples / FLAGSHIP, video=True)
     assert "[SIMULATED PASS]" in played.output
     assert [step["status"] for step in played.report["steps"]] == ["pass"] * 93
     for seat in (0, 1):
@@ -39,8 +40,9 @@ def test_the_flagship_passes_with_playable_clips_of_both_seats(samples, tmp_path
 
 @pytest.mark.slow
 def test_the_flagship_passes_on_nineteen_of_twenty_seeds(samples, tmp_path):
-    runs = [play(samples / FLAGSHIP, tmp_path, "--seed", seed) for seed in range(1, 21)]
-    statuses = [played.report["status"] for played in runs]
+    file = load_scenario(samples / FLAGSHIP)
+    runs = (simulate(file, tmp_path, seed=n, video=False, reports=False) for n in range(1, 21))
+    statuses = [verdict.status for _, verdict in runs]
     assert statuses.count("pass") >= 19
     assert set(statuses) <= {"pass", "inconclusive"}
 
