@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from judge.comparison import telling
 from judge.evidence.pcs import link_facts
 from judge.measures import measures_of
 from judge.report.console import SHOWN_PROBLEMS, entry_lines, label, shorten
@@ -46,7 +47,17 @@ def _steps(verdict: Verdict) -> list[str]:
     return [f"<details><summary>{len(rows)} steps</summary>", steps, "</details>"] if rows else []
 
 
-def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
+def _differences(comparison: telling.Json | None) -> list[str]:
+    if not comparison:
+        return []
+    lines = "\n".join(telling.text_lines(comparison)).splitlines()
+    told = "\n".join(f"    {line}" for line in lines)
+    return ["## What differs from good runs", _text(telling.summary(comparison)), told]
+
+
+def report_markdown(
+    verdict: Verdict, rejudged: Rejudged | None = None, comparison: telling.Json | None = None
+) -> str:
     evidence, header = verdict.evidence, verdict.evidence.header
     blocks = [f"# {label(verdict)}: {_text(header.scenario or 'logs')}"]
     if rejudged:
@@ -54,6 +65,7 @@ def report_markdown(verdict: Verdict, rejudged: Rejudged | None = None) -> str:
     if header.rig == "simulated":
         blocks.append(f"**{SIMULATED}**")
     blocks += [_text(f"{sentence(verdict)} {circumstances(evidence)}"), *_failures(verdict)]
+    blocks += _differences(comparison)
     if verdict.checks:
         rows = ((c.name, c.finding.status, c.finding.message) for c in verdict.checks)
         blocks += ["## Checks", table("Check | Status | Finding", rows)]

@@ -45,7 +45,7 @@ class Reports:
         if name == MARKDOWN:
             from judge.report.markdown import report_markdown
 
-            return report_markdown(self.verdict, self.rejudged)
+            return report_markdown(self.verdict, self.rejudged, self.comparison)
         if name == JUNIT:
             from judge.report.junit import junit_xml
 

@@ -24,6 +24,7 @@ BENCHMARKS = {
     "simulated": "commands:simulated",
     "scaling": "scaling:measure",
     "history": "history:measure",
+    "against": "comparison:measure",
     "controls": "controls:measure",
 }
 

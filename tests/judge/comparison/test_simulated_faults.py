@@ -72,7 +72,7 @@ def test_a_save_byte_and_an_actor_are_compared_at_the_same_moment(goods, tmp_pat
 
 
 def test_a_failing_run_s_reports_compare_it_with_the_good_runs_beside_it(goods, failing):
-    for name in ("report.html",):
+    for name in ("report.html", "report.md"):
         text = (failing["never-targets-friend"] / name).read_text(encoding="utf-8")
         assert "`[enemy-target] assign` is missing" in text
         assert "What differs" not in (goods[3] / name).read_text(encoding="utf-8")
