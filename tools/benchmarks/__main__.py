@@ -16,6 +16,7 @@ BENCHMARKS = {
     "snapshot": "live:snapshot",
     "wake": "live:wake",
     "seats": "seats:measure",
+    "kept": "kept_games:measure",
     "rig-time": "rig_time:measure",
     "recording": "recording:measure",
     "logs": "commands:logs",
