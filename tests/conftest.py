@@ -31,7 +31,7 @@ def shared():
 
 @pytest.fixture(scope="session")
 def sound_run(tmp_path_factory, request):
-    """Gives a scenario's passing run, to be read and not changed."""
+    """Gives a copy of a scenario's passing run."""
     base = tmp_path_factory.getbasetemp()
     is_worker = hasattr(request.config, "workerinput")
     return SoundRuns(base.parent if is_worker else base, lambda: tmp_path_factory.mktemp("sound"))

@@ -1,5 +1,6 @@
 """Runs of a scenario on seed 1 with no fault, played once for all tests and all workers."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from tests.runner.playing import Played, play
 
 
 class SoundRuns:
-    """Other tests read the same folders, so copy one before changing it."""
+    """Each caller gets its own copy, since even `judge RUN` writes into the folder."""
 
     def __init__(self, store, new_folder):
         self._store, self._new_folder = store, new_folder
@@ -24,4 +25,5 @@ class SoundRuns:
             with suppress(OSError):  # another worker was first, and its run is as good
                 own.rename(kept)
         [journal] = kept.glob("runs/*/journal.jsonl")
-        return Played(0, (kept / "output.txt").read_text(encoding="utf-8"), journal.parent)
+        copy = shutil.copytree(journal.parent, self._new_folder() / journal.parent.name)
+        return Played(0, (kept / "output.txt").read_text(encoding="utf-8"), copy)

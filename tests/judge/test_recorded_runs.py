@@ -96,14 +96,13 @@ def test_a_passing_run_cut_short_is_inconclusive(copy):
         "net_prologue_mansion_hall",
     ],
 )
-def test_any_passing_run_cut_anywhere_is_inconclusive(name, sound_run, tmp_path):
-    cut_and_judge(shutil.copytree(sound_run(name).folder, tmp_path / "run"), 200)
+def test_any_passing_run_cut_anywhere_is_inconclusive(name, sound_run):
+    cut_and_judge(sound_run(name).folder, 200)
 
 
 @pytest.mark.slow
-def test_the_users_flagship_cut_anywhere_is_inconclusive(shared, sound_run, tmp_path):
-    played = sound_run(shared / "samples/scenarios" / FLAGSHIP, video=True)
-    cut_and_judge(shutil.copytree(played.folder, tmp_path / "run"), 200)
+def test_the_users_flagship_cut_anywhere_is_inconclusive(shared, sound_run):
+    cut_and_judge(sound_run(shared / "samples/scenarios" / FLAGSHIP, video=True).folder, 200)
 
 
 def test_a_lost_journal_is_not_mistaken_for_an_older_runners_folder(copy):
