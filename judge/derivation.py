@@ -77,7 +77,7 @@ def _assert(step: Assert, recorded: RecordedStep) -> Derived:
 @derive.register
 def _wait_until(step: WaitUntil, recorded: RecordedStep) -> Derived:
     return Derived(
-        _holds(step, recorded, f"timed out after {step.timeout_ms:g} ms: {step.expr}")[0], {}
+        _holds(step, recorded, f"timed out after {step.timeout_ms:.0f} ms: {step.expr}")[0], {}
     )
 
 

@@ -62,7 +62,8 @@ class Verdict:
     def asserted_nothing(self) -> bool:
         """A scenario was played, and no step or `--check` judged it."""
         asked = any(not check.standing for check in self.checks)
-        return bool(self.steps) and not asked and not any(s.step.judges for s in self.steps)
+        tested = any(one.step.judges and not one.step.setup for one in self.steps)
+        return bool(self.steps) and not asked and not tested
 
     @property
     def finding(self) -> Finding:
@@ -94,9 +95,9 @@ def judge_run(evidence: Evidence, checks: Sequence[str | Check] = ()) -> Verdict
     counted = [e for e in standing if not (evidence.header.partial and e.finding.holds)]
     added, standing = _excused(added, evidence), _excused(standing, evidence)
     decided = [entry for entry in counted if _adds_to(entry.finding, [*played, *added])]
-    entries = [*map(Entry, lost_pcs(evidence)), *played, *added, *decided]
+    entries = [*map(Entry, lost_pcs(evidence)), *played, *added]
     entries += [*_excused(_troubles(evidence, played), evidence), *unplayed]
-    entries += _gaps(evidence, entries)
+    entries += [*_gaps(evidence, entries), *decided]
     if all(entry.finding.holds for entry in entries):
         entries += _nothing_judged(evidence, steps, [*added, *decided], standing)
     if changed := _changed_files(evidence):

@@ -36,6 +36,26 @@ def reads_nothing(evaluation: Evaluation) -> Iterator[Finding]:
         yield inconclusive(reason, Cause.HARNESS)
 
 
+def _cannot_be_false(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(value):
+            return bool(value)
+        case ast.JoinedStr():
+            return True
+        case ast.BoolOp(ast.Or(), choices):
+            return any(map(_cannot_be_false, choices))
+    return False
+
+
+def is_true_whatever_it_reads(evaluation: Evaluation) -> Iterator[Finding]:
+    """As `hp() == 3 or 4` is, or an f-string."""
+    whole = parse(evaluation.source)
+    is_and = isinstance(whole, ast.BoolOp) and isinstance(whole.op, ast.And)
+    for part in whole.values if isinstance(whole, ast.BoolOp) and is_and else [whole]:
+        if evaluation.value and not isinstance(part, ast.Constant) and _cannot_be_false(part):
+            yield inconclusive(f"`{source_of(part)}` is true whatever it reads", Cause.HARNESS)
+
+
 def reads_the_wrong_seat(evaluation: Evaluation, evidence: Evidence) -> Iterator[Finding]:
     assert evidence.scenario
     for link in evaluation.chain:

@@ -240,6 +240,12 @@ class Log:
                     self.name, number, decode(data[start : data.find(b"\n", start)]).rstrip("\r")
                 )
 
+    def unfinished_line(self) -> Line | None:
+        """The last line, if it has no newline yet. A game that dies may never write one."""
+        if not self.end.tail or self.start > self.end.lines:
+            return None
+        return Line(self.name, self.end.lines + 1, decode(self.file.tail(self.end)).rstrip("\r"))
+
     def _pieces(self, needle: bytes) -> Iterator[tuple[int, bytes]]:
         """The finished lines of each block that may hold `needle`, and how many precede them."""
         blocks = self._blocks_for(needle)

@@ -56,6 +56,8 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         yield f"partial: from step {part.first}{until}, on kept games"
     if verdict.asserted_nothing and not verdict.problems:
         yield "nothing was asserted"
+    if verdict.status is verdict.expected and not verdict.ok:
+        yield f"not the {verdict.expected} that the scenario expects"
     for broken in verdict.waived:
         yield f"waived: {broken.rule}, {shorten(broken.waiver, MAX_WAIVER)}"
 

@@ -93,7 +93,7 @@ def _end_run_if_crashed(stage: Stage, start: GameStart) -> None:
     """End the run if the failed boot was a crash, which a second try must not hide."""
     game = start.game
     bundle = [_keep(stage, path) for path in _crash_files(stage, start)]
-    if game and (bundle or any(map(game.log.last_number, GAME_FAULTS))):
+    if game and (bundle or any(map(game.log.count, GAME_FAULTS))):
         bundle.append(game.log_name)
     if bundle:
         message = f"the {seat_name(start.seat)}'s game crashed while it booted"

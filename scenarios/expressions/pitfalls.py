@@ -1,12 +1,14 @@
 """Notice where Python's answer is probably not what the author of an expression meant."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from scenarios.expressions.callables import Scope
-from scenarios.expressions.functions import Function
+from scenarios.expressions.functions import Function, LogCount
 from scenarios.expressions.interpreter import PEEKS, Answer, Interpreter
 from scenarios.expressions.spelling import show
 from scenarios.game.memory import spell_address
@@ -86,10 +88,19 @@ class PitfallInterpreter(Interpreter):
     def _function(self, call: Function) -> Any:
         self.functions.add(type(call))
         value = super()._function(call)
+        if isinstance(call, LogCount) and not value:
+            return self._spaced_as_the_mod_does(call)
         if call.called not in PEEKS or value != NULL:
             return value
         why = f"a u64 is read as text, so {NULL!r} counts as true"
         return self._slipped(why, value, _FalseNull(NULL))
+
+    def _spaced_as_the_mod_does(self, call: LogCount) -> int:
+        """For a count of 0. The mod puts one space after a tag, and one between words."""
+        meant = re.sub(r"(?<=\])(?=[a-z])| {2,}", " ", call.pattern)
+        if meant == call.pattern or not (count := super()._function(replace(call, pattern=meant))):
+            return 0
+        return int(self._slipped(f"the log has {meant!r}, not {call.pattern!r}", 0, count))
 
     def _holds(self, comparison: ast.cmpop, left: Any, right: Any) -> bool:
         holds = super()._holds(comparison, left, right)
@@ -99,6 +110,9 @@ class PitfallInterpreter(Interpreter):
             self._budget.spend(self._budget.size(left) // 16)
             if _equal_but_for_type(left, other):
                 why = f"{show(left)} differs from {show(other)} only in type"
+                return bool(self._slipped(why, holds, not holds))
+            if _is_a_list_and_a_text(left, other):
+                why = f"{show(left)} can never equal {show(other)}: one is text, and one a list"
                 return bool(self._slipped(why, holds, not holds))
         return holds
 
@@ -116,6 +130,10 @@ def _compared_for_equality(comparison: ast.cmpop, right: Any) -> Collection[Any]
         case ast.In() | ast.NotIn(), list() | tuple() | set() | dict():
             return right if len(right) <= LONGEST_SEARCHED else ()
     return ()
+
+
+def _is_a_list_and_a_text(left: Any, right: Any) -> bool:
+    return {type(left), type(right)} in ({str, list}, {str, tuple})
 
 
 def _equal_but_for_type(left: Any, right: Any) -> bool:

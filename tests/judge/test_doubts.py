@@ -209,3 +209,23 @@ def test_an_aid_outside_the_two_reads_does_not_matter(run):
         run.add("aid", name="hp_assist", seat=0, on=on)
     save(save(run, "before", "hp(0)"), "after", "hp(0)").add("aid", name="protect", seat=0, on=True)
     assert verdict(run, "saved['after'] == saved['before']") == ("pass", "")
+
+
+@pytest.mark.parametrize(
+    ("expr", "said"),
+    [
+        ("hp() == 3 or 4", "is true whatever it reads"),
+        ("hp() > 0 and (hp() == 3 or 'no damage')", "is true whatever it reads"),
+        ("f'{hp()} == 3'", "is true whatever it reads"),
+        ("(hp(), 1) != '04/0A'", "one is text, and one a list"),
+        ("(hp(), 1) == '04/0A'", "one is text, and one a list"),
+        ("log_count('[warp]  started') == 0", "the log has '[warp] started'"),
+        ("log_count('[warp]started') > 0", "the log has '[warp] started'"),
+        ("(hp() or 1) == 24", ""),
+        ("hp() == 3 or hp() == 24", ""),
+    ],
+)
+def test_a_slip_of_the_pen_neither_passes_nor_fails(run, expr, said):
+    status, error = verdict(run, expr)
+    assert status == ("inconclusive" if said else "pass")
+    assert said in error

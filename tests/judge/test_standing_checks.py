@@ -9,6 +9,7 @@ from judge.report.data import report_data
 from judge.testing import CLONE, FRIEND, HOST, OWN, RELAY, SyntheticRun, mod_lines, sound
 from judge.verdict import judge_run
 from scenarios.format.checks import Admission, Coop
+from scenarios.format.steps.control import Kh2ctl
 from scenarios.format.steps.games import Crash, Runtime, RuntimeStop, Warp
 from scenarios.format.waiver import Waiver
 from scenarios.game.places import COMPUTER_ROOM, HALL
@@ -308,3 +309,27 @@ def test_a_step_waives_just_what_it_provokes(run, status):
     verdict = judge_run(run.evidence())
     assert verdict.status == status
     assert status == "fail" or "provoked it" in headline(verdict)
+
+
+def test_a_fault_counts_though_the_game_died_before_the_newline():
+    run = sound.admitted()
+    logs, name = run.data(), run.seats[FRIEND].log
+    verdict = judge_run(run.bare(logs | {name: logs[name] + b"EXCEPTION in a hook"}))
+    assert verdict.finding.rule == "no_game_faulted"
+
+
+def test_a_friends_log_that_shows_no_session_is_inconclusive():
+    run = sound.timed_out()
+    run.lines[FRIEND].clear()
+    assert "has no arrival" in judged(run.log(FRIEND, "[info] hello")).finding.message
+
+
+def test_a_hold_that_never_ends_fails_on_bare_logs_too():
+    assert judged(playing_on(sound.hold(sound.session()), 60)).finding.rule == "keeps_its_deadline"
+
+
+def test_a_provoked_desync_is_waived_only_in_its_own_room():
+    run = in_session().step(Kh2ctl(["warp"], instance=1)).log(RELAY, desync(1))
+    assert judge_run(run.evidence()).ok
+    sound.enter(run, 5, COMPUTER_ROOM).log(RELAY, desync(1).replace("epoch=4", "epoch=5"))
+    assert judge_run(run.evidence()).finding.rule == "relay_saw_no_desync"

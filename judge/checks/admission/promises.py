@@ -22,14 +22,16 @@ from judge.evidence.lines.admission import (
     Retired,
     TracedStep,
 )
-from judge.evidence.lines.grammar import between, read
+from judge.evidence.lines.grammar import between, latest, read, stream
 from judge.evidence.lines.sync import HostArrived, LoadComplete
+from judge.evidence.lines.targeting import TargetStats
 from judge.finding import Cause, failed, inconclusive, unreadable
 from scenarios.format.checks import FightStarts, HoldNoDamage
 from scenarios.game.log_marks import STATE_HASH
 from scenarios.game.memory import ADMISSION_HOLD_MASK
 from scenarios.game.objects import ENEMY_TYPES
 
+TWO_DEADLINES_IN_FRAMES = 2 * DEADLINE_MS * 60 // 1000
 ENEMY_GROUPS = sum(1 << kind for kind in ENEMY_TYPES)
 PARTY_GROUPS = ADMISSION_HOLD_MASK & ~ENEMY_GROUPS
 
@@ -143,6 +145,12 @@ def publishes_under_the_hold(lease: Lease) -> Objections:
         yield failed(message, at=(published.line, other.line))
 
 
+def _went_on_for_long(lease: Lease) -> bool:
+    """Bare logs have no clock, but their `stats` lines count the frames of a hold."""
+    first, last = next(stream(lease.since, TargetStats), None), latest(lease.since, TargetStats)
+    return bool(first and last and last.frame - first.frame > TWO_DEADLINES_IN_FRAMES)
+
+
 @standing(holds, *BARRIER_CHECKS)
 def keeps_its_deadline(lease: Lease) -> Objections:
     """The deadline falls at 15,000 ms, and only a freezing event holds past 15,250."""
@@ -152,7 +160,7 @@ def keeps_its_deadline(lease: Lease) -> Objections:
         message = f"{lease.name} gave up after {decision.elapsed_ms} ms, before {DEADLINE_MS}"
         yield failed(message, at=decision.line)
     watched = was_watched(lease.evidence, lease.start, limit / 1000 + DELIVERY_SECONDS)
-    if watched and not decision and not lease.first(Abandoned):
+    if not decision and not lease.first(Abandoned) and (watched or _went_on_for_long(lease)):
         yield failed(f"{lease.name} was still held long after {limit} ms", at=lease.start)
     # The game thread serves no deadline during a load.
     late = (s for s in (end, decision) if s and not isinstance(s, Retired) and s.elapsed_ms > limit)

@@ -21,7 +21,7 @@ from judge.evidence.lines.sync import Desync, ProgressRefused, StateHash
 from judge.evidence.log import Line, Position
 from judge.evidence.model import Evidence
 from judge.evidence.records import RELAY_LOG
-from judge.finding import Finding, failed, inconclusive, passed
+from judge.finding import Finding, failed, inconclusive, passed, unreadable
 from scenarios.format.checks import Coop
 from scenarios.game import log_marks
 from scenarios.game.session import DesyncField
@@ -94,7 +94,7 @@ def _reported(desync: Desync) -> str:
 
 
 def _unless_provoked(finding: Finding, session: Session, desync: Desync) -> Finding:
-    """Waive the failure if an earlier step made just those fields differ on that seat."""
+    """Waive it if an earlier step made just those fields differ, on that seat and in that room."""
     evidence = session.evidence
     seat = evidence.scenario and evidence.scenario.peers.get(desync.peer)
     steps = (
@@ -103,8 +103,16 @@ def _unless_provoked(finding: Finding, session: Session, desync: Desync) -> Find
         if one.seat == seat != session.host.seat
         and not desync.fields & ~one.fields
         and _came_after(evidence, number, desync.line)
+        and not _was_announced_after(session, number, desync.epoch)
     )
     return unless_provoked(finding, steps)
+
+
+def _was_announced_after(session: Session, step: int, epoch: int) -> bool:
+    """A new room brings the friend back into step."""
+    arrival, ended = session.host.arrivals.get(epoch), session.evidence.steps[step].ended
+    seen = ended.logs.get(session.host.log.name, Position()).lines
+    return arrival is not None and arrival.line.number > seen
 
 
 @standing(_sessions, Coop)
@@ -167,7 +175,10 @@ def friend_follows_the_host(pair: Pair) -> Objections:
     """A friend in session does not play on elsewhere for 30 s after the host has moved."""
     host, friend = pair
     led = host.last_arrival
-    if led and pair.result(led.epoch) == "missing" and _played_on_elsewhere(pair, led.epoch):
+    if led and not friend.arrivals:
+        message = f"the {friend.name}'s log has no arrival, so it shows no seat of this session"
+        yield unreadable(message, at=led.line)
+    elif led and pair.result(led.epoch) == "missing" and _played_on_elsewhere(pair, led.epoch):
         finding = failed(_never_arrived(pair, led.epoch, "the host's last"), at=led.line)
         yield unless_a_seat_left(finding, host.evidence, (host.seat, friend.seat), FOLLOW_SECONDS)
 

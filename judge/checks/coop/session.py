@@ -57,11 +57,15 @@ class Member(RecordedGame):
 
     @cached_property
     def exceptions(self) -> list[Line]:
-        return list(self.log.find(EXCEPTION))
+        return self._lines_with(EXCEPTION)
 
     @cached_property
     def crashes(self) -> list[Line]:
-        return list(self.log.find(CRASH))
+        return self._lines_with(CRASH)
+
+    def _lines_with(self, text: str) -> list[Line]:
+        last = self.log.unfinished_line()
+        return [*self.log.find(text), *([last] if last and text in last.text else [])]
 
     def samples(self, epoch: int) -> Iterator[StateHash]:
         """The state hashes that follow its arrival in that epoch."""

@@ -47,6 +47,15 @@ def a_forward_is_applied(attack: Attack) -> Objections:
 
 
 @standing(attacks, TargetForward)
+def no_forward_faults(attack: Attack) -> Objections:
+    """Applying a forward never faults, which `native=-1` would show."""
+    for hit in read(attack.friend.log, RemoteHit):
+        if not hit.refusal and not hit.applied:
+            message = f"the {attack.friend.name}'s game faulted while it applied forward {hit.seq}"
+            yield failed(message, at=hit.line)
+
+
+@standing(attacks, TargetForward)
 def each_forward_is_applied_at_most_once(attack: Attack) -> Objections:
     """No `seq` is applied twice, and the counter shows no more than the lines do."""
     friend, applied = attack.friend, _applied(attack)
@@ -62,15 +71,6 @@ def each_forward_is_applied_at_most_once(attack: Attack) -> Objections:
             message = f"the {friend.name} counts {counted} applied hits"
             overdue = friend.is_logged_from_its_start
             yield missing(f"{message}, and logged {logged}", overdue=overdue, at=stats.line)
-
-
-@standing(attacks, TargetForward)
-def no_forward_faults(attack: Attack) -> Objections:
-    """Applying a forward never faults, which `native=-1` would show."""
-    for hit in read(attack.friend.log, RemoteHit):
-        if not hit.refusal and not hit.applied:
-            message = f"the {attack.friend.name}'s game faulted while it applied forward {hit.seq}"
-            yield failed(message, at=hit.line)
 
 
 def _is_same_attack(forward: Forward, hit: RemoteHit) -> bool:

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from judge.evidence.budgets import BUDGETS, LineBudget
 from judge.evidence.lines.consulted import note_consulted
-from judge.evidence.log import RENAMED, Line, Log, LogFile, Position, decode
+from judge.evidence.log import RENAMED, Line, Log, LogFile, Position
 from judge.finding import Concluded, unreadable
 from scenarios.declaration import key_of, unwrap
 from scenarios.game.places import Location
@@ -199,9 +199,8 @@ def _records(log: Log, kind: type) -> Iterator[tuple[Line, Any]]:
 
 def _unfinished[T](log: Log, kind: type[T]) -> Iterator[T]:
     """A last line with no newline counts only if more digits could not change its meaning."""
-    if not log.end.tail or log.start > log.end.lines:
+    if not (line := log.unfinished_line()):
         return
-    line = Line(log.name, log.end.lines + 1, decode(log.file.tail(log.end)).rstrip("\r"))
     for rest in _texts_after(_GRAMMARS[kind], log, line):
         record = _record(kind, line, rest)
         if record is not None and record == _record(kind, line, rest + "1"):

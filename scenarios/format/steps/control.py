@@ -8,6 +8,7 @@ from scenarios.declaration import Expression, Limits, Millis, Name, Scalar
 from scenarios.expressions.syntax import is_condition_with_text
 from scenarios.format.step import Step
 from scenarios.format.waiver import Provocation
+from scenarios.game.session import DesyncField
 
 PollMillis = Annotated[Millis, "The longest pause between looks; a log that grows ends it."]
 MayBeEmpty = Annotated[bool, "An `all()` with no items counts as true, instead of inconclusive."]
@@ -123,5 +124,9 @@ class Kh2ctl(Step, called="kh2ctl"):
             yield "args", "give exactly one of args and argsExpr"
 
     def provokes(self) -> Provocation | None:
-        crashes = self.args and self.args[0] == "crash"
-        return Provocation("crash", self.instance) if crashes else None
+        match self.args:
+            case ["crash", *_]:
+                return Provocation("crash", self.instance)
+            case ["warp", *_]:
+                return Provocation("desync", self.instance, DesyncField.ANY)
+        return None
