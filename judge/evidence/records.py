@@ -111,6 +111,11 @@ class ClipRecord(NamedTuple):
     error: str | None = None
 
 
+def last_frame_name(clip: str) -> str:
+    """The picture that is kept of a clip which its game's death cut short."""
+    return f"{clip.removesuffix('.mp4')}_last.png"
+
+
 class Digests(NamedTuple):
     """The SHA-256 of each file of the `saves` or the `protected` paths."""
 

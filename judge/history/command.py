@@ -30,8 +30,7 @@ def show_history(names: Sequence[Path], csv: Path | None, out: Path | None, as_j
             say(f"warning: {notices[-1]}", error=True)
     if not records:
         raise UnreadableRun("none of these folders is a run's own")
-    records = with_distinct_names(records)
-    sections = sections_of(records)
+    sections = sections_of(with_distinct_names(records))
     if as_json:
         say(json.dumps({section.title: section.rows for section in sections}, indent=2))
     else:
@@ -41,7 +40,7 @@ def show_history(names: Sequence[Path], csv: Path | None, out: Path | None, as_j
     if out:
         from judge.history.page import index_html
 
-        _write(out / HISTORY_PAGE, as_bytes(index_html(records, sections, notices)))
+        _write(out / HISTORY_PAGE, as_bytes(index_html(records, sections, notices, out)))
 
 
 def _print(sections: Sequence[Section]) -> None:

@@ -11,14 +11,13 @@ from judge.checks.admission.lease import DEADLINE_MS, GRACE_MS
 from judge.history.record import HoldTiming, RunRecord
 from judge.measures import HOLD_LENGTH
 
-WIDTH = 520
-DOT_PITCH = 4  # nearer values share a dot, so the page does not grow with the runs
+DOT_PITCH = 0.8  # nearer values share a dot, so the page does not grow with the runs
 MOST_TICKS = 6
 FINEST_TICK = 0.001
 
 
 class Dot(NamedTuple):
-    x: float
+    x: float  # like every place here, in percent of the plot's width
     largest: str
     values: int
 
@@ -84,7 +83,7 @@ def _plot(
     last = max(ceil(max(every) / step), first + 1)
 
     def x(value: float) -> float:
-        return round(WIDTH * (value / step - first) / (last - first), 1)
+        return round(100 * (value / step - first) / (last - first), 2)
 
     def row(label: str, values: Sequence[float]) -> PlotRow:
         places = [round(x(value) / DOT_PITCH) for value in values]

@@ -26,6 +26,11 @@ DAMAGE = (UnreadableRun, OSError, *MALFORMED)
 
 def read_run(path: Path) -> tuple[RunRecord | None, str | None]:
     """The record, and what is wrong with the folder if anything is."""
+    record, problem = _read(path)
+    return record and replace(record, folder=path), problem
+
+
+def _read(path: Path) -> tuple[RunRecord | None, str | None]:
     with suppress(*DAMAGE):
         return _from_report(open_run(path))
     problem = f"its {REPORT} is missing or damaged"

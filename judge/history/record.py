@@ -1,8 +1,9 @@
 """The facts that history keeps about one run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from judge.checks.admission.lease import DEADLINE, DEADLINE_MS, Lease, find_leases
@@ -50,6 +51,7 @@ class RunRecord:
     started: str = ""
     seconds: float = 0.0
     measures: Sequence[NamedMeasure] = ()
+    folder: Path | None = field(default=None, compare=False)
 
     @property
     def failed(self) -> bool:

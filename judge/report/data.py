@@ -6,7 +6,7 @@ from typing import Any
 
 from judge.evidence.manifest import MANIFEST, PACK_NOTE
 from judge.evidence.model import Evidence
-from judge.evidence.records import THORN_FLOOR
+from judge.evidence.records import JOURNAL, THORN_FLOOR
 from judge.finding import Finding
 from judge.measures import measures_of
 from judge.replay import StepVerdict
@@ -21,6 +21,8 @@ from scenarios.format.steps.games import Protect
 
 DESYNC_REPORTS = "desync-reports/"
 PAGE, MARKDOWN, JUNIT = "report.html", "report.md", "junit.xml"
+INDEX = "index.html"  # a suite's page, beside its run folders
+SUITE_PAGE = f"../{INDEX}"
 WORDING = ("description", "note", "message")
 REJUDGED = "rejudged"  # starts the name of each folder of later judgements
 
@@ -38,6 +40,13 @@ def _artifacts(evidence: Evidence) -> list[str]:
 
 def media_files(evidence: Evidence) -> list[str]:
     return [name for name in _artifacts(evidence) if name.lower().endswith((".mp4", ".png"))]
+
+
+def linked_files(evidence: Evidence) -> list[str]:
+    """What the page links to and does not show: a crash's files, and the suite's page."""
+    names = _artifacts(evidence)
+    kept = [name for trouble in evidence.troubles for name in trouble.bundle if name in names]
+    return [*kept, SUITE_PAGE] if JOURNAL in names else kept
 
 
 def report_data(verdict: Verdict, rejudged: Rejudged | None = None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from judge.evidence.journal import UnreadableRun
 from judge.evidence.loading import load_run
 from judge.evidence.manifest import is_pack
 from judge.evidence.records import JOURNAL
-from judge.report.data import JUNIT, MARKDOWN, PAGE, REJUDGED, media_files
+from judge.report.data import JUNIT, MARKDOWN, PAGE, REJUDGED, linked_files, media_files
 from judge.report.writing import REPORTS, Reports, WriteRefused, replacing
 
 LONGEST_NAME = 60
@@ -52,7 +52,8 @@ def _agrees_with_record(reports: Reports) -> bool:
 def write_in_run(reports: Reports, folder: Path) -> Path:
     if (due := reports_missing_from_run(reports)) is not None:
         return reports.write(folder, due)
-    media = {name: f"../{name}" for name in media_files(reports.verdict.evidence)}
+    evidence = reports.verdict.evidence
+    media = {name: f"../{name}" for name in (*media_files(evidence), *linked_files(evidence))}
     # No report.json or junit.xml, which a search of the runs would count as one more run.
     return replace(reports, media=media).write(folder / _subfolder(reports), [MARKDOWN, PAGE])
 
@@ -72,7 +73,7 @@ def write_elsewhere(reports: Reports, out: Path) -> Path:
         raise WriteRefused(
             f"{out} holds a run, whose own reports would be lost; name another folder"
         )
-    media = {}
+    media = dict.fromkeys(linked_files(reports.verdict.evidence), "")  # these stay behind
     for number, name in enumerate(media_files(reports.verdict.evidence)):
         assert files
         copy = f"media/{number}_{_safe_name(PurePosixPath(name).name)}"

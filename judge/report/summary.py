@@ -1,6 +1,6 @@
 """The verdict in a sentence."""
 
-from judge.evidence.model import Evidence
+from judge.evidence.model import Evidence, seat_name
 from judge.finding import Cause
 from judge.report.console import caveats
 from judge.report.pointers import spell_time
@@ -63,7 +63,7 @@ def step_subject(step: Step) -> str:
     written = step.as_written()
     telling = ("note", "name", "as", "expr", "route", "args", "role", "button")
     subject = next((written[key] for key in telling if key in written), "")
-    seat = f"[seat {step.instance}]" if step.instance else ""
+    seat = f"[{seat_name(step.instance)}]" if step.instance else ""
     return " ".join(f"{seat} {subject}".split())
 
 

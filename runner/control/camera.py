@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from clips.errors import ClipError
 from clips.stills import save_frame
 from clips.timing import read_capture_times, read_timing, write_timing
 from judge.evidence.journal_format import ClipFilmed, ClipOrdered
+from judge.evidence.records import last_frame_name
 from runner.control.game import Game
 from runner.control.tools import Reply
 from runner.control.window_check import WindowView, compare_window
@@ -141,9 +143,11 @@ class Camera:
     async def finish(self) -> None:
         await _finish(self._jobs)
 
-    async def finish_encoding(self) -> None:
-        """Wait for the files of the clips that have been filmed."""
-        await _finish(job for job in self._jobs if job.filming_over.is_set())
+    async def finish_encoding(self, and_filming: Sequence[Game] = ()) -> None:
+        """Wait for the files of the clips that have been filmed, and for all of these games'."""
+        await _finish(
+            job for job in self._jobs if job.filming_over.is_set() or job.game in and_filming
+        )
 
     async def abandon(self) -> None:
         for job in self._jobs:
@@ -182,7 +186,9 @@ class Camera:
             try:
                 return await self._from_window(job)
             except ClipError as problem:
-                if self._source == "screen":
+                if has_died := not self._rig.is_running(job.game.pid):
+                    await _keep_last_frame(job.path)
+                if has_died or self._source == "screen":
                     raise
                 job.window_problem = str(problem)
         return await self._from_game(job)
@@ -239,6 +245,13 @@ class Camera:
 async def _finish(jobs: Iterable[ClipJob]) -> None:
     if unfinished := [job.task for job in jobs if not job.task.done()]:
         await asyncio.wait(unfinished)
+
+
+async def _keep_last_frame(clip: Path) -> None:
+    """Of a clip that was cut short, and then is of no more use."""
+    with suppress(ClipError, OSError):
+        await asyncio.to_thread(save_frame, clip, inf, clip.with_name(last_frame_name(clip.name)))
+        clip.unlink()
 
 
 def _problem_with(clip: Path) -> str | None:

@@ -118,8 +118,8 @@ class _Run:
         await self._until_ended(asyncio.wait_for(stage.camera.finish(), CLIP_DRAIN_SECONDS))
         watchdog.look_for_deaths()
         await _cancel(guards)
-        await self._go_on_after_error(self._end_clips())
         await self._go_on_after_error(self._keep_death_scene())
+        await self._go_on_after_error(stage.camera.abandon())
         await self._end_processes()
         await _cancel([follower])
         await self._go_on_after_error(self._close_record())
@@ -156,21 +156,14 @@ class _Run:
         except Exception as error:
             self._stage.trouble(finding_for(error))
 
-    async def _end_clips(self) -> None:
-        """What was filmed before a crash or a hang is worth the wait for its encoding."""
-        camera, reason = self._stage.camera, self._stage.end_reason
-        if reason and reason.status.is_crash_or_hang:
-            await camera.finish_encoding()
-        await camera.abandon()
-
     async def _keep_death_scene(self) -> None:
         stage = self._stage
         await self._watchdog.keep_hang_dump()
         if stage.end_reason and stage.end_reason.status.is_crash_or_hang:
             living = (game for game in stage.games if stage.rig.is_running(game.pid))
-            await keep_failure_scene(
-                stage, [g for g in living if g is not self._watchdog.hung], None
-            )
+            survivors = [game for game in living if game is not self._watchdog.hung]
+            await keep_failure_scene(stage, survivors, None)
+            await stage.camera.finish_encoding(and_filming=survivors)
 
     async def _end_processes(self) -> None:
         stage = self._stage

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from judge.history.reliability import marks
 from judge.history.runs_with_one_name import with_distinct_names
 from judge.history.sections import sections_of
 from judge.report.console import shorten
-from judge.report.data import JUNIT, PAGE
+from judge.report.data import INDEX, JUNIT, PAGE
 from judge.report.junit import junit_xml
 from judge.report.terminal import say
 from judge.report.writing import as_bytes, replacing
@@ -26,7 +27,7 @@ from runner.suite.job import Run
 from runner.suite.outcome import SuiteOutcome
 from runner.suite.summary import notices, summary_data, summary_line
 
-SUMMARY, INDEX = "last_suite.json", "index.html"
+SUMMARY = "last_suite.json"
 EARLIER_RUNS = 20  # of each scenario, to tell the flaky and the slow by
 LIVE_CHECKS_JSON, LIVE_CHECKS_MARKDOWN = LIVE_CHECKS_FILES = "live_checks.json", "live_checks.md"
 
@@ -105,16 +106,17 @@ def _junit_cases(outcome: SuiteOutcome) -> Iterator[Mapping[str, Any]]:
 
 def _index(outcome: SuiteOutcome) -> str:
     schedule, runs = outcome.schedule, outcome.schedule.runs
-    own, earlier = [RunRecord.of(r.report, r.verdict.evidence) for r in runs], _earlier(outcome)
+    own = [replace(RunRecord.of(r.report, r.verdict.evidence), folder=r.folder) for r in runs]
+    earlier = _earlier(outcome)
     listed = [
         _listed(run, marks(record, own, earlier), counts=not schedule.is_superseded(run))
         for run, record in zip(runs, own, strict=True)
     ]
-    records = with_distinct_names(own)
-    view = SuiteView(outcome.status, summary_line(outcome), listed, outcome.refused)
+    view = SuiteView(outcome.status, summary_line(outcome), listed, outcome.refused, earlier)
     # With one run of each, the tables would only repeat the list, and pandas is slow to load.
     repeated = len(runs) > len({run.job.case for run in runs})
-    return index_html(records, sections_of(records) if repeated else [], notices(outcome), view)
+    sections = sections_of(with_distinct_names(own)) if repeated else []
+    return index_html(own, sections, notices(outcome), outcome.out, view)
 
 
 def _earlier(outcome: SuiteOutcome) -> list[RunRecord]:
@@ -146,6 +148,7 @@ def _listed(run: Run, marked: Sequence[str], *, counts: bool) -> ListedRun:
         verdict.evidence.now.t,
         [remark for remark, applies in remarks.items() if applies],
         shorten(str(verdict.problems[0])) if verdict.problems else "",
+        verdict.evidence.header.scenario,
         counts,
         marked,
     )

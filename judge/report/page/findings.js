@@ -1,27 +1,42 @@
 // Choosing a check, a step, a cited line or a time.
 
-function chooseItem(head, clock, log) {
-  for (const open of document.querySelectorAll(".item.chosen")) {
-    open.classList.remove("chosen");
-    open.querySelector(".head").ariaExpanded = "false";
-  }
-  head.parentElement.classList.add("chosen");
-  head.ariaExpanded = "true";
-  const target = JSON.parse(head.dataset.target);
-  if (target.t !== null) {
-    if (clock.playing) clock.toggle();
-    clock.seek(target.t);
-  }
-  log.cite(target);
-}
+class Findings {
+  heads = [...document.querySelectorAll(".item .head")];
+  chosen = null;
 
-function followClicks(clock, log) {
-  document.addEventListener("click", ({ target }) => {
+  constructor(clock, log) {
+    this.clock = clock;
+    this.log = log;
+    document.addEventListener("click", (event) => this.#onClick(event));
+  }
+
+  // Opens one item, or with null none, and marks its lines in the log.
+  open(head) {
+    this.chosen = head;
+    for (const each of this.heads) {
+      each.ariaExpanded = String(each.parentElement.classList.toggle("chosen", each === head));
+    }
+    head?.closest("details")?.setAttribute("open", "");
+    this.log.cite(head ? JSON.parse(head.dataset.target) : { lines: [], span: null });
+  }
+
+  choose(head) {
+    const { t } = JSON.parse(head.dataset.target);
+    if (t !== null) {
+      if (this.clock.playing) this.clock.toggle();
+      this.clock.seek(t);
+    }
+    this.open(head);
+  }
+
+  #onClick({ target }) {
     const head = target.closest("[data-target]");
-    if (head) chooseItem(head, clock, log);
-    const { seek, line, log: name } = target.closest("[data-seek], [data-line]")?.dataset ?? {};
-    if (seek) clock.seek(Number(seek));
-    if (line) log.reveal(name, Number(line));
-    if (seek && !target.closest("#desk")) byId("desk").scrollIntoView();
-  });
+    if (head) this.choose(head);
+    const { seek, line, log } = target.closest("[data-seek], [data-line]")?.dataset ?? {};
+    if (seek) this.clock.seek(Number(seek));
+    if (line) this.log.reveal(log, Number(line));
+    // The replay is one screen high, so this shows both the seats and the log.
+    const leadsToReplay = (head || seek || line) && !target.closest("#replay");
+    if (leadsToReplay) byId("replay").scrollIntoView({ block: "end" });
+  }
 }

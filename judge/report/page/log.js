@@ -35,9 +35,9 @@ function element(tag, className, ...children) {
 }
 
 class LogView {
+  current = null;
   #cited = new Map();
   #span = null;
-  #current = null;
   #pattern = null;
   #leading = false; // a row is setting the clock, so the clock must not move the rows
 
@@ -53,7 +53,8 @@ class LogView {
       if (getSelection().isCollapsed) this.#choose(target.closest(".row")?.dataset.index);
     };
     this.view.onkeydown = (event) => this.#onKey(event);
-    if (clock.seconds) clock.follow(() => this.#leading || this.#showTime());
+    new ResizeObserver(() => this.#draw()).observe(this.view);
+    if (clock.seconds) clock.follow((jumped) => this.#followClock(jumped));
   }
 
   cite({ lines, span }) {
@@ -74,7 +75,7 @@ class LogView {
       for (const box of document.querySelectorAll(".log-source")) box.checked = true;
       this.#filter();
     }
-    this.#current = row;
+    this.current = row;
     this.#centre(this.rows.indexOf(row));
   }
 
@@ -112,14 +113,19 @@ class LogView {
     );
     byId("log-count").textContent = `${shown === total ? "" : `${shown} of `}${total} lines`;
     byId("log-rows").style.height = `${this.rows.length * ROW_PIXELS}px`;
-    const kept = this.rows.indexOf(this.#current);
+    const kept = this.rows.indexOf(this.current);
     if (kept >= 0) this.#centre(kept);
     else this.#showTime();
   }
 
+  // During playback the rows stand still under the mouse, so that they can be scrolled and clicked.
+  #followClock(jumped) {
+    if (!this.#leading && (jumped || !this.view.matches(":hover"))) this.#showTime();
+  }
+
   #showTime() {
     const past = countBefore(this.rows.length, (i) => this.rows[i].t <= this.clock.t + 0.001);
-    this.#current = this.rows[past - 1] ?? null;
+    this.current = this.rows[past - 1] ?? null;
     this.#centre(past - 1);
   }
 
@@ -131,7 +137,7 @@ class LogView {
   #choose(index) {
     const row = this.rows[index];
     if (!row) return;
-    this.#current = row;
+    this.current = row;
     this.#leading = true;
     if (Number.isFinite(row.t)) this.clock.seek(row.t);
     this.#leading = false;
@@ -144,7 +150,7 @@ class LogView {
     const moves = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -all, End: all };
     if (!(event.key in moves)) return;
     event.preventDefault();
-    const wanted = this.rows.indexOf(this.#current) + moves[event.key];
+    const wanted = this.rows.indexOf(this.current) + moves[event.key];
     const index = Math.min(Math.max(wanted, 0), all - 1);
     this.#choose(index);
     this.#centre(index);
@@ -168,7 +174,7 @@ class LogView {
       element("span", "number", row.elided ? "" : row.number),
       element("span", "text", ...parts.map((part, i) => (i % 2 ? element("mark", "", part) : part))),
     );
-    const isCurrent = row === this.#current;
+    const isCurrent = row === this.current;
     drawn.classList.toggle("cited", this.#isCited(row));
     drawn.classList.toggle("within", this.#isWithin(row));
     drawn.classList.toggle("current", isCurrent);

@@ -1,5 +1,6 @@
 """The logs as the page holds them: whole, or their two ends and the lines that are cited."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -25,7 +26,7 @@ def embedded_logs(evidence: Evidence, cited: Sequence[Line]) -> list[dict[str, A
         logs.append(
             {
                 "name": name,
-                "label": name.removesuffix(".log") if seat is None else seat_name(seat),
+                "label": _program(name) if seat is None else seat_name(seat),
                 "seat": seat,
                 "lines": Log(file, end).count(""),
                 "marks": evidence.marks.get(name, ()),
@@ -33,6 +34,12 @@ def embedded_logs(evidence: Evidence, cited: Sequence[Line]) -> list[dict[str, A
             }
         )
     return logs
+
+
+def _program(log: str) -> str:
+    runtime = re.match(r"runtime_(\d)", log)
+    name = f"{seat_name(int(runtime[1]))} runtime{log[runtime.end() :]}" if runtime else log
+    return name.removesuffix(".log")
 
 
 def _pieces(file: LogFile, end: Position, cited: Sequence[Line]) -> Iterator[Piece]:

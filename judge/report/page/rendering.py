@@ -19,6 +19,7 @@ from judge.report.console import shorten
 from judge.report.page.boss_hp import boss_charts
 from judge.report.page.findings import list_findings
 from judge.report.page.footage import gather_footage
+from judge.report.page.links import page_links
 from judge.report.page.logs import embedded_logs
 from judge.report.page.saves import save_comparisons
 from judge.report.page.timeline import draw_timeline
@@ -29,7 +30,16 @@ from judge.verdict import Verdict
 
 AID_EFFECTS = {"protect": "put on team 0, where nothing can hit it", "hp_assist": "refilled"}
 SOURCES = Path(__file__).parent
-SCRIPTS = ("clock.js", "seats.js", "timeline.js", "log.js", "findings.js", "main.js")
+SCRIPTS = (
+    "clock.js",
+    "seats.js",
+    "timeline.js",
+    "log.js",
+    "findings.js",
+    "keys.js",
+    "address.js",
+    "main.js",
+)
 
 
 def _source(name: str) -> str:
@@ -93,6 +103,7 @@ def report_html(
         rejudged=rejudged,
         findings=findings,
         footage=footage,
+        links=page_links(evidence, media),
         timeline=timeline,
         logs=logs,
         saves=save_comparisons(evidence),

@@ -4,12 +4,12 @@ const TICK_SECONDS = [0.1, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 36
 const TICK_PIXELS = 70;
 
 class Timeline {
-  constructor(run, clock) {
+  constructor(run, clock, log) {
     this.clock = clock;
     this.clipStarts = clipStarts(run.clips);
     const marksOf = (selector) =>
       [...document.querySelectorAll(selector)]
-        .map(({ dataset }) => ({ t: +dataset.seek, end: +dataset.end, label: dataset.label }))
+        .map(({ dataset }) => ({ t: +dataset.start, end: +dataset.end, label: dataset.label }))
         .sort((a, b) => a.t - b.t);
     this.steps = marksOf(".mark.step");
     this.events = marksOf(".mark:is(.hold, .window, .down, .hit, .problem)");
@@ -20,13 +20,18 @@ class Timeline {
     byId("next-clip").onclick = () => this.jump(this.clipStarts, 1);
     byId("previous-clip").onclick = () => this.jump(this.clipStarts, -1);
     byId("scrubber").oninput = ({ target }) => clock.seek(target.valueAsNumber);
-    byId("zoom").onchange = ({ target }) => {
+    byId("zoom").oninput = ({ target }) => {
       lanes.style.width = `${100 * target.value}%`;
       this.#show();
     };
     lanes.onclick = ({ target, clientX }) => {
       const { left, width } = lanes.getBoundingClientRect();
-      if (target.matches(".lane")) clock.seek((clock.seconds * (clientX - left)) / width);
+      if (!target.closest(".lane")) return;
+      const clicked = (clock.seconds * (clientX - left)) / width;
+      // A brief event is drawn wider than it lasted, so a click on a mark stays within its times.
+      const { start = 0, end = Infinity, citesLog, citesLine } = target.dataset;
+      clock.seek(Math.min(Math.max(clicked, start), end));
+      if (citesLine) log.reveal(citesLog, Number(citesLine));
     };
     new ResizeObserver(() => this.#drawTicks()).observe(lanes);
     clock.follow(() => this.#show());

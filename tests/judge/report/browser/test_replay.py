@@ -2,86 +2,22 @@
 
 import json
 import shutil
-from importlib.util import find_spec
 
 import pytest
 
 from judge.cli import main
 from judge.report.page import logs
 from tests.judge.journals import Run
-from tests.needs import require
-from tests.runner.playing import call, play
+from tests.judge.report.browser.reading import (
+    SMALL_RUNS,
+    as_pointed,
+    click_check,
+    stop_time,
+    videos,
+)
+from tests.runner.playing import call
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=hacked=1><!--"
-# A clip can hold its first frame before the page hears of it. The caption comes with the seek.
-VIDEOS = """() => [...document.querySelectorAll('.seat video')].map(v =>
-    v.hidden || v.seeking || v.readyState < 2 || !v.videoWidth
-    || !v.closest('.seat').querySelector('.source').textContent ? null
-    : {file: decodeURIComponent(v.src).split('/').pop(), seconds: v.currentTime})"""
-SMALL_RUNS = {
-    "CRASH": ([{"do": "boot"}, {"do": "crash"}], 1),
-    "PASS": ([{"do": "launch"}] * 3, 3),
-    "FAIL": ([{"do": "assert", "expr": "1 == 2"}], 0),
-}
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    require(shutil.which("chromium"), "chromium is not installed")
-    require(find_spec("playwright"), "playwright is not installed")
-    return shutil.which("chromium")
-
-
-@pytest.fixture(scope="module")
-def runs(chromium, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("runs")
-    small = {badge: play(steps, folder, "--no-video") for badge, (steps, _) in SMALL_RUNS.items()}
-    return small | {"hold": play("net_prologue_mansion_barrier_normal.json", folder)}
-
-
-@pytest.fixture(scope="module")
-def browser(chromium, runs, passing, failing):
-    """The runs come first: nothing can be played while Playwright has an event loop."""
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    """No page may throw, break its own policy or reach past the disk."""
-    page, faults = browser.new_page(viewport={"width": 1366, "height": 768}), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-    page.on("request", lambda sent: sent.url[:5] in ("file:", "data:") or faults.append(sent.url))
-
-    def visit(folder):
-        page.goto((folder / "report.html").as_uri())
-        return page
-
-    yield visit
-    page.close()
-    assert not faults
-
-
-def videos(page):
-    """What each seat shows, once they all show a frame."""
-    for _ in range(600):
-        if all(shown := page.evaluate(VIDEOS)):
-            return shown
-        page.wait_for_timeout(50)
-    pytest.fail(f"the seats show {shown}")
-
-
-def as_pointed(pointer):
-    clips = sorted(pointer["clips"], key=lambda clip: clip["seat"])
-    assert len(clips) == 2
-    return [{"file": c["file"], "seconds": pytest.approx(c["seconds"], abs=0.04)} for c in clips]
-
-
-def click_check(page, check):
-    page.locator("#problems .head, #checks .head").filter(has_text=f"step {check['step']} ").click()
 
 
 def judged(folder, *flags):
@@ -119,8 +55,7 @@ def test_the_keyboard_plays_both_seats_in_step(passing, visit):
     page = visit(passing.folder)
     page.keyboard.press("n")
     before = videos(page)
-    page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    stop_time(page)
     page.keyboard.press("Space")
     page.clock.run_for(500)
     assert page.evaluate("[...document.querySelectorAll('.seat video')].every(v => !v.paused)")
