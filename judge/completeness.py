@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from clips.container import has_whole_index
 from judge.checks.games import BANNER
 from judge.evidence.journal_format import Closed
-from judge.evidence.lines.admission import AckQueued, AckWithheld, Published
-from judge.evidence.lines.grammar import read
-from judge.evidence.lines.sync import HostArrived
 from judge.evidence.log import Log, Position
-from judge.evidence.model import Evidence, Files, seat_name
+from judge.evidence.model import Evidence, Files
 from judge.evidence.records import RELAY_LOG
 from judge.finding import Concluded, Finding, inconclusive
 from judge.own_code import not_loaded
@@ -37,11 +35,6 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
                 yield inconclusive(f"{name} is not {whose} log: it has no banner or tagged line")
         except Concluded as conclusion:
             yield conclusion.finding
-    if evidence.scenario is None:
-        try:
-            yield from _holds_that_the_host_lacks(evidence)
-        except Concluded as conclusion:
-            yield conclusion.finding
     for clip in evidence.clips.values():
         if clip.error:
             yield inconclusive(f"clip {clip.file} failed: {clip.error}", at=clip.ordered)
@@ -52,25 +45,9 @@ def gaps(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _looks_like_a_log(log: Log) -> bool:
-    return any(TAGGED.match(line.text) for line in log.find("] ")) or bool(
-        log.until(Position(1)).count(BANNER)
-    )
-
-
-def _holds_that_the_host_lacks(evidence: Evidence) -> Iterator[Finding]:
-    """Holds that a friend's log shows and the host's lacks, so the host's is cut short."""
-    for seat in range(1, len(evidence.seats)):
-        friend, host = evidence.game_log(seat), evidence.game_log(0)
-        acks: list[AckQueued | AckWithheld] = [*read(friend, AckQueued), *read(friend, AckWithheld)]
-        if acks:
-            published = {publication.epoch for publication in read(host, Published)}
-            acks = [ack for ack in acks if ack.epoch not in published]
-        if acks:  # only now does a damaged arrival matter
-            arrived = {arrival.epoch for arrival in read(host, HostArrived)}
-            acks = [ack for ack in acks if ack.epoch not in arrived]
-        for ack in acks:
-            message = f"the host's log lacks epoch {ack.epoch}, in which the {seat_name(seat)}"
-            yield inconclusive(f"{message} came to Axel II", at=ack.line)
+    lines = chain(log.find("] "), filter(None, [log.unfinished_line()]))
+    has_banner = log.until(Position(1)).count(BANNER)
+    return bool(has_banner) or any(TAGGED.match(line.text) for line in lines)
 
 
 def _is_whole(files: Files, name: str) -> bool:

@@ -333,3 +333,10 @@ def test_a_provoked_desync_is_waived_only_in_its_own_room():
     assert judge_run(run.evidence()).ok
     sound.enter(run, 5, COMPUTER_ROOM).log(RELAY, desync(1).replace("epoch=4", "epoch=5"))
     assert judge_run(run.evidence()).finding.rule == "relay_saw_no_desync"
+
+
+def test_lines_that_end_in_cr_alone_are_named():
+    run = sound.admitted()
+    logs, name = run.data(), run.seats[HOST].log
+    verdict = judge_run(run.bare(logs | {name: logs[name].replace(b"\r\n", b"\r")}))
+    assert "ends its lines with CR alone" in verdict.finding.message
