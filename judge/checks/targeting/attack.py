@@ -1,6 +1,6 @@
 """What both targeting modes require: an enemy sent at a friend who can be hurt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from judge.checks.aids import on_team_zero, seconds_hittable, unassisted
 from judge.checks.games import RecordedGame, friend_games, games_that_log, host_game
@@ -27,7 +27,7 @@ from judge.evidence.lines.targeting import (
     TargetingStopped,
     TargetStats,
 )
-from judge.evidence.log import Line
+from judge.evidence.log import Line, Log, Position
 from judge.evidence.model import Evidence
 from judge.finding import Cause, Finding, failed, inconclusive
 from scenarios.format.checks import TargetForward, TargetMirror
@@ -40,8 +40,16 @@ ATTACK_SECONDS = 5
 # An [hp] line comes at most this long after its hit.
 FRAMES_TO_LAND = 2
 PLAYERS_AND_WEAPONS = ("P_", "W_")  # how their names start
+LINES_WITH_EVERY_STATS_READ = 50_000  # several times the length of a run's log
 HOST_COUNTERS = ("searches", "forwards", "forward_failed")
 FRIEND_COUNTERS = ("vetoes", "owner_applied", "owner_refused")
+
+
+def _counted(log: Log, names: Sequence[str]) -> dict[str, int]:
+    """The `stats` counters only grow, so in a very long log the last line stands for the rest."""
+    early = highest(log.until(Position(LINES_WITH_EVERY_STATS_READ)), TargetStats, names)
+    last = latest(log, TargetStats)
+    return {name: max(early[name], getattr(last, name, 0)) for name in names}
 
 
 class Attack:
@@ -52,13 +60,13 @@ class Attack:
     @cached_reading
     def host_counts(self) -> dict[str, int]:
         """Its cumulative counters, by its `stats` and `stop` lines."""
-        kinds = (TargetStats, TargetingStopped)
-        counts = [highest(self.host.log, kind, HOST_COUNTERS) for kind in kinds]
+        stopped = highest(self.host.log, TargetingStopped, HOST_COUNTERS)
+        counts = _counted(self.host.log, HOST_COUNTERS), stopped
         return {name: max(each[name] for each in counts) for name in HOST_COUNTERS}
 
     @cached_reading
     def friend_counts(self) -> dict[str, int]:
-        return highest(self.friend.log, TargetStats, FRIEND_COUNTERS)
+        return _counted(self.friend.log, FRIEND_COUNTERS)
 
     @property
     def assignments(self) -> list[Assign | BossTarget]:
