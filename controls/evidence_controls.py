@@ -61,7 +61,7 @@ def _try(control: Control, to_try: CheckToTry) -> Trial | None:
         if not (spoiled := control.spoiled(evidence, check)):
             return None
         found = apply_check(check, spoiled)
-    except Exception as error:  # it may be a user's
+    except (Exception, SystemExit) as error:  # it may be a user's
         found = harness_error(f"the control broke: {explained(error, control.spoil)}", error)
     outcome = control.is_caught_by(found), control.expected, found.status, found.message
     return Trial(Kind.EVIDENCE, control.name, check.called, *outcome, step, control.rule)

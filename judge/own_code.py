@@ -20,7 +20,7 @@ def _last_line_in(file: str, error: BaseException) -> int | None:
     return next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
 
 
-def explained(error: Exception, function: Callable[..., Any]) -> str:
+def explained(error: BaseException, function: Callable[..., Any]) -> str:
     """The error, with the last line that ran in that function's file."""
     code = function.__code__
     line = _last_line_in(code.co_filename, error) or code.co_firstlineno

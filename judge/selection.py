@@ -44,5 +44,5 @@ def _shown_by(evidence: Evidence, kind: type[Check]) -> list[Check]:
         return [kind()] if rules and has_a_subject(kind(), evidence, rules) else []
     except Concluded:  # a log that cannot be read is reported as a gap
         return []
-    except Exception:  # applying the check reports it, or else makes the check after all
+    except Exception, SystemExit:  # applying the check will report it
         return [kind()]

@@ -109,7 +109,7 @@ def _apply(rule: Rule, subject: Any, evidence: Evidence) -> list[Finding]:
                 if not isinstance(finding, Finding):
                     raise TypeError(f"it must yield failed(...) or the like, not {finding!r}")
                 findings.append(finding)
-    except Exception as error:  # it has decided no more, and the other rules still can
+    except (Exception, SystemExit) as error:  # the other rules can still decide
         return [*findings, _broke(f"rule {rule.name}", error, rule.apply)]
     # A precondition that is met was met by lines that are there, and a caution decides nothing.
     promises = rule.kind in (RuleKind.STANDING, RuleKind.ASKED)
@@ -118,7 +118,7 @@ def _apply(rule: Rule, subject: Any, evidence: Evidence) -> list[Finding]:
     return findings
 
 
-def _broke(what: str, error: Exception, rule: RuleFunction[Any]) -> Finding:
+def _broke(what: str, error: BaseException, rule: RuleFunction[Any]) -> Finding:
     return harness_error(f"{what} could not be applied: {explained(error, rule)}", error)
 
 
@@ -157,7 +157,7 @@ def _decide(
             chief = passed("only waived rules are broken") if waived else summarise(check, evidence)
     except Concluded as conclusion:
         return conclusion.finding
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return _broke("the check", error, rules_of(type(check))[0].apply)
     warnings = dict.fromkeys(text for finding in findings for text in finding.warnings)
     return replace(chief, warnings=tuple(warnings), waived=waived)

@@ -129,6 +129,7 @@ def test_it_judges_bare_logs_asked_or_not(write, host, friend, flags, status, sa
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
+        ("    lit = {", "    __import__('sys').exit(0)\n    lit = {", "SystemExit"),
         ("lit[sent.seq].colour", "lit[sent.seq].color", "AttributeError: 'Applied' object"),
         ('failed("wrong colour", at=(sent.line, lit[sent.seq].line))', "'bad'", "must yield"),
     ],

@@ -206,6 +206,6 @@ def test_a_pass_that_rests_on_counters_says_so():
 def test_a_counter_counts_at_the_end_of_a_very_long_log():
     run = sound.mirrored()
     logs, name = run.data(), run.seats[HOST].log
-    later = b"[other] line\n" * 60_000 + mod_lines.stats(forwards=1).encode() + b"\n"
+    later = b"[other] line\n" * 60_000 + mod_lines.target_stats(forwards=1).encode() + b"\n"
     long = run.bare(logs | {name: logs[name] + later})
     assert outcome(TargetMirror(), long) == "fail nothing_is_forwarded"
