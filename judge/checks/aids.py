@@ -66,17 +66,22 @@ def seconds_hittable(game: RecordedGame, own: int | None, start: float, end: flo
     return seconds + max(end - start, 0)
 
 
-def on_team_zero(game: RecordedGame, when: float | None) -> Finding:
-    message = (
-        f"the {game.name} was on team 0, where nothing can hit it; "
-        "switching `protect` off does not restore the team"
-    )
+def on_team_zero(game: RecordedGame, when: float | None, end: float = inf) -> Finding:
+    wakings = (a.t for a in game.evidence.aids if a.seat == game.seat and a.resting and not a.on)
+    if when is not None and any(when < t <= end for t in wakings):
+        why = (
+            "seats are protected between commands, so play `--from` the step that reads the "
+            "first value or opens the window"
+        )
+    else:
+        why = "switching `protect` off does not restore the team"
+    message = f"the {game.name} was on team 0, where nothing can hit it; {why}"
     return inconclusive(message, Cause.SETUP, when)
 
 
 def unprotected(game: RecordedGame, own: int | None, start: float, end: float) -> Objections:
     if _overlaps(_unhittable_spells(game, own), start, end):
-        yield on_team_zero(game, start)
+        yield on_team_zero(game, start, end)
 
 
 def unassisted(game: RecordedGame, start: float, end: float) -> Objections:

@@ -99,7 +99,7 @@ def player_had_no_aid(watch: WatchedActor) -> Objections:
     game, start, end = watch.game, watch.span.start.t, watch.span.end.t
     if watch.is_own:
         if any(scene.me and scene.me["team"] == Team.UNHITTABLE for scene in watch.scenes):
-            yield on_team_zero(game, start)
+            yield on_team_zero(game, start, end)
         yield from unprotected(game, watch.address, start, end)
         yield from unassisted(game, start, end)
 

@@ -167,7 +167,8 @@ class JournalReader:
             self._samples.append(Sample(record.t, record.seat, what, value))
 
     def _add_aid(self, record: AidSwitched) -> None:
-        self._aids.append(Aid(record.t, record.step, record.name, record.seat, record.on))
+        aid = Aid(record.t, record.step, record.name, record.seat, record.on, record.resting)
+        self._aids.append(aid)
 
     def _add_warning(self, record: Warned) -> None:
         self._remarks.append(Remark(record.t, record.step, record.message, record.derails))

@@ -192,6 +192,7 @@ class AidSwitched(Record, frozen=True, tag="aid"):
     name: str
     seat: int
     on: bool
+    resting: bool = False  # by the runner, while the games wait for a command
 
 
 class ClipOrdered(Record, frozen=True, tag="clip"):

@@ -85,6 +85,7 @@ class Aid(NamedTuple):
     name: str
     seat: int
     on: bool
+    resting: bool = False  # by the runner, while the games wait for a command
 
 
 class Sample(NamedTuple):

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge.report.console import show_headline, show_verdict
+from judge.report.console import COLOURS, show_headline, show_verdict
 from judge.report.terminal import say
 from judge.status import ExitCode, Status
 from judge.verdict import Verdict
@@ -169,6 +169,12 @@ class Keeper:
     def _order_of(self, command: Command) -> Order:
         options = command.options
         preparation.withdraw_earlier_results(options)
+        if (config := preparation.rig_config(options)) and config.seats:
+            why = (
+                "games can be kept only on this PC, and the rig file has `seats` on "
+                f"{', '.join(config.seats)}. Play the whole file, or give --rig a file without them"
+            )
+            raise Refused(ExitCode.BAD_USAGE, why)
         selection = preparation.select_files(options, self._config, self._around)
         if selection.refused:
             raise Refused(ExitCode.FAILED, f"{', '.join(selection.refused)} cannot be played")
@@ -204,7 +210,7 @@ class Keeper:
         return _reply(case, copy.folder, verdict)
 
     def _write_steps_done(self, games: KeptGames) -> None:
-        if (document := games.document_of())["steps"]:
+        if (document := games.steps_done())["steps"]:
             write_json(self._record / STEPS_DONE, document)
 
     def _report(self, folder: Path) -> Verdict:
@@ -223,14 +229,20 @@ class Keeper:
         if self._copy:
             self._copy.write()
             folder = self._copy.folder
-        verdict = self._report(folder)
+        if self.served and self.served.options.release:
+            verdict = judge_folder(folder, self._job, _kind(self._config))
+            try_reports(verdict, folder)
+            reply = _released(verdict, folder)
+        else:
+            verdict = self._report(folder)
+            reply = _reply(self._order.case, folder, verdict)
         reason = self._games and self._games.stage.end_reason
         problem = str(verdict.problems[0]) if verdict.problems else ""
         causes = [reason.message if reason else self._ending, problem, f"see {folder}"]
         is_news = not is_heard and verdict.status not in (Status.PASS, Status.INCONCLUSIVE)
         code = verdict.status.exit_code if is_news else None
         self._folder.leave_note(ending="; ".join(filter(None, dict.fromkeys(causes))), code=code)
-        return _reply(self._order.case, folder, verdict)
+        return reply
 
 
 def _kind(config: RigConfig | None) -> str:
@@ -242,6 +254,20 @@ def _reply(case: SuiteScenario, folder: Path, verdict: Verdict) -> Reply:
     schedule = Schedule([case], 1, 0, [Run(Job(case), folder, verdict)])
     outcome = SuiteOutcome(folder.parent, schedule, {}, verdict.evidence.header.rig, ended=True)
     return Reply(outcome.exit_code, summary_data(outcome, with_reports=True) | {"partial": True})
+
+
+def _released(verdict: Verdict, folder: Path) -> Reply:
+    """Only the cleanup and the protected files were judged, so this gives no verdict."""
+    answer = {"ok": not verdict.problems, "released": True, "record": str(folder)}
+    for warning in verdict.warnings:
+        say(f"warning: {warning}", "yellow")
+    if verdict.problems:
+        answer["error"] = why = "; ".join(map(str, verdict.problems))
+        say(f"The games are released, but: {why}", COLOURS[verdict.status])
+    else:
+        say("The games are released. This is no verdict on the scenario")
+    say(f"their record: {folder}")
+    return Reply(verdict.status.exit_code, answer)
 
 
 def _rebuilt(stage: Stage, config: RigConfig | None) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Play part of a file on the kept games, as a partial run."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import replace
 from datetime import datetime
@@ -36,7 +36,17 @@ class KeptGames(HeldGames):
         found = list(differences(self._programs, wanted))
         if set(file.scenario.protect) != set(was := self.file.scenario.protect):
             found.append(f"protect is {list(file.scenario.protect)} now, and was {list(was)}")
-        return found
+        return [*found, *self._unsaved(file.scenario.steps[:first], carried)]
+
+    def _unsaved(self, earlier: Sequence[Step], carried: Mapping[int, int]) -> Iterator[str]:
+        """An edited step's old value is not what the later steps are written for."""
+        last_to_store = {name: n for n, step in enumerate(earlier) for name in step.stored_names()}
+        for name, number in last_to_store.items():
+            if number not in carried and name not in self.saved_by_hand:
+                yield (
+                    f"step {number} stores saved[{name!r}], and has not been played as it is "
+                    f"written now: play `--from {number}`, or give that step with `--do`"
+                )
 
     async def play(self, file: ScenarioFile, source: bytes, first: int, stop: int | None) -> None:
         """Play from `first` up to `stop`. The caller goes on with `rest` or with the cleanup."""

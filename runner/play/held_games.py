@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from judge.evidence.journal_format import Header, Partial, Replanned
 from judge.functions import Sources
-from judge.replay import Replay
+from judge.replay import Replay, StepVerdict
 from judge.report.console import COLOURS, entry_lines
 from judge.report.plain_json import plain
 from judge.report.terminal import say
@@ -26,6 +26,7 @@ from scenarios.documents import DocumentError, parse_document
 from scenarios.expressions.errors import ExpressionError, Read
 from scenarios.format.loading import ScenarioFile, scenario_file
 from scenarios.format.problems import InvalidScenario
+from scenarios.format.steps.control import Assert, Save
 
 LONGEST_ANSWER = 20_000
 # What is journalled at the very instant that a step ends counts as known to that step.
@@ -48,6 +49,8 @@ class HeldGames:
         self.file = stage.file  # the last that was played
         self.done: list[Any] = []  # its steps as far as they got, then those given one by one
         self.saved_by_hand: dict[str, str] = {}  # as Python literals
+        self._stored_by: dict[str, Any] = {}  # the step that gave each of those values
+        self._done_as_given: list[Any] = []  # `done`, with those steps in place of the literals
         self._rest: Rest | None = None
 
     @asynccontextmanager
@@ -70,6 +73,7 @@ class HeldGames:
         steps = self.stage.file.document["steps"]
         played = (number for number in self.stage.evidence().steps if number < len(steps))
         self.file, self.done = self.stage.file, steps[: max(played, default=-1) + 1]
+        self._done_as_given = self.done
         await self._begin_rest()
 
     async def _begin_rest(self) -> None:
@@ -132,12 +136,14 @@ class HeldGames:
         (verdict,) = stage.replay.verdicts
         finding = verdict.finding
         if finding.holds:
+            given = file.document["steps"][-1]
+            self._done_as_given = [*self._steps_as_given(), given]
             self.done = file.document["steps"]
-            self._note_saved([*verdict.step.stored_names(), *verdict.record.stored])
+            self._note_saved([*verdict.step.stored_names(), *verdict.record.stored], given)
         lines = entry_lines(
             Entry(finding, verdict.step.called or verdict.step.do), stage.evidence()
         )
-        result = plain(verdict.result)
+        result = plain(self._result_of(verdict))
         shown = [json.dumps(result)[:LONGEST_ANSWER]] if result else []
         warnings = [f"warning: {text}" for text in finding.warnings]
         say("\n".join([*lines, *warnings, *shown]), COLOURS[finding.status])
@@ -145,27 +151,48 @@ class HeldGames:
         problem = {} if finding.holds else {"error": finding.message}
         return Reply(finding.status.exit_code, answer | problem)
 
-    def document_of(self, *more: Any) -> dict[str, Any]:
-        """A scenario of the steps that were done, and these."""
+    def _result_of(self, verdict: StepVerdict) -> Mapping[str, Any]:
+        """A report has the value of a `save` or an `assert` as text. This has the value itself."""
+        step, result = verdict.step, verdict.result
+        if isinstance(step, Save) and step.as_ in result:
+            return {step.as_: self.stage.replay.expressions.saved[step.as_]}
+        if isinstance(step, Assert) and "value" in result:
+            with suppress(ValueError, SyntaxError):  # a long value's text is cut short
+                return {"value": ast.literal_eval(result["value"])}
+        return result
+
+    def steps_done(self) -> dict[str, Any]:
+        """A scenario of the steps that were done, as the user wrote them."""
+        return self._document_of(self._steps_as_given())
+
+    def _steps_as_given(self) -> list[Any]:
+        left_out = (self._stored_by[name] for name in self._saved_outside_the_plan())
+        return [*self._done_as_given, *{id(step): step for step in left_out}.values()]
+
+    def _saved_outside_the_plan(self) -> dict[str, str]:
         steps = self.stage.scenario.steps[: len(self.done)]
         provided = {name for step in steps for name in step.stored_names()}
-        by_hand = self.saved_by_hand.items()
-        saves = [{"do": "save", "as": k, "expr": v} for k, v in by_hand if k not in provided]
+        return {k: v for k, v in self.saved_by_hand.items() if k not in provided}
+
+    def _document_of(self, steps: list[Any]) -> dict[str, Any]:
         top = {k: v for k, v in self.file.document.items() if k not in ("cleanup", "expect")}
         if "protect" in top:
             top["protect"] = [seat for seat in top["protect"] if seat < len(self.stage.games)]
-        return top | {"steps": [*self.done, *saves, *more]}
+        return top | {"steps": steps}
 
     def _ending_with(self, step: Any) -> ScenarioFile:
         settings = self.stage.settings
         objections = rig_objections(game_films=settings.clips != "screen")
-        return scenario_file(self.document_of(step), self.file.path, settings.checkout, objections)
+        by_hand = self._saved_outside_the_plan().items()
+        saves = [{"do": "save", "as": name, "expr": literal} for name, literal in by_hand]
+        document = self._document_of([*self.done, *saves, step])
+        return scenario_file(document, self.file.path, settings.checkout, objections)
 
-    def _note_saved(self, names: list[str]) -> None:
+    def _note_saved(self, names: list[str], step: Any) -> None:
         """A later `--from` leaves this step out of its plan, and still needs what it saved."""
         saved = self.stage.replay.expressions.saved
         for name in names:
             self.saved_by_hand.pop(name, None)
             with suppress(KeyError, ValueError, SyntaxError):  # a lambda has no literal
                 ast.literal_eval(literal := repr(saved[name]))
-                self.saved_by_hand[name] = literal
+                self.saved_by_hand[name], self._stored_by[name] = literal, step

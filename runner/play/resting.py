@@ -62,7 +62,7 @@ class Rest:
 
     def _note_protection(self, *, on: bool) -> None:
         for game in self._exposed:
-            self._stage.journal.write(AidSwitched(Protect.called, game.seat, on))
+            self._stage.journal.write(AidSwitched(Protect.called, game.seat, on, resting=True))
 
     async def _protect_all(self) -> None:
         await together(*map(self._protect, self._exposed))

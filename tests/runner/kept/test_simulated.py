@@ -107,6 +107,59 @@ def test_steps_and_expressions_one_at_a_time(tmp_path):
     assert play(done, tmp_path, "--no-video").code == 0
 
 
+def test_an_edited_save_is_refused_until_it_is_played():
+    def steps(expr):
+        return [SORA, step("save", as_="n", expr=expr), holds(f"saved['n'] == {expr}")]
+
+    keep(steps("hp()"), "--until", 2)
+    refused = keep(steps("hp() + 1"), "--from", 2)
+    assert (refused.code, refused.folder) == (3, None)
+    assert "step 1 stores saved['n']" in refused.output and "`--from 1`" in refused.output
+    assert value_of("saved") == {"n": 24}
+    assert keep(steps("hp() + 1"), "--from", 1).code == 0
+    do(steps("hp() + 2")[1])
+    assert keep(steps("hp() + 2"), "--from", 2).code == 0
+
+
+def test_hp_read_by_an_earlier_command_is_inconclusive_and_the_release_is_no_verdict():
+    before, same = step("save", as_="hp", expr="hp()"), holds("hp() == saved['hp']")
+    steps = [SORA, before, wait(500), same]
+    keep(steps, "--until", 2)
+    assert keep(steps, "--from", 1).code == 0
+    played = keep(steps, "--from", 2)
+    why = played.report["error"]
+    assert played.code == 4 and "`protect`" not in why
+    assert "between commands, so play `--from` the step that reads the first value" in why
+    released = command("--release")
+    assert released.code == 0 and "The games are released" in released.output
+    assert "PASS" not in released.output
+
+
+def test_do_answers_in_plain_json_and_is_written_out_as_it_was_given(tmp_path):
+    def result_of(written):
+        return json.loads(call(runner.cli.main, "--do", json.dumps(written), "--json")[1])["result"]
+
+    def steps_done():
+        (written,) = tmp_path.glob("build/simulated/kept/*/steps_done.json")
+        return json.loads(written.read_bytes())["steps"]
+
+    steps = [SORA, wait(1)]
+    save, use = step("save", as_="x", expr="room()"), holds("saved['x'] == room()")
+    keep(steps, "--until", 1)
+    assert result_of(save) == {"x": [4, 10]}
+    assert result_of(holds("hp() == 1")) == {"value": False}
+    keep(steps, "--from", 1)
+    assert steps_done() == [*steps, save]
+    assert do(use).code == 0
+    assert steps_done() == [*steps, save, use]
+
+
+def test_seats_on_other_pcs_are_refused():
+    Path("rig.yaml").write_text("seats: [pc1, pc2]\n", encoding="utf-8")
+    refused = keep([SORA])
+    assert refused.code == 2 and "has `seats` on pc1, pc2" in refused.output
+
+
 def test_other_seats_or_switches_are_refused(monkeypatch):
     steps = [*session(), wait(1)]
     keep(steps, "--until", 7)
