@@ -54,7 +54,7 @@ def _(case: Case) -> Evidence:
 
 @control("a `then` line is altered", follows.pairs_agree)
 def _(case: Case) -> Evidence:
-    key = need([key for key in case.check.same if key not in case.check.then.where])[0]
+    key = need([key for key in case.check.same if key not in case.check.then.wanted])[0]
     need(key not in case.check.join)
     then = _last_pair(case).thens[-1]
     return with_fields(case.evidence, [then], **{key: f"1{spelling(then.words[key])}"})
@@ -81,8 +81,8 @@ def _last_ban(ban: Ban) -> tuple[Match | None, Match | None]:
 
 
 def _forged(what: Matches) -> str:
-    head = what.head + "0" * what.head.endswith("=")
-    return " ".join([head, *(f"{key}={value}" for key, value in what.pattern.where.items())])
+    fields = (f"{key}={0 if value == '' else value}" for key, value in what.wanted.items())
+    return " ".join([what.head, *fields])
 
 
 @control("a `what` line is added during the ban", never.no_banned_line)

@@ -99,8 +99,10 @@ class _ScenarioReader:
         self._fields = _top_level(Scenario, document, self.problems)
         self._top = Scenario.from_json(self._fields | {"steps": [], "cleanup": []})
         has_unread_opt_ins = any(problem.at[:1] == ("testOnly",) for problem in self.problems)
+        steps = self._fields.get("steps", [])
+        only_judges = bool(steps) and all(map(_judges, steps))
         self._references = References(
-            None if has_unread_opt_ins else self._top.test_only, bare_logs
+            None if has_unread_opt_ins else self._top.test_only, bare_logs, only_judges
         )
 
     def _foreign_kind(self, written: dict[str, Any]) -> type[ForeignStep | ForeignCheck] | None:
@@ -147,6 +149,11 @@ class _ScenarioReader:
             self.routes.setdefault(route, at)
         self.problems += found
         return step
+
+
+def _judges(data: Any) -> bool:
+    kind = _kind_of(data, (), [])
+    return kind is not None and kind.judges
 
 
 def _kind_of(data: Any, at: KeyPath, problems: list[Problem]) -> type[Step] | None:

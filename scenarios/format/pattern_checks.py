@@ -8,9 +8,14 @@ from typing import Annotated
 from scenarios.declaration import Count, Declaration, Limits, Millis, Name, Scalar, Seat
 from scenarios.format.checks import Stretch
 from scenarios.format.step import Check
+from scenarios.log_lines.fields import FIELD, fields_of
 
 _TAG = re.compile(r"\[[A-Za-z][\w -]*\](?: |$)")
 _PRINTABLE_WORD = re.compile(r"[!-~]+")
+_WHAT_A_VALUE_IS = (
+    "a logged value is one ASCII word with no punctuation at its end, "
+    """or has its quotes or brackets, as in '"a b"'"""
+)
 
 
 class LinePattern(Declaration):
@@ -22,14 +27,41 @@ class LinePattern(Declaration):
         Mapping[str, Scalar], "Fields that a line must have. Write hex as text, as it is logged."
     ] = field(default_factory=dict)
 
+    @property
+    def head(self) -> str:
+        """`line`, as far as its first field."""
+        return " ".join(FIELD.split(self.line, maxsplit=1)[0].split())
+
+    @property
+    def wanted(self) -> dict[str, Scalar]:
+        """The fields of `line` and `where`. An empty value stands for any."""
+        return {**fields_of(self.line), **self.where}
+
     def mistakes(self) -> Iterator[tuple[str, str]]:
         if not _TAG.match(self.line):
             example = "`[lamp] sent`; it is plain text, not a regular expression"
             yield "line", f"{self.line!r} has no tag; start it with one, as in {example}"
         yield from (("where", reason) for reason in _key_mistakes(*self.where))
+        yield from (("line", reason) for reason in self._mistakes_in_fields_of_line())
         for key, value in self.where.items():
-            if not _PRINTABLE_WORD.fullmatch(str(value)):
-                yield "where", f"{key} cannot be {value!r}: a logged value is one ASCII word"
+            if not _is_a_value(str(value)):
+                yield "where", f"{key} cannot be {value!r}: {_WHAT_A_VALUE_IS}"
+
+    def _mistakes_in_fields_of_line(self) -> Iterator[str]:
+        if not (first := FIELD.search(self.line)):
+            return
+        if word := re.search(r"\w+", FIELD.sub("", self.line[first.start() :])):
+            yield f"{word[0]!r} follows a field; end it before {first[1]}=, and use `where`"
+        for key, value in FIELD.findall(self.line):
+            if value and not _is_a_value(value):
+                yield f"{key} cannot be {value!r}: {_WHAT_A_VALUE_IS}"
+            elif value and value != str(self.wanted[key]):
+                yield f"{key} is given two values; give one, in `where`"
+
+
+def _is_a_value(text: str) -> bool:
+    is_printable = bool(text) and text.isascii() and text.isprintable()
+    return is_printable and fields_of(f"key={text}")["key"] == text
 
 
 def _key_mistakes(*keys: str) -> Iterator[str]:

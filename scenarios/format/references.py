@@ -20,9 +20,11 @@ SLIP_LIKENESS = 0.925  # a slip of a letter or two, and not another switch of th
 class References:
     """What exists so far, as the steps are read in order."""
 
-    def __init__(self, opt_ins: Sequence[str] | None, bare_logs: int = 0) -> None:
+    def __init__(
+        self, opt_ins: Sequence[str] | None, bare_logs: int = 0, only_judges: bool = False
+    ) -> None:
         self._opt_ins = opt_ins  # None if they could not be read
-        self._bare_logs = bare_logs
+        self._bare_logs, self._only_judges = bare_logs, only_judges
         self._seats = 0
         # What steps that could not be read may have provided: seats, and how names start.
         self._possible_seats = 0
@@ -113,18 +115,23 @@ class References:
             except ExpressionError as error:
                 yield Problem(at, str(error))
         elif role is Role.SEAT:
-            if self._bare_logs and not self.may_have_seat(value):
-                given = f"{self._bare_logs} log(s) are given"
-                yield Problem(at, f"seat {value} has no `--log`; seats count from 0, and {given}")
-            elif not self.may_have_seat(value):
-                launched = f"only {self._seats} boot or launch step(s) come before this"
-                yield Problem(
-                    at, f"seat {value} is not launched yet; seats count from 0, and {launched}"
-                )
+            if not self.may_have_seat(value):
+                yield Problem(at, f"seat {value} {self._why_no_seat()}")
         elif value not in self._names[role] and not self._may_have(role, value):
             what = f"saved[{value!r}]" if role is Role.SAVED else f"{role.name.lower()} {value!r}"
             hint = suggest(value, self._names[role])
             yield Problem(at, f"no earlier step provides {what}; {hint}")
+
+    def _why_no_seat(self) -> str:
+        if self._bare_logs:
+            return f"has no `--log`; seats count from 0, and {self._bare_logs} log(s) are given"
+        if self._only_judges:
+            return (
+                "is not launched yet; this file launches no game and only judges, so give it to "
+                "`judge --log HOST --log FRIEND --scenario FILE`, or add `boot` steps"
+            )
+        launched = f"only {self._seats} boot or launch step(s) come before this"
+        return f"is not launched yet; seats count from 0, and {launched}"
 
 
 def _start_of(name: object) -> str:

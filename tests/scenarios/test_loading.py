@@ -167,6 +167,19 @@ def test_a_key_that_resembles_no_field_is_only_a_warning(tmp_path):
     assert "step 0 (boot), field ticket: unknown field, which is ignored" in warning
 
 
+def test_two_swapped_letters_in_a_short_key_are_a_misspelling(tmp_path):
+    path = write(tmp_path / "a.json", {"steps": [{**BOOT, "evn": {"A": 1}}]})
+    assert "did you mean 'env'" in refusal(path)
+
+
+@pytest.mark.parametrize(("rest", "is_for_logs"), [([], True), ([BOOT], False)])
+def test_a_file_that_only_judges_is_sent_to_the_judge(tmp_path, rest, is_for_logs):
+    never = {"do": "check", "name": "never", "what": {"seat": 0, "line": "[lamp] broke"}}
+    message = refusal(write(tmp_path / "a.json", {"steps": [never, *rest]}))
+    assert "seat 0 is not launched yet" in message
+    assert ("judge --log HOST --log FRIEND --scenario" in message) == is_for_logs
+
+
 def test_a_misspelt_switch_is_a_warning_and_an_unlisted_one_is_not():
     names = ["KH2COOP_ENEMY_MIRORR", "KH2COOP_ENEMY_TARGET_TRACE", "kh2coop_profile", "PATH"]
     steps = [{**BOOT, "env": dict.fromkeys(names, 1)}]

@@ -19,7 +19,7 @@ USUAL_LAG_SECONDS, WORST_LAG_SECONDS = 0.1, 2.0
 SIMULATED_LAG_SECONDS = 0.02
 # It reads the logs one after another, so marks this close may be of one look.
 ONE_LOOK_SECONDS = 0.02
-_TICK = re.compile(rf" {TICK_KEY}=(\d{{1,18}})(?!\S)")
+_TICK = re.compile(rf" {TICK_KEY}=(\d{{1,18}})[.,:;)\]}}]*+(?!\S)")
 
 
 class Elapsed(NamedTuple):

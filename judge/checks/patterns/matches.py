@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.checks.games import RecordedGame
 from judge.evidence.budgets import spent_budget_for
-from judge.evidence.lines.grammar import own_text, words_of
+from judge.evidence.lines.grammar import NEXT_TAG, own_text
 from judge.evidence.lines.loggable import build_of, undecided_without, was_seen
 from judge.evidence.log import Line, Log, decode
 from judge.evidence.model import Evidence
@@ -15,11 +15,15 @@ from judge.finding import Concluded, Finding, inconclusive, unreadable
 from scenarios.declaration import Scalar
 from scenarios.format.pattern_checks import LinePattern
 from scenarios.log_lines.build import UnknownLine
+from scenarios.log_lines.fields import fields_of, is_left_open, unquoted
 from scenarios.log_lines.search import SoughtLine
 from scenarios.suggestion import suggest
 
 MOST_QUOTED = 120
-_END_OF_A_WORD = r"(?:(?<==)|(?=\[)|(?![!-~]))"
+# `sent` ends in `sent:` and `sent.`, but not in `sent-again`, `sent.again` or the field `sent=1`.
+_END_OF_A_WORD = r"(?a:(?<!\w)|(?![-./]?\w|=))"
+_MARKS_AFTER_A_WORD = ("", *":,.;!?")
+_TAG_THAT_IS_NO_VALUE = re.compile(f"(?<!=){NEXT_TAG.pattern}")
 _HEX = re.compile(r"(?:0[xX])?0*([0-9A-Fa-f]+)")
 _DECIMAL = re.compile(r"-?\d{1,30}(?:\.\d+)?")
 
@@ -38,7 +42,8 @@ class Match(NamedTuple):
 
 
 def spelling(value: str) -> str:
-    """The same for values that differ only in padding, `0x` or the case of hex digits."""
+    """The same for values that differ only in quotes, padding, `0x` or the case of hex digits."""
+    value = unquoted(value)
     if digits := _HEX.fullmatch(value):
         return digits[1].upper()
     if _DECIMAL.fullmatch(value) and "." in value:
@@ -47,6 +52,8 @@ def spelling(value: str) -> str:
 
 
 def _is(logged: str, wanted: Scalar) -> bool:
+    if wanted == "":
+        return True
     if not isinstance(wanted, str) and _HEX.fullmatch(logged) and not logged.isdigit():
         return int(logged, 16) == wanted
     return spelling(logged) == spelling(str(wanted))
@@ -64,12 +71,13 @@ class Matches:
     ) -> None:
         self.pattern, self.game = pattern, RecordedGame(evidence, pattern.seat)
         self.log = self.judged = self.game.log
-        self.head = self.log.file.as_logged(" ".join(pattern.line.split()))
+        self.head = self.log.file.as_logged(pattern.head)
+        self.wanted = pattern.wanted
         if window is not None:
             span = evidence.window(window)
             self.judged = self.game.log_during(span.opened.start, span.closed.end)
         self.is_excerpt = not self.game.is_logged_from_its_start
-        self._keys = [*pattern.where, *needed]
+        self._keys = [*self.wanted, *needed]
         self._head = re.compile(re.escape(self.head) + _END_OF_A_WORD)
         self._headed = [match for line in self.log.find(self.head) for match in self._in(line)]
         self._half_written = self._read_unfinished_line()
@@ -77,7 +85,7 @@ class Matches:
         self.all = [m for m in self._headed if self._fits(m) and self._has(m, needed)]
 
     def __str__(self) -> str:
-        fields = "".join(f" {key}={value}" for key, value in self.pattern.where.items())
+        fields = "".join(f" {key}={value}" for key, value in self.wanted.items())
         return f"`{self.head}{fields}` on the {self.game.name}"
 
     def is_judged(self, match: Match) -> bool:
@@ -98,9 +106,10 @@ class Matches:
     def unknown_to_the_build(self) -> UnknownLine | None:
         if self._headed:
             return None
-        sought = SoughtLine.of(" ".join([self.head, *(f"{key}=" for key in self._keys), ""]))
+        keys = "".join(f"{key}= " for key in self._keys)
+        ways = [[SoughtLine.of(f"{self.head}{mark} {keys}")] for mark in _MARKS_AFTER_A_WORD]
         evidence = self.game.evidence
-        return build_of(evidence).cannot_log([[sought]], partial(was_seen, evidence))
+        return build_of(evidence).cannot_log(ways, partial(was_seen, evidence))
 
     def absent(self, where: str = "") -> Finding:
         """What to say if the check has nothing to judge without one."""
@@ -111,8 +120,8 @@ class Matches:
 
     def _in(self, line: Line) -> Iterator[Match]:
         for head in self._head.finditer(line.text):
-            text = own_text(line, line.text[head.start() + 1 :])  # past its own tag's bracket
-            yield Match(line, head.start(), words_of(text))
+            text = own_text(line, line.text[head.end() :], _TAG_THAT_IS_NO_VALUE)
+            yield Match(line, head.start(), fields_of(text))
 
     def _read_unfinished_line(self) -> Line | None:
         """It counts if its finished words have every field. If not, it is given back."""
@@ -122,7 +131,8 @@ class Matches:
             return None
         finished = text if text.endswith("\r") else text.rpartition(" ")[0]
         found = list(self._in(Line(line.log, line.number, finished)))
-        if not found or not all(key in found[-1].words for key in self._keys):
+        words = found[-1].words if found else {}
+        if not found or any(key not in words or is_left_open(words[key]) for key in self._keys):
             return line
         self._headed += [match._replace(line=line) for match in found]
         return None
@@ -136,7 +146,7 @@ class Matches:
                 raise Concluded(inconclusive(message, at=self._headed[0].line))
 
     def _fits(self, match: Match) -> bool:
-        wanted = self.pattern.where.items()
+        wanted = self.wanted.items()
         return all(key in match.words and _is(match.words[key], value) for key, value in wanted)
 
     def _has(self, match: Match, keys: Sequence[str]) -> bool:

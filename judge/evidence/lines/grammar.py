@@ -26,7 +26,7 @@ LONGEST_LINE = 1024
 _KEYED_WORD = re.compile(r" ([^ =]*+)=([^ ]*)")
 _STRAY = re.compile(r"[^ -~]+")
 # Two threads can write their lines before either writes its newline.
-_NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
+NEXT_TAG = re.compile(r"\[[A-Za-z][\w -]{1,30}\] ")
 _LINE_AFTER_CR = re.compile(r"\r[^\r\[]*+\[")
 
 
@@ -160,12 +160,12 @@ def words_of(text: str) -> dict[str, str]:
     return dict(reversed(_KEYED_WORD.findall(f" {text}")))
 
 
-def own_text(line: Line, text: str) -> str:
+def own_text(line: Line, text: str, next_tag: re.Pattern[str] = NEXT_TAG) -> str:
     """That part of the line, less stray bytes and any other line that has run into it."""
     if line.number == 1 and _LINE_AFTER_CR.search(line.text):
         message = f"{line.log} ends its lines with CR alone; save it with CRLF or LF"
         raise Concluded(unreadable(message))
-    return _NEXT_TAG.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
+    return next_tag.split(_STRAY.sub("", text[:LONGEST_LINE]), maxsplit=1)[0]
 
 
 def _record(kind: Any, line: Line, rest: str) -> Any:
