@@ -1,4 +1,4 @@
-"""Both ledgers on hand-written logs. The catalogue's controls break each rule on simulated ones."""
+"""Both ledgers on synthetic logs. The catalogue's controls break each rule on simulated ones."""
 
 from collections import defaultdict
 
