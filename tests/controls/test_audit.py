@@ -111,9 +111,8 @@ SOUND = [
 ]
 VACUOUS = {
     "saved['counts']['seats'] == 2": "whatever is read",
-    "hp(0) > 1000 or True": "constant",
-    "hp(0) > 0 or 1": "constant",
-    "room()[0] == 4 or 5": "constant",
+    "not not (hp(0) > 0 or 1)": "constant",
+    "not not (room()[0] == 4 or 5)": "constant",
     "not (hp(0) < 0 and False)": "constant",
     "hp(0) == hp(0)": "whatever is read",
     "saved['hp'] <= saved['hp']": "whatever is read",

@@ -72,7 +72,7 @@ def test_an_assert_that_a_harmless_change_breaks_is_a_miss(tmp_path):
     ("expr", "code", "told"),
     [
         ("hp() > 0", 0, "caught"),
-        ("hp() > 0 or True", 1, "VACUOUS assert (step 1): `True` is a constant"),
+        ("(hp() > 0 or True) == True", 1, "VACUOUS assert (step 1): `True` is a constant"),
         ("hp() * 31337 % 1000003 != 123456", 0, "not shown assert (step 1)"),
     ],
 )

@@ -214,6 +214,7 @@ def test_an_aid_outside_the_two_reads_does_not_matter(run):
 @pytest.mark.parametrize(
     ("expr", "said"),
     [
+        ("hp() > 0 or True", "is true whatever it reads"),
         ("hp() == 3 or 4", "is true whatever it reads"),
         ("hp() > 0 and (hp() == 3 or 'no damage')", "is true whatever it reads"),
         ("f'{hp()} == 3'", "is true whatever it reads"),
