@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from judge.checks.rules import SHOWN, RuleKind, rules_of
 from judge.own_code import UnloadableCode, execute
 from scenarios.declaration import declared_fields
 from scenarios.documents import DocumentError, read_document, written_path
@@ -21,7 +20,7 @@ def load_own_checks(path: Path | None) -> None:
     before = dict(CHECKS)
     execute(path, CHECKS_MODULE)
     for name, kind in CHECKS.items():
-        if before.get(name) is not kind and (reason := why_unusable(kind)):
+        if kind.is_own() and before.get(name) is not kind and (reason := why_unusable(kind)):
             raise UnloadableCode(f"{path} declares the check {name!r}, {reason}")
 
 
@@ -32,7 +31,9 @@ def loaded_checks_file() -> Path | None:
 
 
 def why_unusable(kind: type[Check]) -> str | None:
-    from scenarios.format.schema import why_not_validatable  # slow to import
+    # Both are slow to import, and most commands load no checks.
+    from judge.checks.rules import SHOWN, RuleKind, rules_of
+    from scenarios.format.schema import why_not_validatable
 
     rules, fields = rules_of(kind), declared_fields(kind)
     if not rules:

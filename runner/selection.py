@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from judge.checks.waivers import waiver_mistakes
 from judge.wildcards import is_pattern, matches
+from runner.own_files import unwaivable
 from runner.rig.config import RIG_FILE
 from scenarios.declaration import Declaration, parts
 from scenarios.documents import YAML_SUFFIXES, DocumentError, read_document
@@ -133,7 +133,7 @@ def load_for_rig(path: Path, checkout: Path | None, *, game_films: bool) -> Scen
 def rig_objections(*, game_films: bool) -> Objections:
     def objections(part: Declaration) -> Iterator[tuple[str, str]]:
         if isinstance(part, Scenario):
-            yield from (("waive", why) for why in waiver_mistakes(w.rule for w in part.waive))
+            yield from (("waive", why) for why in unwaivable([w.rule for w in part.waive]))
         for _, order, _ in parts(part) if game_films else ():
             if isinstance(order, Clip | FightClip) and order.seconds > GAME_CLIP_LIMIT:
                 instead = "`clips: screen` in rig.yaml has no such limit"

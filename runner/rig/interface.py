@@ -4,7 +4,6 @@ A rig runs programs, reads memory, opens mappings and reads logs. Everything typ
 this, so both rigs exercise the same command building and parsing.
 """
 
-import asyncio
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from runner.recording.digests import hash_saves
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 if TYPE_CHECKING:
     from clips.likeness import Pixels
@@ -92,8 +94,10 @@ class Rig(ABC):
         """That game has booted alone, after it failed to beside another."""
         self.boots = "sequential"
 
-    def new_event_loop(self) -> asyncio.AbstractEventLoop:
+    def new_event_loop(self) -> AbstractEventLoop:
         """The loop to play on. Its `time()` is the rig's clock."""
+        import asyncio  # slow to import, and `--eval` needs only this file's errors
+
         return asyncio.new_event_loop()
 
     @abstractmethod
