@@ -15,7 +15,6 @@ from runner.recording.digests import hash_saves
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
-if TYPE_CHECKING:
     from clips.likeness import Pixels
     from clips.screen import Recorded
 
